@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { RELEASES } from '../compat/releases.mjs';
 import { assertAbove, assertBelow, BACKENDS, difference, share, visit } from './visitor.mjs';
 
 /** The first village has a tower, 8 houses and 64 trees and rocks, and leaves a meadow at the front. */
@@ -138,6 +139,17 @@ test('a dropped model is placed, saved, opened in a new page and exported', asyn
     assertBelow(difference(before, await visitor.picture()), 0.03, 'change on the other backend');
   });
 });
+
+for (const release of RELEASES) {
+  test(`a village that ${release.name} saved opens whole`, () =>
+    visit('editor/?size=100', async (visitor, page) => {
+      const saved = await readFile(release.path('village.json'));
+      await drop(page, 'village.json', saved);
+      await visitor.until(({ Instances }) => Instances === AT_FIRST + 2);
+      assertAbove(share(await visitor.picture(), magenta), 0.002, 'pyramids');
+      assert.deepEqual(JSON.parse(await download(visitor, 'Save')), JSON.parse(saved));
+    }));
+}
 
 test('a bad file gets a message and changes nothing', () =>
   visit('editor/?size=100', async (visitor, page) => {

@@ -1,0 +1,453 @@
+/* myriad-mesh: instance pools that grow, and the renderer that draws them.
+ *
+ * Matrices are column-major and affine. Colours are linear. A call that fails changes nothing, and
+ * myr_last_error() names the value at fault. Use the library from one thread. */
+#ifndef MYRIAD_H
+#define MYRIAD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Limits, errors and memory ---- */
+
+enum {
+    MYR_MAX_INSTANCES = 16777216,
+    MYR_MAX_ATTRIBUTES = 16,
+    MYR_MAX_ATTRIBUTE_NAME = 63,
+    MYR_MAX_LEVELS = 16, /* the mesh's own geometry included */
+};
+
+typedef enum myr_status {
+    MYR_OK,
+    MYR_ERROR_OUT_OF_MEMORY,
+    MYR_ERROR_OUT_OF_RANGE,
+    MYR_ERROR_NOT_FINITE,
+    MYR_ERROR_MAX_CAPACITY,
+    MYR_ERROR_STALE_HANDLE,
+    MYR_ERROR_REPEATED,
+    MYR_ERROR_INDEX_FOR_HANDLE,
+    MYR_ERROR_HANDLE_FOR_INDEX,
+    MYR_ERROR_NO_SUCH_ROW,
+    MYR_ERROR_HOLE,
+    MYR_ERROR_NO_SUCH_COLUMN,
+    MYR_ERROR_ATTRIBUTE_NAME,
+    MYR_ERROR_MIXED_TRANSFORMS,
+    MYR_ERROR_NEEDS_INDICES,
+    MYR_ERROR_NEEDS_CHUNKS,
+    MYR_ERROR_VERTEX_INDEX,
+    MYR_ERROR_DEGENERATE,
+    MYR_ERROR_SHADER,
+    MYR_ERROR_GPU_LIMIT,
+    MYR_ERROR_GPU_MEMORY,
+    MYR_ERROR_GPU_LOST,
+    MYR_ERROR_NOT_TAKEN,
+    MYR_ERROR_SNAPSHOT_FOREIGN,
+    MYR_ERROR_SNAPSHOT_NEWER,
+    MYR_ERROR_SNAPSHOT_CUT,
+    MYR_ERROR_SNAPSHOT_DAMAGED,
+    MYR_ERROR_SNAPSHOT_ATTRIBUTES,
+} myr_status;
+
+typedef struct myr_error {
+    const char *subject; /* the argument or field, such as "positions" */
+    int32_t position;    /* the element within it, or -1 */
+    double value;
+} myr_error;
+
+/* What is wrong and how to cure it, worded to follow the subject and its value. */
+const char *myr_status_message(myr_status status);
+myr_error myr_last_error(void);
+size_t myr_bytes_in_use(void);
+
+/* ---- Pools ---- */
+
+typedef struct myr_pool myr_pool;
+
+/* Names an instance for its life. Never 0, and never a valid index. */
+typedef uint32_t myr_handle;
+
+/* Every column holds floats. Custom attribute i is column MYR_COLUMN_ATTRIBUTE + i. */
+enum {
+    MYR_COLUMN_MATRIX,  /* 16 floats, identity */
+    MYR_COLUMN_COLOR,   /* 3, white */
+    MYR_COLUMN_OPACITY, /* 1, opaque */
+    MYR_COLUMN_VISIBLE, /* 1, visible; 0 hides */
+    MYR_COLUMN_ATTRIBUTE,
+};
+
+typedef struct myr_attribute_desc {
+    const char *name; /* what shader snippets call it */
+    uint32_t size;    /* 1 to 4 floats */
+    float initial[4];
+} myr_attribute_desc;
+
+/* Start from myr_pool_defaults(): zero is a meaningful capacity and threshold. */
+typedef struct myr_pool_desc {
+    uint32_t count;              /* 0 identity instances */
+    uint32_t capacity;           /* 64 */
+    uint32_t max_capacity;       /* 0: the largest of 1,000,000, count and capacity; chunked, the limit */
+    uint32_t chunk_size;         /* 0: one block, with indices; otherwise count and capacity are unused */
+    double growth_factor;        /* 2; must exceed 1 */
+    double defragment_threshold; /* 0.3, the share of holes; 0: always dense; INFINITY: never */
+    uint32_t attribute_count;
+    const myr_attribute_desc *attributes;
+} myr_pool_desc;
+
+/* Flat arrays of `count` items, each optional. None may point into the pool that it is given to. */
+typedef struct myr_instance_data {
+    uint32_t count;
+    const float *matrices; /* or the next three */
+    const float *positions;
+    const float *quaternions;
+    const float *scales;
+    const float *colors;
+    const float *opacities;
+    const float *attributes[MYR_MAX_ATTRIBUTES];
+} myr_instance_data;
+
+typedef void (*myr_move_callback)(void *user, uint32_t from, uint32_t to);
+
+myr_pool_desc myr_pool_defaults(void);
+myr_status myr_pool_create(const myr_pool_desc *desc, myr_pool **pool);
+void myr_pool_destroy(myr_pool *pool);
+/* Makes `pool` a copy of `source`: settings, instances, handles and groups. */
+myr_status myr_pool_copy(myr_pool *pool, const myr_pool *source);
+
+uint32_t myr_pool_instance_count(const myr_pool *pool);
+uint32_t myr_pool_capacity(const myr_pool *pool);
+uint32_t myr_pool_max_capacity(const myr_pool *pool);
+uint32_t myr_pool_chunk_count(const myr_pool *pool);
+myr_status myr_pool_reserve(myr_pool *pool, uint32_t capacity);
+myr_status myr_pool_shrink_to_fit(myr_pool *pool);
+/* Returns the number of instances moved. */
+uint32_t myr_pool_defragment(myr_pool *pool);
+
+/* `matrix` and `color` may be NULL. */
+myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle);
+myr_status myr_pool_remove(myr_pool *pool, myr_handle handle);
+bool myr_pool_has(const myr_pool *pool, myr_handle handle);
+myr_status myr_pool_get(const myr_pool *pool, myr_handle handle, uint32_t column, float *value);
+myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, const float *value);
+/* Writes myr_pool_instance_count() handles, in storage order. */
+myr_status myr_pool_handles(myr_pool *pool, myr_handle *handles);
+
+/* `group` is NULL, or names a group of a chunked pool. `handles` receives data->count handles. */
+myr_status myr_pool_add_many(myr_pool *pool, const myr_instance_data *data, const char *group, myr_handle *handles);
+/* With NULL `handles`, updates every instance in storage order. Accepts transforms that are not finite. */
+myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data);
+myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint32_t count);
+/* Returns the number of instances removed. */
+uint32_t myr_pool_remove_group(myr_pool *pool, const char *group);
+void myr_pool_clear(myr_pool *pool);
+
+/* All that a pool holds of one instance, but for its group. */
+typedef struct myr_instance {
+    myr_handle handle;
+    float matrix[16], color[3], opacity, visible;
+    float attributes[MYR_MAX_ATTRIBUTES][4];
+} myr_instance;
+
+/* Removes an instance and reserves its handle, until it is restored or the pool is cleared or deserialized. */
+myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *record);
+myr_status myr_pool_restore(myr_pool *pool, const myr_instance *record, const char *group);
+/* NULL for an instance in no group, and for a stale handle. The name lasts as long as the group has instances. */
+const char *myr_pool_group_of(const myr_pool *pool, myr_handle handle);
+
+/* Snapshots hold the live instances with their handles, groups and columns; docs/snapshots.md has the format. */
+myr_status myr_pool_serialized_size(const myr_pool *pool, size_t *size);
+/* `bytes` has room for myr_pool_serialized_size(), at any alignment. */
+myr_status myr_pool_serialize(myr_pool *pool, uint8_t *bytes);
+/* Replaces the instances. The pool must have the snapshot's attributes; without chunks, it drops the groups. */
+myr_status myr_pool_deserialize(myr_pool *pool, const uint8_t *bytes, size_t size);
+
+/* By index, for pools without chunks. The count is the number of rows drawn, holes included. */
+uint32_t myr_pool_count(const myr_pool *pool);
+myr_status myr_pool_set_count(myr_pool *pool, uint32_t count);
+myr_status myr_pool_index_of(const myr_pool *pool, myr_handle handle, uint32_t *index);
+/* Gives 0 for a hole, and for a row past the count. */
+myr_status myr_pool_handle_at(myr_pool *pool, uint32_t index, myr_handle *handle);
+myr_status myr_pool_get_at(const myr_pool *pool, uint32_t index, uint32_t column, float *value);
+/* Grows the pool to hold the row. Accepts a matrix that is not finite. */
+myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, const float *value);
+/* All rows of a column. Report writes with myr_pool_touch(). They last until the capacity changes, so pass none to a
+ * call that may grow the pool, or until a copy or a snapshot without the column replaces the instances. */
+myr_status myr_pool_column(myr_pool *pool, uint32_t column, float **rows);
+myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint32_t count);
+/* Reports each index that defragmenting changes. The callback must not call the library. */
+void myr_pool_on_move(myr_pool *pool, myr_move_callback callback, void *user);
+
+/* ---- Geometry ---- */
+
+typedef struct myr_geometry myr_geometry;
+
+typedef struct myr_box {
+    double min[3], max[3]; /* empty: min above max */
+} myr_box;
+
+typedef struct myr_sphere {
+    double center[3], radius; /* empty: a negative radius */
+} myr_sphere;
+
+/* Triangles, counter-clockwise from the front. The arrays are copied; all but positions are optional. */
+typedef struct myr_geometry_desc {
+    uint32_t vertex_count;
+    const float *positions;
+    const float *normals; /* computed when left out */
+    const float *uvs;
+    const float *colors;
+    uint32_t color_size; /* 3 or 4 */
+    uint32_t index_count;
+    const uint32_t *indices;
+} myr_geometry_desc;
+
+myr_status myr_geometry_create(const myr_geometry_desc *desc, myr_geometry **geometry);
+/* Meshes that use the geometry keep it alive. */
+void myr_geometry_destroy(myr_geometry *geometry);
+myr_sphere myr_geometry_sphere(const myr_geometry *geometry);
+/* Replaces the sphere that culling goes by, for shaders that displace vertices. */
+myr_status myr_geometry_set_sphere(myr_geometry *geometry, const myr_sphere *sphere);
+
+/* ---- Cameras ---- */
+
+typedef enum myr_depth_range {
+    MYR_DEPTH_MINUS_ONE_TO_ONE, /* WebGL's */
+    MYR_DEPTH_ZERO_TO_ONE,      /* WebGPU's */
+    MYR_DEPTH_ONE_TO_ZERO,      /* reversed */
+} myr_depth_range;
+
+typedef struct myr_camera {
+    double view[16];
+    double projection[16];
+    myr_depth_range depth_range; /* of `projection`; any of them works on either backend */
+    uint32_t id;                 /* cameras with different ids keep their own draw lists and levels */
+} myr_camera;
+
+typedef struct myr_ray {
+    double origin[3], direction[3];
+    double near, far; /* distances from the origin */
+} myr_ray;
+
+/* `fov` is vertical, in degrees. `far` may be INFINITY. */
+myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect, double near, double far);
+myr_status myr_camera_orthographic(myr_camera *camera, double left, double right, double bottom, double top,
+                                   double near, double far);
+myr_status myr_camera_look_at(myr_camera *camera, const double eye[3], const double target[3], const double up[3]);
+/* The ray through a point in normalised device coordinates. */
+myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray *ray);
+
+/* ---- Meshes: a pool, a geometry and a place in the world ---- */
+
+typedef struct myr_mesh myr_mesh;
+
+enum {
+    MYR_CULL_BLOCKS = 1,    /* skip the mesh, or chunks of it, when out of view; on at first */
+    MYR_CULL_INSTANCES = 2, /* skip each instance that is out of view */
+    MYR_SORT_INSTANCES = 4, /* far to near when blended, otherwise near to far */
+};
+
+typedef enum myr_side { MYR_SIDE_FRONT, MYR_SIDE_BACK, MYR_SIDE_DOUBLE } myr_side;
+
+typedef struct myr_level {
+    myr_geometry *geometry;
+    double distance;   /* from the camera to the instance's origin, at which the level starts */
+    double hysteresis; /* the share of `distance` by which an instance must come closer to leave it */
+} myr_level;
+
+typedef struct myr_hit {
+    double distance;
+    double point[3];       /* in world space */
+    double barycentric[3]; /* weights of the three vertices */
+    double face_normal[3]; /* in the geometry's space */
+    double normal[3];      /* interpolated, facing the ray */
+    double uv[2];
+    myr_handle handle;
+    uint32_t index; /* in a pool without chunks */
+    uint32_t triangle;
+    uint32_t vertices[3];
+    bool front;
+} myr_hit;
+
+/* Results belong to the mesh, and last until its next query. They come in storage order. */
+typedef struct myr_hits {
+    const myr_hit *items;
+    uint32_t count;
+} myr_hits;
+
+typedef struct myr_found {
+    const myr_handle *handles;
+    uint32_t count;
+} myr_found;
+
+/* The pool must outlive the mesh. `geometry` may be NULL, which draws nothing. */
+myr_status myr_mesh_create(myr_pool *pool, myr_geometry *geometry, myr_mesh **mesh);
+void myr_mesh_destroy(myr_mesh *mesh);
+/* Frees GPU memory and caches, which come back when next needed. */
+void myr_mesh_release_caches(myr_mesh *mesh);
+void myr_mesh_set_geometry(myr_mesh *mesh, myr_geometry *geometry);
+/* Replaces the levels of detail beyond the mesh's own geometry. They may come in any order. */
+myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t count);
+myr_status myr_mesh_set_world(myr_mesh *mesh, const double matrix[16]);
+void myr_mesh_set_flags(myr_mesh *mesh, uint32_t flags);
+
+/* Of the live instances, in the mesh's own space. */
+myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box);
+myr_status myr_mesh_bounding_sphere(myr_mesh *mesh, myr_sphere *sphere);
+
+/* In world space, of live and visible instances. */
+myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits);
+myr_status myr_mesh_query_box(myr_mesh *mesh, const myr_box *box, myr_found *found);
+myr_status myr_mesh_query_sphere(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found);
+myr_status myr_mesh_query_frustum(myr_mesh *mesh, const myr_camera *camera, myr_found *found);
+
+/* ---- Materials ---- */
+
+typedef struct myr_material myr_material;
+
+typedef enum myr_blending { MYR_BLEND_NORMAL, MYR_BLEND_ADDITIVE, MYR_BLEND_MULTIPLY } myr_blending;
+
+/* What may change from frame to frame at no cost. Start from myr_style_defaults(). */
+typedef struct myr_style {
+    float color[3];
+    float opacity;
+    float alpha_test;
+    myr_blending blending;
+    myr_side side;
+    bool lit;
+    bool transparent;
+    bool vertex_colors;
+    bool depth_write;
+} myr_style;
+
+/* Statements that may read the custom attributes, and assign `position` (vertex) and `color`. */
+typedef struct myr_snippets {
+    const char *vertex;
+    const char *fragment;
+} myr_snippets;
+
+/* Everything is optional, and is copied. */
+typedef struct myr_material_desc {
+    const uint8_t *map; /* sRGB RGBA, top row first */
+    uint32_t map_width, map_height;
+    bool map_nearest, map_repeats;
+    myr_snippets glsl, wgsl;
+} myr_material_desc;
+
+myr_style myr_style_defaults(void);
+myr_status myr_material_create(const myr_material_desc *desc, myr_material **material);
+void myr_material_destroy(myr_material *material);
+myr_status myr_material_set_style(myr_material *material, const myr_style *style);
+
+/* ---- Renderers ---- */
+
+typedef struct myr_renderer myr_renderer;
+
+typedef struct myr_lights {
+    float ambient[3];
+    float directional[3];
+    float direction[3]; /* toward the light, in world space */
+} myr_lights;
+
+typedef struct myr_render_item {
+    myr_mesh *mesh;
+    myr_material *material;
+} myr_render_item;
+
+typedef struct myr_render_info {
+    /* Of the last frame. Uploads leave out the 256 bytes of uniforms of each draw that changed. */
+    uint64_t draw_calls, instances_drawn, bytes_uploaded, bytes_copied;
+    /* Now. */
+    uint64_t gpu_objects, gpu_bytes;
+} myr_render_info;
+
+/* These are called exactly once, maybe before the call that takes them returns. */
+typedef void (*myr_pixels_callback)(void *user, myr_status status, const uint8_t *rgba, uint32_t width,
+                                    uint32_t height);
+/* `item` is the position in the frame's items; `handle` is 0 where nothing was drawn. */
+typedef void (*myr_pick_callback)(void *user, myr_status status, uint32_t item, myr_handle handle);
+/* For what the GPU tells after the call that caused it. `message` is the compiler's for MYR_ERROR_SHADER, and
+ * otherwise NULL. The callback may call only myr_last_error() and myr_status_message(). */
+typedef void (*myr_error_callback)(void *user, myr_status status, const char *message);
+
+#ifdef __EMSCRIPTEN__
+struct WGPUDeviceImpl;
+struct WGPUSurfaceImpl;
+
+/* `context` is a WebGL2 context with alpha and without antialiasing, from emscripten_webgl_create_context. */
+myr_status myr_renderer_create_webgl2(uintptr_t context, bool antialias, myr_renderer **renderer);
+myr_status myr_renderer_create_webgpu(struct WGPUDeviceImpl *device, struct WGPUSurfaceImpl *surface, bool antialias,
+                                      myr_renderer **renderer);
+#endif
+
+void myr_renderer_destroy(myr_renderer *renderer);
+/* WebGPU reports MYR_ERROR_SHADER and MYR_ERROR_GPU_MEMORY this way. */
+void myr_renderer_on_error(myr_renderer *renderer, myr_error_callback callback, void *user);
+/* Call this when the context or device is lost. Resizing, drawing and reading then give MYR_ERROR_GPU_LOST. */
+void myr_renderer_lose(myr_renderer *renderer);
+/* Moves to the GPU of `fresh`, another renderer, which is hereby destroyed. Resize next. */
+void myr_renderer_restore(myr_renderer *renderer, myr_renderer *fresh);
+/* In pixels; give the canvas the same size. */
+myr_status myr_renderer_resize(myr_renderer *renderer, uint32_t width, uint32_t height);
+myr_status myr_renderer_set_clear_color(myr_renderer *renderer, const float rgba[4]);
+myr_status myr_renderer_set_lights(myr_renderer *renderer, const myr_lights *lights);
+myr_status myr_renderer_render(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
+                               const myr_camera *camera);
+/* The compiler's message after MYR_ERROR_SHADER, with the snippet's own line number. */
+const char *myr_renderer_shader_error(const myr_renderer *renderer);
+myr_render_info myr_renderer_info(const myr_renderer *renderer);
+/* Both read the last frame. Rows run from the top, and alpha is premultiplied. */
+void myr_renderer_read_pixels(myr_renderer *renderer, myr_pixels_callback callback, void *user);
+void myr_renderer_pick(myr_renderer *renderer, uint32_t x, uint32_t y, myr_pick_callback callback, void *user);
+
+/* ---- Instances that live on the GPU (WebGPU only) ---- */
+
+#ifdef __EMSCRIPTEN__
+typedef struct myr_gpu_instances myr_gpu_instances;
+
+enum { MYR_GPU_PARAMS = 16 };
+
+/* Zeroed fields take their defaults. The WGSL is copied; docs/gpu-instances.md says what it may use. */
+typedef struct myr_gpu_instances_desc {
+    uint32_t capacity;     /* 1024 */
+    uint32_t max_capacity; /* the most that the device allows */
+    const char *spawn;     /* fn spawn(serial: u32) -> Instance */
+    const char *update;    /* fn update(instance: ptr<function, Instance>, dt: f32) -> bool */
+    /* Hears of MYR_ERROR_SHADER, MYR_ERROR_GPU_MEMORY, and MYR_ERROR_GPU_LOST when the instances are gone. */
+    myr_error_callback on_error;
+    void *user;
+} myr_gpu_instances_desc;
+
+typedef struct myr_gpu_instances_info {
+    uint32_t count; /* as last heard from the GPU, like `dropped` */
+    uint32_t capacity, max_capacity;
+    double dropped; /* instances that found no room, in all */
+} myr_gpu_instances_info;
+
+/* Called exactly once, maybe before myr_gpu_instances_read returns. `data` is NULL on failure. */
+typedef void (*myr_instances_callback)(void *user, myr_status status, const myr_instance_data *data, double dropped);
+
+myr_status myr_gpu_instances_create(myr_renderer *renderer, const myr_gpu_instances_desc *desc,
+                                    myr_gpu_instances **instances);
+void myr_gpu_instances_destroy(myr_gpu_instances *instances);
+/* Stands for the instances among the renderer's items. Set its geometry, world and flags, and nothing else. */
+myr_mesh *myr_gpu_instances_mesh(const myr_gpu_instances *instances);
+myr_gpu_instances_info myr_gpu_instances_get_info(const myr_gpu_instances *instances);
+myr_status myr_gpu_instances_reserve(myr_gpu_instances *instances, uint32_t capacity);
+/* Has the next step spawn `count` more. */
+myr_status myr_gpu_instances_emit(myr_gpu_instances *instances, uint32_t count);
+/* Attribute 0 is the four floats of Instance.data, here and in what is read. */
+myr_status myr_gpu_instances_add(myr_gpu_instances *instances, const myr_instance_data *data);
+/* `params` may be NULL for zeros. */
+myr_status myr_gpu_instances_step(myr_gpu_instances *instances, float dt, const float params[MYR_GPU_PARAMS]);
+void myr_gpu_instances_read(myr_gpu_instances *instances, myr_instances_callback callback, void *user);
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
