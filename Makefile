@@ -14,10 +14,11 @@ MODULES := node_modules/.package-lock.json
 EMCC := build/toolchain/emcc
 C_FLAGS := -std=c11 -Wall -Wextra -Werror -Isrc -Isrc/include -isystem build/toolchain/include -Ibuild/shaders
 
-# All of src/ but the backends and the bridge also compiles natively.
-PORTABLE_SOURCES := $(sort $(wildcard src/base/*.c src/kernels/*.c src/pool/*.c src/spatial/*.c src/render/*.c))
-BACKEND_SOURCES := $(sort $(wildcard src/render/*/*.c))
-BRIDGE_SOURCES := $(sort $(wildcard src/bridge/*.c))
+# CMakeLists.txt lists the same folders.
+sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
+CORE_SOURCES := $(call sources_in,base kernels pool spatial)
+PORTABLE_SOURCES := $(CORE_SOURCES) $(call sources_in,gpu render)
+WEB_SOURCES := $(call sources_in,gpu/webgl2 gpu/webgpu render/web simulation)
 C_HEADERS := $(wildcard src/*/*.h src/*/*/*.h)
 C_FILES := $(shell find src tests examples -name node_modules -prune -o -name '*.[ch]' -print)
 BINDINGS := $(shell find bindings -name generated -prune -o -name '*.ts' -print)

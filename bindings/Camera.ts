@@ -1,6 +1,5 @@
 import { number, options, putCamera, putVector } from './arguments.js';
-import { c, scratch, start } from './engine/engine.js';
-import { check } from './engine/errors.js';
+import { rootEngine } from './engine/root.js';
 import { myr_camera, myr_ray } from './generated/abi.js';
 import { identity, vectorAt } from './plain.js';
 import type { Matrix, Vector3, VectorLike } from './shapes.js';
@@ -32,6 +31,7 @@ type Lens = Record<string, number>;
 const AFTER_CAMERA = myr_camera.sizeof / 8;
 
 function readMatrix(offset: number, { elements }: Matrix): void {
+  const { scratch } = rootEngine();
   for (let i = 0; i < 16; i++) elements[i] = scratch.doubles[offset / 8 + i];
 }
 
@@ -44,7 +44,6 @@ export class Camera {
   private constructor(method: string, defaults: Lens, chosen: object) {
     if (typeof method !== 'string')
       throw new TypeError('new Camera: call Camera.perspective() or Camera.orthographic().');
-    start();
     this.#lens = defaults;
     this.#project(method, chosen);
   }
@@ -63,30 +62,39 @@ export class Camera {
   }
 
   lookAt(eye: VectorLike, target: VectorLike, up: VectorLike = [0, 1, 0]): this {
+    const engine = rootEngine();
+    const { scratch } = engine;
     putVector('lookAt', 'eye', eye, scratch.doubles, AFTER_CAMERA);
     putVector('lookAt', 'target', target, scratch.doubles, AFTER_CAMERA + 3);
     putVector('lookAt', 'up', up, scratch.doubles, AFTER_CAMERA + 6);
     const vectors = scratch.pointer + AFTER_CAMERA * 8;
-    check('lookAt', c._myr_camera_look_at(scratch.pointer, vectors, vectors + 24, vectors + 48));
+    engine.check('lookAt', engine.c._myr_camera_look_at(scratch.pointer, vectors, vectors + 24, vectors + 48));
     readMatrix(myr_camera.view, this.matrixWorldInverse);
     return this;
   }
 
   /** The ray through a point of the picture, from -1 to 1 with y up, for `mesh.raycast`. */
   raycaster(ndcX: number, ndcY: number): { ray: { origin: Vector3; direction: Vector3 }; near: number; far: number } {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const x = number('raycaster', 'ndcX', ndcX);
     const y = number('raycaster', 'ndcY', ndcY);
     const ray = AFTER_CAMERA * 8;
-    check('raycaster', c._myr_camera_ray(putCamera('raycaster', this), x, y, scratch.pointer + ray));
+    engine.check(
+      'raycaster',
+      engine.c._myr_camera_ray(putCamera('raycaster', scratch, this), x, y, scratch.pointer + ray),
+    );
     const { data } = scratch;
     return {
       ray: { origin: vectorAt(data, ray + myr_ray.origin), direction: vectorAt(data, ray + myr_ray.direction) },
-      near: data.getFloat64(ray + myr_ray.near, true),
-      far: data.getFloat64(ray + myr_ray.far, true),
+      near: data.getFloat64(ray + myr_ray.near_distance, true),
+      far: data.getFloat64(ray + myr_ray.far_distance, true),
     };
   }
 
   #project(method: string, chosen: object): this {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const lens = { ...this.#lens };
     for (const [name, value] of Object.entries(options(method, 'options', chosen, Object.keys(lens)))) {
       if (value !== undefined) lens[name] = number(method, name, value);
@@ -94,9 +102,9 @@ export class Camera {
     const { fov, aspect, left, right, bottom, top, near, far } = lens;
     const status =
       fov === undefined
-        ? c._myr_camera_orthographic(scratch.pointer, left, right, bottom, top, near, far)
-        : c._myr_camera_perspective(scratch.pointer, fov, aspect, near, far);
-    check(method, status);
+        ? engine.c._myr_camera_orthographic(scratch.pointer, left, right, bottom, top, near, far)
+        : engine.c._myr_camera_perspective(scratch.pointer, fov, aspect, near, far);
+    engine.check(method, status);
     readMatrix(myr_camera.projection, this.projectionMatrix);
     this.#lens = lens;
     return this;

@@ -1,14 +1,16 @@
 /** Checks the types of arguments, and moves values of every accepted shape in and out of the scratch space. */
-import { scratch } from './engine/engine.js';
+import type { Scratch } from './engine/Engine.js';
 import { outOfRange, wrongType } from './engine/errors.js';
 import type { FloatSource } from './engine/host.js';
 import {
   MYR_DEPTH_MINUS_ONE_TO_ONE,
   MYR_DEPTH_ONE_TO_ZERO,
   MYR_DEPTH_ZERO_TO_ONE,
+  myr_box,
   myr_camera,
+  myr_sphere,
 } from './generated/abi.js';
-import type { CameraLike, Matrix, NumberArray, Rgb } from './shapes.js';
+import type { CameraLike, Matrix, NumberArray, Rgb, VectorLike } from './shapes.js';
 
 const MATRIX = 'a matrix: {elements} or 16 numbers';
 const COLOR = 'a colour: {r, g, b}, three numbers or a hex number';
@@ -139,20 +141,20 @@ export function putColor(method: string, subject: string, value: unknown, into: 
   }
 }
 
-/** Fills an array, or the members that `keys` names, from the first `size` floats of the scratch space. */
-export function takeVector<T>(method: string, target: T, size: number, keys: string): T {
+/** Fills an array, or the members that `keys` names, from the first `size` of `floats`. */
+export function takeVector<T>(method: string, floats: Float32Array, target: T, size: number, keys: string): T {
   const into = object(method, 'target', target, 'an array or an object to fill') as Record<string | number, number>;
   const named = !('length' in into) || typeof into.length !== 'number';
   const fits = named ? keys !== '' : Array.isArray(into) || into.length >= size;
   if (!fits) throw wrongLength(method, 'target', target, keys ? `room for ${size} numbers` : MATRIX);
-  for (let i = 0; i < size; i++) into[named ? keys[i] : i] = scratch.floats[i];
+  for (let i = 0; i < size; i++) into[named ? keys[i] : i] = floats[i];
   return target;
 }
 
-export function takeMatrix<T>(method: string, target: T): T {
+export function takeMatrix<T>(method: string, floats: Float32Array, target: T): T {
   const elements = ((target as Matrix | undefined)?.elements ?? target) as NumberArray | undefined;
-  if (elements?.length !== 16) takeVector(method, elements, 16, '');
-  else for (let i = 0; i < 16; i++) elements[i] = scratch.floats[i];
+  if (elements?.length !== 16) takeVector(method, floats, elements, 16, '');
+  else for (let i = 0; i < 16; i++) elements[i] = floats[i];
   return target;
 }
 
@@ -160,7 +162,7 @@ let cameraIds: WeakMap<object, number> | undefined;
 let lastCameraId = 0;
 
 /** Leaves a `myr_camera` at the start of the scratch space, and returns its address. */
-export function putCamera(method: string, camera: CameraLike): number {
+export function putCamera(method: string, scratch: Scratch, camera: CameraLike): number {
   object(method, 'camera', camera, 'a camera: anything with projectionMatrix and matrixWorldInverse');
   putMatrix(method, 'camera.matrixWorldInverse', camera.matrixWorldInverse, scratch.doubles, myr_camera.view / 8);
   putMatrix(method, 'camera.projectionMatrix', camera.projectionMatrix, scratch.doubles, myr_camera.projection / 8);
@@ -170,5 +172,31 @@ export function putCamera(method: string, camera: CameraLike): number {
   cameraIds ??= new WeakMap();
   if (!cameraIds.has(camera)) cameraIds.set(camera, ++lastCameraId);
   scratch.words[myr_camera.id / 4] = cameraIds.get(camera) as number;
+  return scratch.pointer;
+}
+
+/** Leaves a `myr_sphere` at the start of the scratch space, and returns its address. */
+export function putSphere(
+  method: string,
+  scratch: Scratch,
+  subject: string,
+  sphere: { center: VectorLike; radius: number },
+): number {
+  object(method, subject, sphere, 'a sphere: {center, radius}');
+  putVector(method, 'center', sphere.center, scratch.doubles, myr_sphere.center / 8);
+  scratch.doubles[myr_sphere.radius / 8] = number(method, 'radius', sphere.radius);
+  return scratch.pointer;
+}
+
+/** Likewise a `myr_box`. */
+export function putBox(
+  method: string,
+  scratch: Scratch,
+  subject: string,
+  box: { min: VectorLike; max: VectorLike },
+): number {
+  object(method, subject, box, 'a box: {min, max}');
+  putVector(method, 'min', box.min, scratch.doubles, myr_box.min / 8);
+  putVector(method, 'max', box.max, scratch.doubles, myr_box.max / 8);
   return scratch.pointer;
 }

@@ -1,15 +1,20 @@
-import { c, heapBytes } from './engine/engine.js';
-import { liveMeshes } from './mesh/MeshState.js';
+import { type Engine, engines } from './engine/Engine.js';
 
+/** Each figure is the total of both entries. */
 export interface MemoryStats {
-  /** What the engine has allocated for meshes, geometries, materials and renderers. */
+  /** What has been allocated for meshes, geometries, materials and renderers. */
   bytesInUse: number;
-  /** The size of the one heap that they share. It never shrinks. */
+  /** The size of the heaps that hold them, one for each entry in use. A heap never shrinks. */
   heapBytes: number;
   /** Meshes that are neither deleted nor collected. */
   meshes: number;
 }
 
 export function memoryStats(): MemoryStats {
-  return { bytesInUse: heapBytes() && c._myr_bytes_in_use() >>> 0, heapBytes: heapBytes(), meshes: liveMeshes };
+  const total = (figure: (engine: Engine) => number) => engines.reduce((sum, engine) => sum + figure(engine), 0);
+  return {
+    bytesInUse: total((engine) => engine.bytesInUse()),
+    heapBytes: total((engine) => engine.heap().buffer.byteLength),
+    meshes: total((engine) => engine.meshes),
+  };
 }

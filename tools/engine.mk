@@ -1,42 +1,44 @@
-# Building and linting the engine.
+# Building the two engines: the root entry's, and the three.js entry's, which has no renderer.
 
-.PHONY: lint-c
-
-WASM_FLAGS := -flto -msimd128 -msse2 -sSHARED_MEMORY
-GRAPHICS_FLAGS := -sUSE_WEBGPU -Wno-deprecated -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sSTACK_SIZE=256KB -nostdlib++
+WASM_FLAGS := -msimd128 -msse2 -sSHARED_MEMORY
+GRAPHICS_FLAGS := -sUSE_WEBGPU -Wno-deprecated -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 \
+	-sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_ENABLE_GET_PROC_ADDRESS=0 -sGL_TRACK_ERRORS=0 \
+	-sGL_WORKAROUND_SAFARI_GETCONTEXT_BUG=0 -sEXPORTED_RUNTIME_METHODS=GL,WebGPU --js-library src/bridge/graphics.js
 
 # One ES module that starts synchronously and uses no eval. The memory is shared, though there are no threads,
 # because only then do the caller's typed arrays outlive a growth of the heap.
-LINK_FLAGS := --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sSINGLE_FILE \
-	-sWASM_ASYNC_COMPILATION=0 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 \
-	-sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=4GB \
-	-sINCOMING_MODULE_JS_API=wasmMemory -sEXPORTED_RUNTIME_METHODS=GL,WebGPU \
-	-sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_ENABLE_GET_PROC_ADDRESS=0
+LINK_FLAGS := -O3 --no-entry -nostdlib++ -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sSINGLE_FILE \
+	-sWASM_ASYNC_COMPILATION=0 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sMALLOC=emmalloc \
+	-sSTACK_SIZE=256KB -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=4GB \
+	-sINCOMING_MODULE_JS_API=wasmMemory --js-library src/bridge/host.js --js-library src/bridge/unpack.js
 
-# The root entry has 90 kB to fit in.
-SIZE_FLAGS := -Oz --closure 1 --closure-args=--externs=tools/externs.js \
-	-sMALLOC=emmalloc -sGL_TRACK_ERRORS=0 -sGL_WORKAROUND_SAFARI_GETCONTEXT_BUG=0 -sTEXTDECODER=2
-JS_LIBRARIES := $(sort $(wildcard src/bridge/*.js))
+SHADERS := $(patsubst %,build/shaders/%.inc,$(notdir $(wildcard src/render/shaders/* src/simulation/*.wgsl)))
+vpath %.glsl src/render/shaders
+vpath %.wgsl src/render/shaders src/simulation
 
-SHADERS := $(patsubst %,build/shaders/%.inc,$(notdir $(wildcard src/render/*/*.glsl src/render/*/*.wgsl)))
-LIBRARY_OBJECTS := $(patsubst src/%.c,build/wasm/%.o,$(PORTABLE_SOURCES) $(BACKEND_SOURCES))
-ENGINE_OBJECTS := $(LIBRARY_OBJECTS) $(patsubst src/%.c,build/wasm/%.o,$(BRIDGE_SOURCES))
-vpath %.glsl src/render/webgl2
-vpath %.wgsl src/render/webgpu
+wasm_objects = $(patsubst src/%.c,build/wasm/%.o,$1)
+THREE_OBJECTS := $(call wasm_objects,$(CORE_SOURCES) src/bridge/pools.c)
+ROOT_OBJECTS := $(call wasm_objects,$(PORTABLE_SOURCES) $(WEB_SOURCES) $(call sources_in,bridge))
 
-# Only the files with loops over instances are worth the bytes of optimising for speed, and there only
-# functions marked `inline` are inlined.
-HOT := base/bitset kernels/% pool/batch pool/block pool/bulk pool/instances \
-	spatial/morton spatial/order spatial/space spatial/tree render/pieces
-OPTIMIZE = $(if $(filter $(HOT),$*),-Os -finline-hint-functions -fno-unroll-loops -fno-vectorize -fno-slp-vectorize,-Oz)
+# Files that run for each instance are optimised for speed, and the rest for size.
+HOT := base/bitset kernels/% pool/batch pool/block pool/bulk pool/defragment pool/handles pool/indices pool/instances \
+	pool/ranges spatial/block_index spatial/draw_list spatial/morton spatial/order spatial/spheres spatial/tree \
+	render/draw_ranges
+OPTIMIZE = $(if $(filter $(HOT),$*),-O3,-Os)
 
-engine: build/engine.js
-	node tools/pack-engine.mjs build/engine.js bindings/generated/engine.js
+engine: bindings/generated/root-engine.js bindings/generated/three-engine.js
 
-build/engine.js: $(ENGINE_OBJECTS) build/exports.txt $(JS_LIBRARIES) tools/externs.js tools/engine.mk
+# Always, since a checkout may have put another file there.
+bindings/generated/%-engine.js: build/%-engine.js FORCE
+	@node tools/pack-engine.mjs $< $@
+FORCE:
+
+build/three-engine.js: $(THREE_OBJECTS)
+build/root-engine.js: $(ROOT_OBJECTS)
+build/root-engine.js: LINK_FLAGS += $(GRAPHICS_FLAGS)
+build/%-engine.js: build/%-exports.txt $(wildcard src/bridge/*.js) tools/engine.mk
 	@echo emcc -o $@
-	@$(EMCC) $(WASM_FLAGS) $(GRAPHICS_FLAGS) $(LINK_FLAGS) $(SIZE_FLAGS) $(addprefix --js-library ,$(JS_LIBRARIES)) \
-		-sEXPORTED_FUNCTIONS=@build/exports.txt $(ENGINE_OBJECTS) -o $@
+	@$(EMCC) $(WASM_FLAGS) $(LINK_FLAGS) -sEXPORTED_FUNCTIONS=@build/$*-exports.txt $(filter %.o,$^) -o $@
 
 build/wasm/%.o: src/%.c tools/engine.mk | $(EMCC) $(SHADERS)
 	@mkdir -p $(@D)
@@ -46,10 +48,10 @@ build/wasm/%.o: src/%.c tools/engine.mk | $(EMCC) $(SHADERS)
 build/shaders/%.inc: % tools/embed-shader.mjs
 	node tools/embed-shader.mjs $< $@
 
-# The list keeps its date when nothing in it changes, which spares the link.
-build/exports.txt: build/abi.stamp ;
+# A list keeps its date when nothing in it changes, which spares the link.
+build/root-exports.txt build/three-exports.txt: build/abi.stamp ;
 build/abi.stamp: $(BINDINGS) $(C_HEADERS) tools/generate-abi.mjs | $(EMCC)
-	@node tools/generate-abi.mjs bindings/generated/abi.ts build/exports.txt $(EMCC) $(C_FLAGS) $(WASM_FLAGS)
+	@node tools/generate-abi.mjs bindings/generated/abi.ts build $(EMCC) $(C_FLAGS) $(WASM_FLAGS)
 	@touch $@
 
 lint-c: $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -68,4 +70,4 @@ build/sysroot: | $(EMCC)
 	ln -sfn "$$($(EMCC) --cflags | sed -E 's/.*--sysroot=([^ ]+).*/\1/')" $@
 
 .SECONDARY: $(SHADERS)
--include $(ENGINE_OBJECTS:.o=.d)
+-include $(ROOT_OBJECTS:.o=.d)

@@ -1,12 +1,13 @@
 // Writes the constants, struct layouts and function types that the bindings share with C, as the compiler sees
-// them, and the list of functions to export. Only what the bindings name is included.
+// them, and for each engine the list of functions to export. Only what the bindings name is included.
 //
-// usage: generate-abi.mjs ABI_FILE EXPORTS_FILE COMPILER [FLAG...]
+// usage: generate-abi.mjs ABI_FILE EXPORTS_FOLDER COMPILER [FLAG...]
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { writeIfChanged } from './write-if-changed.mjs';
 
-const [abiFile, exportsFile, compiler, ...flags] = process.argv.slice(2);
+const [abiFile, exportsFolder, compiler, ...flags] = process.argv.slice(2);
 
 const headers = readdirSync('src/bridge')
   .filter((file) => file.endsWith('.h'))
@@ -21,11 +22,17 @@ function dump(option) {
   });
 }
 
-function namesInBindings() {
-  const files = readdirSync('bindings', { recursive: true }).filter(
-    (file) => file.endsWith('.ts') && !file.startsWith('generated'),
-  );
-  return new Set(files.flatMap((file) => readFileSync(`bindings/${file}`, 'utf8').match(/myr_\w+/gi) ?? []));
+/** The C names in an entry and in all that it imports at run time. */
+function namesUsedBy(entry) {
+  const files = new Set([entry]);
+  const names = new Set();
+  for (const file of files) {
+    const text = readFileSync(file, 'utf8');
+    for (const name of text.match(/myr_\w+/gi) ?? []) names.add(name);
+    for (const [, path] of text.matchAll(/^(?:import|export) (?!type )[^;]* from '(\.[^']+)\.js';/gm))
+      if (!path.includes('/generated/')) files.add(join(dirname(file), `${path}.ts`));
+  }
+  return names;
 }
 
 function explicitValue(node) {
@@ -60,19 +67,28 @@ function signature({ name, type, inner = [] }, structs) {
   return `  _${name}(${parameters.join(', ')}): ${returned === 'void' || structs.has(returned) ? 'void' : 'number'};`;
 }
 
-const used = namesInBindings();
+const root = namesUsedBy('bindings/index.ts');
+const three = namesUsedBy('bindings/three/index.ts');
 const declarations = JSON.parse(dump('-ast-dump=json')).inner;
 const structs = new Map(layouts(dump('-fdump-record-layouts-complete')));
-const functions = declarations.filter(({ kind, name }) => kind === 'FunctionDecl' && used.has(name));
-const isUsed = ([name]) => used.has(name);
+const functions = declarations.filter(({ kind }) => kind === 'FunctionDecl');
+const isUsed = ([name]) => root.has(name) || three.has(name);
+
+function typesOf(heading, includes) {
+  const chosen = functions.filter(({ name }) => includes(name));
+  return [`export interface ${heading} {`, ...chosen.map((declaration) => signature(declaration, structs)), '}'];
+}
 
 const lines = [
   '// Generated from the C headers by tools/generate-abi.mjs.',
   ...[...constants(declarations)].filter(isUsed).map(([name, value]) => `export const ${name} = ${value};`),
   ...[...structs].filter(isUsed).map(([name, layout]) => `export const ${name} = ${layout} as const;`),
-  'export interface Functions {',
-  ...functions.map((declaration) => signature(declaration, structs)),
-  '}',
+  ...typesOf('SharedFunctions', (name) => root.has(name) && three.has(name)),
+  ...typesOf('RootFunctions extends SharedFunctions', (name) => root.has(name) && !three.has(name)),
+  ...typesOf('ThreeFunctions extends SharedFunctions', (name) => three.has(name) && !root.has(name)),
 ];
 writeIfChanged(abiFile, `${lines.join('\n')}\n`);
-writeIfChanged(exportsFile, `${functions.map(({ name }) => `_${name}`).join('\n')}\n`);
+for (const [engine, used] of Object.entries({ root, three })) {
+  const exported = functions.filter(({ name }) => used.has(name)).map(({ name }) => `_${name}\n`);
+  writeIfChanged(join(exportsFolder, `${engine}-exports.txt`), exported.join(''));
+}

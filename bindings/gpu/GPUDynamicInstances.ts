@@ -1,9 +1,9 @@
 import { number, options, putMatrix, whole } from '../arguments.js';
 import { Emitter } from '../Emitter.js';
-import { c, result, resultPointer, scratch } from '../engine/engine.js';
-import { check, outOfRange, wrongType } from '../engine/errors.js';
+import { outOfRange, wrongType } from '../engine/errors.js';
 import { closeTicket } from '../engine/host.js';
-import { freeTemporaries, Owned, temporaryString } from '../engine/memory.js';
+import { Owned } from '../engine/Owned.js';
+import { rootEngine } from '../engine/root.js';
 import {
   MYR_CULL_INSTANCES,
   MYR_ERROR_GPU_LOST,
@@ -42,6 +42,8 @@ interface GPUInstancesEvents {
 const CLASS = 'GPUDynamicInstances';
 
 function putDesc(method: string, chosen: GPUInstancesOptions, ticket: number): number {
+  const engine = rootEngine();
+  const { scratch } = engine;
   const desc = myr_gpu_instances_desc;
   const words = new Uint32Array(desc.sizeof / 4);
   const { capacity, maxCapacity } = options(method, 'options', chosen, ['capacity', 'maxCapacity', 'spawn', 'update']);
@@ -52,7 +54,7 @@ function putDesc(method: string, chosen: GPUInstancesOptions, ticket: number): n
   for (const name of ['spawn', 'update'] as const) {
     const source = chosen[name];
     if (source !== undefined && typeof source !== 'string') throw wrongType(method, name, source, 'a string of WGSL');
-    words[desc[name] / 4] = temporaryString(method, source);
+    words[desc[name] / 4] = engine.temporaryString(method, source);
   }
   words[desc.user / 4] = ticket;
   scratch.words.set(words);
@@ -60,9 +62,10 @@ function putDesc(method: string, chosen: GPUInstancesOptions, ticket: number): n
 }
 
 function destroyer(ticket: number): (pointer: number) => void {
+  const engine = rootEngine();
   return (pointer) => {
     closeTicket(ticket);
-    c._myr_gpu_instances_destroy(pointer);
+    engine.c._myr_gpu_instances_destroy(pointer);
   };
 }
 
@@ -92,16 +95,20 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
     if (material != null) nativeMaterial(method, material);
     this.material = material ?? undefined;
     this.#renderer = renderer;
+    const engine = rootEngine();
     const ticket = listenWeakly(this, GPUDynamicInstances.#hear);
     try {
-      check(method, c._myr_js_gpu_instances_create(pointer, putDesc(method, chosen, ticket), resultPointer));
+      engine.check(
+        method,
+        engine.c._myr_js_gpu_instances_create(pointer, putDesc(method, chosen, ticket), engine.resultPointer),
+      );
     } catch (error) {
       closeTicket(ticket);
       throw error;
     } finally {
-      freeTemporaries();
+      engine.freeTemporaries();
     }
-    this.#owned = new Owned(this, result(), destroyer(ticket));
+    this.#owned = new Owned(this, engine.result(), destroyer(ticket));
   }
 
   static #hear(instances: GPUDynamicInstances, status: number, message: number): void {
@@ -129,7 +136,9 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
   }
 
   #info(method: string): DataView {
-    c._myr_gpu_instances_get_info(scratch.pointer, this.#pointer(method));
+    const engine = rootEngine();
+    const { scratch } = engine;
+    engine.c._myr_gpu_instances_get_info(scratch.pointer, this.#pointer(method));
     return scratch.data;
   }
 
@@ -157,40 +166,49 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
   }
 
   reserve(capacity: number): this {
-    check('reserve', c._myr_gpu_instances_reserve(this.#running('reserve'), whole('reserve', 'capacity', capacity)));
+    const engine = rootEngine();
+    engine.check(
+      'reserve',
+      engine.c._myr_gpu_instances_reserve(this.#running('reserve'), whole('reserve', 'capacity', capacity)),
+    );
     return this;
   }
 
   /** Has the next `step` spawn `count` more. */
   emit(count: number): this {
-    check('emit', c._myr_gpu_instances_emit(this.#running('emit'), whole('emit', 'count', count)));
+    const engine = rootEngine();
+    engine.check('emit', engine.c._myr_gpu_instances_emit(this.#running('emit'), whole('emit', 'count', count)));
     return this;
   }
 
   /** Takes effect at once. */
   addInstances(data: GPUInstanceData): this {
+    const engine = rootEngine();
     const method = 'addInstances';
     try {
       const given = putInstanceData(method, data);
-      check(method, c._myr_gpu_instances_add(this.#running(method), given));
+      engine.check(method, engine.c._myr_gpu_instances_add(this.#running(method), given));
     } finally {
-      freeTemporaries();
+      engine.freeTemporaries();
     }
     return this;
   }
 
   /** Updates every instance, then adds those that were emitted. */
   step(dt: number): this {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const pointer = this.#running('step');
     scratch.floats.set(this.#params);
-    check('step', c._myr_gpu_instances_step(pointer, number('step', 'dt', dt), scratch.pointer));
+    engine.check('step', engine.c._myr_gpu_instances_step(pointer, number('step', 'dt', dt), scratch.pointer));
     return this;
   }
 
   /** A copy of the instances as they are now. */
   async read(): Promise<GPUReadout> {
+    const engine = rootEngine();
     const pointer = this.#running('read');
-    const request = (ticket: number): void => c._myr_js_gpu_instances_read(pointer, ticket);
+    const request = (ticket: number): void => engine.c._myr_js_gpu_instances_read(pointer, ticket);
     return ask('read', request, takeReadout, () => this.#shaderError);
   }
 
@@ -206,17 +224,22 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
 
   /** @internal The engine's mesh, with the properties as they are now. */
   [NATIVE](renderer: Renderer): number {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const method = 'render';
     const pointer = this.#pointer(method);
-    const mesh = c._myr_gpu_instances_mesh(pointer);
+    const mesh = engine.c._myr_gpu_instances_mesh(pointer);
     if (renderer !== this.#renderer)
       throw new TypeError(`${method}: a ${CLASS} is of another renderer; draw it with the one it was made for.`);
     // Sends what was added while the device was lost. If that fails, the next step says why.
-    c._myr_gpu_instances_emit(pointer, 0);
-    c._myr_mesh_set_geometry(mesh, this.geometry ? nativeGeometry(method, this.geometry).owned.pointer : 0);
+    engine.c._myr_gpu_instances_emit(pointer, 0);
+    engine.c._myr_mesh_set_geometry(
+      mesh,
+      this.geometry ? nativeGeometry(method, engine, this.geometry).owned.pointer : 0,
+    );
     putMatrix(method, 'matrixWorld', this.matrixWorld, scratch.doubles);
-    check(method, c._myr_mesh_set_world(mesh, scratch.pointer));
-    c._myr_mesh_set_flags(mesh, this.frustumCulled ? MYR_CULL_INSTANCES : 0);
+    engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));
+    engine.c._myr_mesh_set_flags(mesh, this.frustumCulled ? MYR_CULL_INSTANCES : 0);
     return mesh;
   }
 }

@@ -1,8 +1,8 @@
 /** Instances on their way to and from the GPU, as a `myr_instance_data`. */
+
 import { numbers, options } from '../arguments.js';
-import { heap, scratch } from '../engine/engine.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
-import { temporaryArray } from '../engine/memory.js';
+import { rootEngine } from '../engine/root.js';
 import { myr_instance_data } from '../generated/abi.js';
 import type { InstanceData } from '../mesh/bulk.js';
 
@@ -31,6 +31,8 @@ function offsetOf(field: Field): number {
 
 /** Leaves the struct in the scratch space, with its arrays as temporaries, and returns its address. */
 export function putInstanceData(method: string, given: GPUInstanceData): number {
+  const engine = rootEngine();
+  const { scratch } = engine;
   const fields = Object.keys(ITEM_SIZES) as Field[];
   options(method, 'data', given, fields);
   const words = new Uint32Array(myr_instance_data.sizeof / 4);
@@ -42,7 +44,7 @@ export function putInstanceData(method: string, given: GPUInstanceData): number 
     count ??= Math.floor(values.length / size);
     if (values.length !== count * size)
       throw outOfRange(method, field, values, `${size} numbers for each of ${count} instances`);
-    words[offsetOf(field) / 4] = temporaryArray(method, Float32Array, values);
+    words[offsetOf(field) / 4] = engine.temporaryArray(method, Float32Array, values);
   }
   if (count === undefined) throw wrongType(method, 'data', given, '{matrices} or {positions}');
   words[myr_instance_data.count / 4] = count;
@@ -51,7 +53,8 @@ export function putInstanceData(method: string, given: GPUInstanceData): number 
 }
 
 export function takeReadout(pointer: number, dropped: number): GPUReadout {
-  const view = heap();
+  const engine = rootEngine();
+  const view = engine.heap();
   const count = view.getUint32(pointer + myr_instance_data.count, true);
   const [matrices, colors, opacities, data] = (['matrices', 'colors', 'opacities', 'data'] as const).map((field) =>
     new Float32Array(view.buffer, view.getUint32(pointer + offsetOf(field), true), count * ITEM_SIZES[field]).slice(),

@@ -1,7 +1,6 @@
-import { c, scratch } from '../engine/engine.js';
-import { check } from '../engine/errors.js';
+import { putBox, putSphere } from '../arguments.js';
+import type { Engine, Scratch } from '../engine/Engine.js';
 import { myr_box, myr_sphere } from '../generated/abi.js';
-import { putBox, putSphere } from '../geometry/nativeGeometry.js';
 import type { Box, Sphere, Vector3 } from '../shapes.js';
 import type { MeshState } from './MeshState.js';
 
@@ -9,12 +8,12 @@ import type { MeshState } from './MeshState.js';
 interface Kind<T> {
   name: 'box' | 'sphere';
   doubles: number;
-  compute(mesh: number): number;
-  put(method: string, subject: string, value: T): number;
-  take(value: T): void;
+  compute(engine: Engine, mesh: number): number;
+  put(method: string, scratch: Scratch, subject: string, value: T): number;
+  take(scratch: Scratch, value: T): void;
 }
 
-function takeVector(vector: Vector3, offset: number): void {
+function takeVector(scratch: Scratch, vector: Vector3, offset: number): void {
   vector.x = scratch.doubles[offset / 8];
   vector.y = scratch.doubles[offset / 8 + 1];
   vector.z = scratch.doubles[offset / 8 + 2];
@@ -23,21 +22,21 @@ function takeVector(vector: Vector3, offset: number): void {
 const BOX: Kind<Box> = {
   name: 'box',
   doubles: myr_box.sizeof / 8,
-  compute: (mesh) => c._myr_mesh_bounding_box(mesh, scratch.pointer),
+  compute: ({ c, scratch }, mesh) => c._myr_mesh_bounding_box(mesh, scratch.pointer),
   put: putBox,
-  take(box) {
-    takeVector(box.min, myr_box.min);
-    takeVector(box.max, myr_box.max);
+  take(scratch, box) {
+    takeVector(scratch, box.min, myr_box.min);
+    takeVector(scratch, box.max, myr_box.max);
   },
 };
 
 const SPHERE: Kind<Sphere> = {
   name: 'sphere',
   doubles: myr_sphere.sizeof / 8,
-  compute: (mesh) => c._myr_mesh_bounding_sphere(mesh, scratch.pointer),
+  compute: ({ c, scratch }, mesh) => c._myr_mesh_bounding_sphere(mesh, scratch.pointer),
   put: putSphere,
-  take(sphere) {
-    takeVector(sphere.center, myr_sphere.center);
+  take(scratch, sphere) {
+    takeVector(scratch, sphere.center, myr_sphere.center);
     sphere.radius = scratch.doubles[myr_sphere.radius / 8];
   },
 };
@@ -58,20 +57,22 @@ class Bound<T extends Box | Sphere> {
 
   /** The caller's own value, if there is one. It is then also in the scratch space. */
   assigned(method: string): T | undefined {
+    const { scratch } = this.#state.engine;
     if (!this.#value) return undefined;
-    this.#kind.put(method, `the bounding ${this.#kind.name}`, this.#value);
+    this.#kind.put(method, scratch, `the bounding ${this.#kind.name}`, this.#value);
     for (let i = 0; i < this.#kind.doubles; i++) this.#assigned ||= !Object.is(scratch.doubles[i], this.#written[i]);
     return this.#assigned ? this.#value : undefined;
   }
 
   get(method: string): T {
-    this.#state.pool(method);
+    this.#state.flushPool(method);
     return this.assigned(method) ?? this.#refresh(method);
   }
 
   set(method: string, value: T | null): void {
-    this.#state.pool(method);
-    if (value !== null) this.#kind.put(method, 'the value', value);
+    const { scratch } = this.#state.engine;
+    this.#state.flushPool(method);
+    if (value !== null) this.#kind.put(method, scratch, 'the value', value);
     // Writing back what was read, as code that saves and restores it does, assigns nothing.
     if (value === this.#value) return;
     this.#value = value ?? undefined;
@@ -85,10 +86,12 @@ class Bound<T extends Box | Sphere> {
   }
 
   #refresh(method: string): T {
+    const { engine } = this.#state;
+    const { scratch } = engine;
     const kind = this.#kind;
-    check(method, kind.compute(this.#state.syncShape(method)));
+    engine.check(method, kind.compute(engine, this.#state.syncShape(method)));
     this.#value ??= this.#state.factory[kind.name]() as T;
-    kind.take(this.#value);
+    kind.take(scratch, this.#value);
     for (let i = 0; i < kind.doubles; i++) this.#written[i] = scratch.doubles[i];
     this.#assigned = false;
     return this.#value;
@@ -96,7 +99,7 @@ class Bound<T extends Box | Sphere> {
 
   copy(method: string, source: Bound<T>): void {
     const value = source.assigned(method) && (this.#state.factory[this.#kind.name]() as T);
-    if (value) this.#kind.take(value);
+    if (value) this.#kind.take(source.#state.engine.scratch, value);
     this.set(method, value ?? null);
   }
 }
@@ -104,14 +107,16 @@ class Bound<T extends Box | Sphere> {
 export class Bounds {
   readonly box: Bound<Box>;
   readonly sphere: Bound<Sphere>;
+  readonly #scratch: Scratch;
 
   constructor(state: MeshState) {
     this.box = new Bound(state, BOX);
     this.sphere = new Bound(state, SPHERE);
+    this.#scratch = state.engine.scratch;
   }
 
   /** The address of the sphere that culling must go by, or the null pointer. */
   putAssignedSphere(method: string): number {
-    return this.sphere.assigned(method) ? scratch.pointer : 0;
+    return this.sphere.assigned(method) ? this.#scratch.pointer : 0;
   }
 }

@@ -1,4 +1,4 @@
-import { c, heap, result, resultPointer } from '../engine/engine.js';
+import type { Engine } from '../engine/Engine.js';
 import { MYR_COLUMN_MATRIX } from '../generated/abi.js';
 import type { Matrix } from '../shapes.js';
 
@@ -14,6 +14,11 @@ export class MatrixRun {
   /** C allows writes in place below this row. */
   private end = 0;
   private column = new Float32Array();
+  private readonly engine: Engine;
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+  }
 
   /** Begins a run, which `index` would be the first to join. */
   start(pool: number, index: number): void {
@@ -25,9 +30,10 @@ export class MatrixRun {
   /** If `index` continues the run, asks C how far that may go, and returns whether it covers `index`. */
   extendTo(index: number): boolean {
     if (index !== this.next || this.pool === 0) return false;
-    this.end = c._myr_js_writable_matrices(this.pool, index, resultPointer);
-    if (this.column.byteOffset !== result() || this.column.length < this.end * 16)
-      this.column = new Float32Array(heap().buffer as ArrayBuffer, result(), this.end * 16);
+    const { engine } = this;
+    this.end = engine.c._myr_pool_writable_matrices(this.pool, index, engine.resultPointer);
+    if (this.column.byteOffset !== engine.result() || this.column.length < this.end * 16)
+      this.column = new Float32Array(engine.heap().buffer as ArrayBuffer, engine.result(), this.end * 16);
     return index < this.end;
   }
 
@@ -72,7 +78,7 @@ export class MatrixRun {
   finish(): void {
     if (this.pool === 0) return;
     const count = this.next - this.first;
-    if (count > 0) c._myr_pool_touch(this.pool, MYR_COLUMN_MATRIX, this.first, count);
+    if (count > 0) this.engine.c._myr_pool_touch(this.pool, MYR_COLUMN_MATRIX, this.first, count);
     this.pool = this.end = 0;
   }
 }

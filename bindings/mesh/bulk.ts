@@ -1,17 +1,11 @@
 /** Hands flat arrays to the engine's bulk calls. */
+
 import { numbers, object, options, wholeNumbers } from '../arguments.js';
-import { c, heap } from '../engine/engine.js';
-import { check, outOfRange, wrongType } from '../engine/errors.js';
+import type { Engine } from '../engine/Engine.js';
+import { outOfRange, wrongType } from '../engine/errors.js';
 import { batch, type FloatSource } from '../engine/host.js';
-import { copyWords, freeTemporaries, temporary, temporaryArray, temporaryString } from '../engine/memory.js';
-import {
-  MYR_COLUMN_COLOR,
-  MYR_COLUMN_MATRIX,
-  MYR_COLUMN_OPACITY,
-  MYR_FIELD_POSITIONS,
-  MYR_FIELD_QUATERNIONS,
-  MYR_FIELD_SCALES,
-} from '../generated/abi.js';
+import { MYR_FIELD_POSITIONS, MYR_FIELD_QUATERNIONS, MYR_FIELD_SCALES } from '../generated/abi.js';
+import { namedColumns } from './columns.js';
 import type { MeshState } from './MeshState.js';
 
 /** Flat arrays with an item for each instance. Give `matrices`, or any of the next three. */
@@ -29,16 +23,31 @@ export interface InstanceData {
 
 export type Group = string | number;
 
-const FIELDS = [
-  { name: 'matrices', field: MYR_COLUMN_MATRIX, itemSize: 16 },
+interface Field {
+  name: string;
+  field: number;
+  itemSize: number;
+}
+
+const TRANSFORM_PARTS: readonly Field[] = [
   { name: 'positions', field: MYR_FIELD_POSITIONS, itemSize: 3 },
   { name: 'quaternions', field: MYR_FIELD_QUATERNIONS, itemSize: 4 },
   { name: 'scales', field: MYR_FIELD_SCALES, itemSize: 3 },
-  { name: 'colors', field: MYR_COLUMN_COLOR, itemSize: 3 },
-  { name: 'opacities', field: MYR_COLUMN_OPACITY, itemSize: 1 },
-] as const;
-const KEYS = ['matrices', 'positions', 'quaternions', 'scales', 'colors', 'opacities', 'attributes'];
-const GROUPED_KEYS = ['group', ...KEYS];
+];
+
+let accepted: { fields: Field[]; keys: string[]; groupedKeys: string[] } | undefined;
+
+/** What bulk calls take. The transforms come first, so that they decide the number of instances. */
+function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
+  if (accepted) return accepted;
+  const [matrices, ...others] = namedColumns(engine).flatMap(({ bulkName, column, itemSize }) =>
+    bulkName ? [{ name: bulkName, field: column, itemSize }] : [],
+  );
+  const fields = [matrices, ...TRANSFORM_PARTS, ...others];
+  const keys = [...fields.map(({ name }) => name), 'attributes'];
+  accepted = { fields, keys, groupedKeys: ['group', ...keys] };
+  return accepted;
+}
 
 /** The batch being gathered: a bit for each field, and its number of instances once that is known. */
 let fields = 0;
@@ -68,10 +77,12 @@ function gatherField(method: string, name: string, field: number, itemSize: numb
 
 /** Puts the arrays of `data` where the engine will read them, and returns the number of instances. */
 function gather(method: string, data: InstanceData, state: MeshState, expected?: number): number | undefined {
+  const { engine } = state;
   fields = 0;
   count = expected;
-  batch.heap ??= new Float32Array(heap().buffer);
-  for (const { name, field, itemSize } of FIELDS) gatherField(method, name, field, itemSize, data[name]);
+  batch.heap = engine.staticFloats;
+  for (const { name, field, itemSize } of acceptedBy(engine).fields)
+    gatherField(method, name, field, itemSize, data[name as keyof InstanceData]);
   if (data.attributes === undefined) return count;
   for (const name in object(method, 'attributes', data.attributes)) {
     const { column, itemSize } = state.attribute(method, name);
@@ -80,9 +91,9 @@ function gather(method: string, data: InstanceData, state: MeshState, expected?:
   return count;
 }
 
-function finish(): void {
+function finish(engine: Engine): void {
   batch.fields.fill(undefined);
-  freeTemporaries();
+  engine.freeTemporaries();
 }
 
 /** The group's name in C. As JSON, the number 1 and the string '1' stay apart. */
@@ -92,21 +103,27 @@ export function groupName(method: string, group: unknown): string {
 }
 
 export function addInstances(method: string, state: MeshState, data: InstanceData & { group?: Group }): Uint32Array {
-  const pool = state.pool(method);
+  const { engine } = state;
+  const pool = state.flushPool(method);
   let status: number;
   let handles: Uint32Array;
   try {
-    const { group } = options(method, 'data', data, state.chunked ? GROUPED_KEYS : KEYS);
+    const { group } = options(
+      method,
+      'data',
+      data,
+      state.chunked ? acceptedBy(engine).groupedKeys : acceptedBy(engine).keys,
+    );
     const added = gather(method, data, state);
     if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
-    const name = temporaryString(method, group === undefined ? undefined : groupName(method, group));
-    const pointer = temporary(method, added, 4);
+    const name = engine.temporaryString(method, group === undefined ? undefined : groupName(method, group));
+    const pointer = engine.temporary(method, added, 4);
     // Made first, so that nothing can fail once the instances are in.
     handles = new Uint32Array(added);
-    status = c._myr_js_add_batch(pool, added, fields, name, pointer);
-    handles.set(new Uint32Array(heap().buffer, pointer, added));
+    status = engine.c._myr_js_add_batch(pool, added, fields, name, pointer);
+    handles.set(new Uint32Array(engine.heap().buffer, pointer, added));
   } finally {
-    finish();
+    finish(engine);
   }
   state.edited(method, status);
   return handles;
@@ -118,35 +135,42 @@ export function updateInstances(
   handles: ArrayLike<number> | null,
   data: InstanceData,
 ): void {
-  const pool = state.pool(method);
+  const { engine } = state;
+  const pool = state.flushPool(method);
   let status: number;
   try {
     const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
-    const updated = listed?.length ?? c._myr_pool_instance_count(pool);
-    gather(method, options(method, 'data', data, KEYS), state, updated);
-    status = c._myr_js_update_batch(pool, updated, fields, temporaryArray(method, Uint32Array, listed));
+    const updated = listed?.length ?? engine.c._myr_pool_instance_count(pool);
+    gather(method, options(method, 'data', data, acceptedBy(engine).keys), state, updated);
+    status = engine.c._myr_js_update_batch(pool, updated, fields, engine.temporaryArray(method, Uint32Array, listed));
   } finally {
-    finish();
+    finish(engine);
   }
   state.edited(method, status);
 }
 
 export function removeInstances(method: string, state: MeshState, handles: ArrayLike<number>): void {
+  const { engine } = state;
   const listed = wholeNumbers(method, 'handles', handles);
-  const pool = state.pool(method);
-  const status = c._myr_pool_remove_many(pool, temporaryArray(method, Uint32Array, listed), listed.length);
-  freeTemporaries();
+  const pool = state.flushPool(method);
+  const status = engine.c._myr_pool_remove_many(
+    pool,
+    engine.temporaryArray(method, Uint32Array, listed),
+    listed.length,
+  );
+  engine.freeTemporaries();
   state.edited(method, status);
 }
 
 export function allHandles(method: string, state: MeshState): Uint32Array {
-  const pool = state.pool(method);
-  const total = c._myr_pool_instance_count(pool);
+  const { engine } = state;
+  const pool = state.flushPool(method);
+  const total = engine.c._myr_pool_instance_count(pool);
   try {
-    const pointer = temporary(method, total, 4);
-    check(method, c._myr_pool_handles(pool, pointer));
-    return copyWords(pointer, total);
+    const pointer = engine.temporary(method, total, 4);
+    engine.check(method, engine.c._myr_pool_handles(pool, pointer));
+    return engine.readWords(pointer, total);
   } finally {
-    freeTemporaries();
+    engine.freeTemporaries();
   }
 }

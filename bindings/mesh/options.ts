@@ -1,9 +1,9 @@
 /** The options of the mesh constructors, and the pool that they describe. */
+
 import { number, numbers, object, options, whole } from '../arguments.js';
-import { c, heap, result, resultPointer, scratch, start } from '../engine/engine.js';
-import { check, outOfRange } from '../engine/errors.js';
-import { freeTemporaries, temporary, temporaryString } from '../engine/memory.js';
-import { MYR_COLUMN_ATTRIBUTE, myr_attribute_desc, myr_pool_desc } from '../generated/abi.js';
+import type { Engine } from '../engine/Engine.js';
+import { outOfRange } from '../engine/errors.js';
+import { MYR_COLUMN_ATTRIBUTE, MYR_MAX_ATTRIBUTE_FLOATS, myr_attribute_desc, myr_pool_desc } from '../generated/abi.js';
 
 export interface AttributeOptions {
   itemSize: 1 | 2 | 3 | 4;
@@ -50,9 +50,9 @@ export function chunkedOptions(method: string, given: ChunkedMeshOptions = {}): 
   return { ...given, chunkSize };
 }
 
-function putAttributes(method: string, attributes: [string, AttributeOptions][]): number {
+function putAttributes(method: string, engine: Engine, attributes: [string, AttributeOptions][]): number {
   const desc = myr_attribute_desc;
-  const first = temporary(method, attributes.length, desc.sizeof);
+  const first = engine.temporary(method, attributes.length, desc.sizeof);
   attributes.forEach(([name, attribute], i) => {
     const { itemSize, default: initial } = options(method, `attributes.${name}`, attribute, ['itemSize', 'default']);
     const at = first + i * desc.sizeof;
@@ -61,17 +61,21 @@ function putAttributes(method: string, attributes: [string, AttributeOptions][])
     if (initial !== undefined && values.length !== size)
       throw outOfRange(method, `attributes.${name}.default`, initial, `${size} numbers`);
     // A zero would cut the name short.
-    const namePointer = temporaryString(method, name.replaceAll('\0', ' '));
-    const data = heap();
+    const namePointer = engine.temporaryString(method, name.replaceAll('\0', ' '));
+    const data = engine.heap();
     data.setUint32(at + desc.name, namePointer, true);
     data.setUint32(at + desc.size, size, true);
-    for (let k = 0; k < 4; k++) data.setFloat32(at + desc.initial + 4 * k, values[k] ?? 0, true);
+    for (let k = 0; k < MYR_MAX_ATTRIBUTE_FLOATS; k++) data.setFloat32(at + desc.initial + 4 * k, values[k] ?? 0, true);
   });
   return first;
 }
 
-export function createPool(method: string, chosen: PoolOptions): { pool: number; attributes: AttributeColumns } {
-  start();
+export function createPool(
+  method: string,
+  engine: Engine,
+  chosen: PoolOptions,
+): { pool: number; attributes: AttributeColumns } {
+  const { scratch } = engine;
   const desc = myr_pool_desc;
   const { words, doubles } = scratch;
   const attributes = Object.entries(object(method, 'attributes', chosen.attributes ?? {}));
@@ -83,7 +87,7 @@ export function createPool(method: string, chosen: PoolOptions): { pool: number;
   const putDouble = (name: keyof PoolOptions, offset: number): void => {
     if (chosen[name] !== undefined) doubles[offset / 8] = number(method, name, chosen[name]);
   };
-  c._myr_pool_defaults(scratch.pointer);
+  engine.c._myr_pool_defaults(scratch.pointer);
   putWhole('count', desc.count, 0);
   putWhole('capacity', desc.capacity, 0);
   putWhole('maxCapacity', desc.max_capacity, 1);
@@ -92,13 +96,13 @@ export function createPool(method: string, chosen: PoolOptions): { pool: number;
   putDouble('defragmentThreshold', desc.defragment_threshold);
   try {
     words[desc.attribute_count / 4] = attributes.length;
-    words[desc.attributes / 4] = putAttributes(method, attributes);
-    check(method, c._myr_pool_create(scratch.pointer, resultPointer));
+    words[desc.attributes / 4] = putAttributes(method, engine, attributes);
+    engine.check(method, engine.c._myr_pool_create(scratch.pointer, engine.resultPointer));
   } finally {
-    freeTemporaries();
+    engine.freeTemporaries();
   }
   return {
-    pool: result(),
+    pool: engine.result(),
     attributes: new Map(
       attributes.map(([name, { itemSize }], i) => [name, { column: MYR_COLUMN_ATTRIBUTE + i, itemSize }]),
     ),

@@ -1,8 +1,7 @@
 /** Rays and volume queries: arguments into the scratch space, and results out of the heap. */
+
 import { number, object, putVector } from '../arguments.js';
-import { c, heap, scratch } from '../engine/engine.js';
-import { check } from '../engine/errors.js';
-import { copyWords } from '../engine/memory.js';
+import type { Engine } from '../engine/Engine.js';
 import { MYR_SCRATCH_BYTES, myr_found, myr_hit, myr_hits, myr_ray } from '../generated/abi.js';
 import type { NativeGeometry } from '../geometry/nativeGeometry.js';
 import { vectorAt } from '../plain.js';
@@ -33,12 +32,14 @@ const LIST = MYR_SCRATCH_BYTES / 2;
 /** `query` is one of the engine's, and `shape` the address of its argument. */
 export function findHandles(
   method: string,
+  engine: Engine,
   query: (mesh: number, shape: number, found: number) => number,
   mesh: number,
   shape: number,
 ): Uint32Array {
-  check(method, query(mesh, shape, scratch.pointer + LIST));
-  return copyWords(scratch.words[(LIST + myr_found.handles) / 4], scratch.words[(LIST + myr_found.count) / 4]);
+  const { scratch } = engine;
+  engine.check(method, query(mesh, shape, scratch.pointer + LIST));
+  return engine.readWords(scratch.words[(LIST + myr_found.handles) / 4], scratch.words[(LIST + myr_found.count) / 4]);
 }
 
 function readHit(state: MeshState, geometry: NativeGeometry, data: DataView, at: number): Intersection {
@@ -74,17 +75,19 @@ export function raycast(
   side: number,
   intersects: Intersection[],
 ): void {
+  const { engine } = state;
+  const { scratch } = engine;
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
   const mesh = state.sync(method);
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);
-  doubles[myr_ray.near / 8] = number(method, 'near', near);
-  doubles[myr_ray.far / 8] = number(method, 'far', far);
-  check(method, c._myr_mesh_raycast(mesh, scratch.pointer, side, scratch.pointer + LIST));
+  doubles[myr_ray.near_distance / 8] = number(method, 'near', near);
+  doubles[myr_ray.far_distance / 8] = number(method, 'far', far);
+  engine.check(method, engine.c._myr_mesh_raycast(mesh, scratch.pointer, side, scratch.pointer + LIST));
 
-  const data = heap();
+  const data = engine.heap();
   const first = words[(LIST + myr_hits.items) / 4];
   const count = words[(LIST + myr_hits.count) / 4];
   for (let i = 0; i < count; i++)

@@ -1,10 +1,17 @@
 /** Instances as plain records, for undo and redo. */
-import { boolean, number, object, putMatrix, putVector, whole } from '../arguments.js';
-import { c, scratch } from '../engine/engine.js';
-import { readString } from '../engine/errors.js';
-import { freeTemporaries, temporaryString } from '../engine/memory.js';
-import { MYR_COLUMN_ATTRIBUTE, myr_instance } from '../generated/abi.js';
+
+import { boolean, number, numbers, object, putMatrix, putVector, whole } from '../arguments.js';
+import type { Scratch } from '../engine/Engine.js';
+import {
+  MYR_COLUMN_ATTRIBUTE,
+  MYR_COLUMN_COLOR,
+  MYR_COLUMN_COUNT,
+  MYR_COLUMN_MATRIX,
+  MYR_OK,
+  myr_record,
+} from '../generated/abi.js';
 import { type Group, groupName } from './bulk.js';
+import { type Column, namedColumns } from './columns.js';
 import type { MeshState } from './MeshState.js';
 
 export interface InstanceRecord {
@@ -17,13 +24,9 @@ export interface InstanceRecord {
   attributes: Record<string, number[]>;
 }
 
-function attributeOffset(column: number): number {
-  return myr_instance.attributes + (column - MYR_COLUMN_ATTRIBUTE) * 16;
-}
-
-function floatsAt(offset: number, count: number): number[] {
-  return [...scratch.floats.subarray(offset / 4, offset / 4 + count)];
-}
+/** Where a `myr_record` in the scratch space has these, in words. */
+const WIDTHS = myr_record.widths / 4;
+const VALUES = myr_record.values / 4;
 
 /** A snapshot written from C may name a group with any text. */
 function groupOf(name: string): Group {
@@ -34,56 +37,74 @@ function groupOf(name: string): Group {
   }
 }
 
-export function takeInstance(method: string, state: MeshState, handle: number): InstanceRecord {
-  const pool = state.pool(method);
-  const name = c._myr_pool_group_of(pool, whole(method, 'handle', handle));
-  const group = name ? { group: groupOf(readString(name)) } : {};
-  const status = c._myr_pool_take(pool, handle, scratch.pointer);
-  const attributes = [...state.attributes].map(([key, { column, itemSize }]) => [
-    key,
-    floatsAt(attributeOffset(column), itemSize),
-  ]);
-  const record = {
-    handle,
-    ...group,
-    matrix: floatsAt(myr_instance.matrix, 16),
-    color: floatsAt(myr_instance.color, 3),
-    opacity: scratch.floats[myr_instance.opacity / 4],
-    visible: scratch.floats[myr_instance.visible / 4] !== 0,
-    attributes: Object.fromEntries(attributes),
-  };
-  state.edited(method, status);
-  return record;
+function readColumns({ floats, words }: Scratch): number[][] {
+  let end = VALUES;
+  return Array.from(words.subarray(WIDTHS, WIDTHS + MYR_COLUMN_COUNT), (width) => {
+    end += width;
+    return [...floats.subarray(end - width, end)];
+  });
 }
 
-export function restoreInstance(
-  method: string,
-  state: MeshState,
-  record: InstanceRecord,
-  restore = c._myr_pool_restore,
-): void {
-  const pool = state.pool(method);
-  const { handle, group, matrix, color, opacity, visible, attributes } = object(
-    method,
-    'record',
-    record,
-    'what takeInstance() gave',
-  );
-  const { floats, words } = scratch;
-  words[myr_instance.handle / 4] = whole(method, 'record.handle', handle);
-  putMatrix(method, 'record.matrix', matrix, floats, myr_instance.matrix / 4);
-  putVector(method, 'record.color', color, floats, myr_instance.color / 4, 3, 'rgb');
-  floats[myr_instance.opacity / 4] = number(method, 'record.opacity', opacity);
-  floats[myr_instance.visible / 4] = +boolean(method, 'record.visible', visible);
-  for (const name in object(method, 'record.attributes', attributes)) state.attribute(method, name);
-  for (const [name, { column, itemSize }] of state.attributes) {
-    putVector(method, `record.attributes.${name}`, attributes[name], floats, attributeOffset(column) / 4, itemSize);
+export function takeInstance(method: string, state: MeshState, handle: number): InstanceRecord {
+  const { engine } = state;
+  const pool = state.flushPool(method);
+  const group = engine.c._myr_pool_group_of(pool, whole(method, 'handle', handle));
+  const record: Record<string, unknown> = group ? { handle, group: groupOf(engine.readString(group)) } : { handle };
+  engine.check(method, engine.c._myr_pool_take_record(pool, handle, engine.scratch.pointer));
+  const values = readColumns(engine.scratch);
+  for (const { column, name, itemSize, isBoolean } of namedColumns(engine)) {
+    const [first] = values[column];
+    if (first !== undefined) record[name] = isBoolean ? first !== 0 : itemSize === 1 ? first : values[column];
   }
-  const status = restore(
-    pool,
-    scratch.pointer,
-    temporaryString(method, group === undefined ? undefined : groupName(method, group)),
-  );
-  freeTemporaries();
+  record.attributes = Object.fromEntries([...state.attributes].map(([name, { column }]) => [name, values[column]]));
+  state.edited(method, MYR_OK);
+  return record as unknown as InstanceRecord;
+}
+
+/** Checks the type of one member of a record. */
+function valuesOf(method: string, { column, name, itemSize, isBoolean }: Column, value: unknown): ArrayLike<number> {
+  const subject = `record.${name}`;
+  if (itemSize === 0) return numbers(method, subject, value);
+  if (itemSize === 1) return [isBoolean ? +boolean(method, subject, value) : number(method, subject, value)];
+  const values: number[] = [];
+  if (column === MYR_COLUMN_MATRIX) putMatrix(method, subject, value, values);
+  else putVector(method, subject, value, values, 0, itemSize, column === MYR_COLUMN_COLOR ? 'rgb' : 'xyzw');
+  return values;
+}
+
+/** By column number. */
+function checkColumns(method: string, state: MeshState, record: InstanceRecord): (ArrayLike<number> | undefined)[] {
+  const columns: ArrayLike<number>[] = [];
+  for (const column of namedColumns(state.engine)) {
+    const value = record[column.name as keyof InstanceRecord];
+    // Every record has the columns that come before the attributes. Older ones may lack any later column.
+    if (value !== undefined || column.column < MYR_COLUMN_ATTRIBUTE)
+      columns[column.column] = valuesOf(method, column, value);
+  }
+  for (const name in object(method, 'record.attributes', record.attributes)) state.attribute(method, name);
+  for (const [name, { column, itemSize }] of state.attributes) {
+    const values: number[] = [];
+    putVector(method, `record.attributes.${name}`, record.attributes[name], values, 0, itemSize);
+    columns[column] = values;
+  }
+  return columns;
+}
+
+export function restoreInstance(method: string, state: MeshState, record: InstanceRecord): void {
+  const { engine } = state;
+  const { floats, words, pointer } = engine.scratch;
+  const pool = state.flushPool(method);
+  const { handle, group } = object(method, 'record', record, 'what takeInstance() gave');
+  words[myr_record.handle / 4] = whole(method, 'record.handle', handle);
+  const columns = checkColumns(method, state, record);
+  // C refuses a column that is too wide for the record before it reads any of it.
+  for (let column = 0, at = VALUES; column < MYR_COLUMN_COUNT; column++) {
+    const values = columns[column] ?? [];
+    words[WIDTHS + column] = values.length;
+    for (let i = 0; i < values.length; i++) floats[at++] = values[i];
+  }
+  const name = engine.temporaryString(method, group === undefined ? undefined : groupName(method, group));
+  const status = engine.c._myr_pool_restore_record(pool, pointer, name);
+  engine.freeTemporaries();
   state.edited(method, status);
 }

@@ -1,4 +1,4 @@
-import { c } from '../engine/engine.js';
+import { rootEngine } from '../engine/root.js';
 import { type Backend, type Canvas, openWebGL2, openWebGPU, requestDevice } from './backends.js';
 
 interface Owner {
@@ -50,9 +50,10 @@ export class Connection {
   }
 
   #lose(): void {
+    const engine = rootEngine();
     if (!this.#backend) return;
     // At once: a restored context takes the deletion of its former objects for an error.
-    c._myr_renderer_lose(this.#pointer);
+    engine.c._myr_renderer_lose(this.#pointer);
     this.#release();
     this.#waiting = this.#owner.deref();
     this.#waiting?.announce('lost');
@@ -71,6 +72,7 @@ export class Connection {
   }
 
   async #reopen(webgpu: boolean): Promise<void> {
+    const engine = rootEngine();
     try {
       const device = webgpu && (await requestDevice());
       if (this.#backend || this.#closing.signal.aborted) {
@@ -80,7 +82,7 @@ export class Connection {
       const fresh = device
         ? openWebGPU(this.#canvas, this.#antialias, device)
         : openWebGL2(this.#canvas, this.#antialias);
-      c._myr_renderer_restore(this.#pointer, fresh.pointer);
+      engine.c._myr_renderer_restore(this.#pointer, fresh.pointer);
       this.#adopt(fresh);
     } catch {
       this.#reopenLater(webgpu);
@@ -92,9 +94,10 @@ export class Connection {
   }
 
   close(): void {
+    const engine = rootEngine();
     this.#closing.abort();
     this.#waiting = undefined;
-    c._myr_renderer_destroy(this.#pointer);
+    engine.c._myr_renderer_destroy(this.#pointer);
     this.#release();
   }
 }

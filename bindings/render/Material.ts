@@ -1,7 +1,7 @@
 import { boolean, choice, number, options, putColor } from '../arguments.js';
-import { c, result, resultPointer, scratch, start } from '../engine/engine.js';
-import { check, wrongType } from '../engine/errors.js';
-import { freeTemporaries, Owned, temporaryArray, temporaryString } from '../engine/memory.js';
+import { wrongType } from '../engine/errors.js';
+import { Owned } from '../engine/Owned.js';
+import { rootEngine } from '../engine/root.js';
 import {
   MYR_BLEND_ADDITIVE,
   MYR_BLEND_MULTIPLY,
@@ -72,42 +72,47 @@ export class Material {
 }
 
 function destroy(pointer: number): void {
-  c._myr_material_destroy(pointer);
+  const engine = rootEngine();
+  engine.c._myr_material_destroy(pointer);
 }
 
 function putSnippets(method: string, subject: string, offset: number, snippets: Snippets = {}): void {
+  const engine = rootEngine();
+  const { scratch } = engine;
   options(method, subject, snippets, ['vertex', 'fragment']);
   for (const stage of ['vertex', 'fragment'] as const) {
     const text = snippets[stage];
     if (text !== undefined && typeof text !== 'string')
       throw wrongType(method, `${subject}.${stage}`, text, 'a string');
-    scratch.words[(offset + myr_snippets[stage]) / 4] = temporaryString(method, text);
+    scratch.words[(offset + myr_snippets[stage]) / 4] = engine.temporaryString(method, text);
   }
 }
 
 function build(method: string, material: Material): Built {
-  start();
+  const engine = rootEngine();
+  const { scratch } = engine;
   const { map, mapFilter, mapWrap, shader } = material;
   const { glsl, wgsl } = options(method, 'shader', shader ?? {}, ['glsl', 'wgsl']);
   const pixels = map == null ? undefined : pixelsOf(method, map);
   const desc = myr_material_desc;
   const { words, data } = scratch;
   try {
-    words[desc.map / 4] = temporaryArray(method, Uint8Array, pixels?.data);
+    words[desc.map / 4] = engine.temporaryArray(method, Uint8Array, pixels?.data);
     words[desc.map_width / 4] = pixels?.width ?? 0;
     words[desc.map_height / 4] = pixels?.height ?? 0;
     data.setUint8(desc.map_nearest, choice(method, 'mapFilter', mapFilter, { linear: 0, nearest: 1 }));
     data.setUint8(desc.map_repeats, choice(method, 'mapWrap', mapWrap, { clamp: 0, repeat: 1 }));
     putSnippets(method, 'shader.glsl', desc.glsl, glsl);
     putSnippets(method, 'shader.wgsl', desc.wgsl, wgsl);
-    check(method, c._myr_material_create(scratch.pointer, resultPointer));
+    engine.check(method, engine.c._myr_material_create(scratch.pointer, engine.resultPointer));
   } finally {
-    freeTemporaries();
+    engine.freeTemporaries();
   }
-  return { map, mapFilter, mapWrap, shader, owned: new Owned(material, result(), destroy) };
+  return { map, mapFilter, mapWrap, shader, owned: new Owned(material, engine.result(), destroy) };
 }
 
 function putStyle(method: string, material: Material): number {
+  const { scratch } = rootEngine();
   const { floats, words, data } = scratch;
   putColor(method, 'material.color', material.color, floats, myr_style.color / 4);
   floats[myr_style.opacity / 4] = number(method, 'material.opacity', material.opacity);
@@ -123,6 +128,7 @@ function putStyle(method: string, material: Material): number {
 
 /** The engine's material, with the properties as they are now. */
 export function nativeMaterial(method: string, material: Material): number {
+  const engine = rootEngine();
   if (!(material instanceof Material))
     throw wrongType(method, 'material', material, "a Material; for three.js's, use myriad-mesh/three");
   let native = built.get(material);
@@ -134,7 +140,7 @@ export function nativeMaterial(method: string, material: Material): number {
     native = fresh;
     built.set(material, native);
   }
-  check(method, c._myr_material_set_style(native.owned.pointer, putStyle(method, material)));
+  engine.check(method, engine.c._myr_material_set_style(native.owned.pointer, putStyle(method, material)));
   return native.owned.pointer;
 }
 

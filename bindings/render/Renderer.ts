@@ -1,9 +1,9 @@
 import { boolean, choice, number, object, options, putCamera, putColor, putVector } from '../arguments.js';
 import { Emitter } from '../Emitter.js';
-import { c, heap, scratch, start } from '../engine/engine.js';
-import { check, outOfRange, wrongType } from '../engine/errors.js';
+import { outOfRange, wrongType } from '../engine/errors.js';
 import { closeTicket } from '../engine/host.js';
-import { freeTemporaries, Owned, temporaryArray } from '../engine/memory.js';
+import { Owned } from '../engine/Owned.js';
+import { rootEngine } from '../engine/root.js';
 import {
   MYR_ERROR_GPU_LOST,
   MYR_ERROR_SHADER,
@@ -66,6 +66,7 @@ type Drawable = Mesh | GPUDynamicInstances;
 export const NATIVE = Symbol();
 
 function putLight(subject: string, light: Light, offset: number): void {
+  const { scratch } = rootEngine();
   putColor('render', `${subject}.color`, object('render', subject, light).color, scratch.floats, offset / 4);
   const intensity = number('render', `${subject}.intensity`, light.intensity);
   for (let i = 0; i < 3; i++) scratch.floats[offset / 4 + i] *= intensity;
@@ -75,7 +76,8 @@ const SHADER_FAULT = "render: the material's";
 
 /** A lost GPU is no fault of the caller's. */
 function checkUnlessLost(method: string, status: number): void {
-  if (status !== MYR_ERROR_GPU_LOST) check(method, status);
+  const engine = rootEngine();
+  if (status !== MYR_ERROR_GPU_LOST) engine.check(method, status);
 }
 
 function closer(connection: Connection, ticket: number): () => void {
@@ -118,7 +120,7 @@ export class Renderer extends Emitter<RendererEvents> {
     this.#canvas = canvas;
     this.#backend = backend.name;
     this.#owned = new Owned(this, backend.pointer, closer(connection, ticket));
-    c._myr_js_report_errors(backend.pointer, ticket);
+    rootEngine().c._myr_js_report_errors(backend.pointer, ticket);
   }
 
   /** @internal Once disposed of, it throws in the name of `method`, or gives 0 without one. */
@@ -129,8 +131,10 @@ export class Renderer extends Emitter<RendererEvents> {
   }
 
   get info(): RenderInfo {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const { pointer } = this.#owned;
-    if (pointer) c._myr_renderer_info(scratch.pointer, pointer);
+    if (pointer) engine.c._myr_renderer_info(scratch.pointer, pointer);
     const read = (offset: number): number => (pointer ? Number(scratch.data.getBigUint64(offset, true)) : 0);
     return {
       backend: this.#backend,
@@ -145,6 +149,7 @@ export class Renderer extends Emitter<RendererEvents> {
 
   /** In CSS pixels. As in three.js, this also sets the canvas's style, unless `updateStyle` is false. */
   setSize(width: number, height: number, pixelRatio = 1, updateStyle = true): this {
+    const engine = rootEngine();
     const method = 'setSize';
     if (!(number(method, 'pixelRatio', pixelRatio) > 0 && pixelRatio < Infinity))
       throw outOfRange(method, 'pixelRatio', pixelRatio, 'a number above 0');
@@ -154,7 +159,7 @@ export class Renderer extends Emitter<RendererEvents> {
       // A hidden element measures 0, which is no fault of the caller's.
       return Math.max(Math.floor(size * pixelRatio), 1);
     });
-    checkUnlessLost(method, c._myr_renderer_resize(this[NATIVE](method), pixelsWide, pixelsHigh));
+    checkUnlessLost(method, engine.c._myr_renderer_resize(this[NATIVE](method), pixelsWide, pixelsHigh));
     const canvas = this.#canvas;
     if (canvas.width !== pixelsWide) canvas.width = pixelsWide;
     if (canvas.height !== pixelsHigh) canvas.height = pixelsHigh;
@@ -164,14 +169,21 @@ export class Renderer extends Emitter<RendererEvents> {
   }
 
   setClearColor(color: ColorLike, alpha = 1): this {
+    const engine = rootEngine();
+    const { scratch } = engine;
     putColor('setClearColor', 'color', color, scratch.floats);
     scratch.floats[3] = number('setClearColor', 'alpha', alpha);
-    check('setClearColor', c._myr_renderer_set_clear_color(this[NATIVE]('setClearColor'), scratch.pointer));
+    engine.check(
+      'setClearColor',
+      engine.c._myr_renderer_set_clear_color(this[NATIVE]('setClearColor'), scratch.pointer),
+    );
     return this;
   }
 
   /** Clears the canvas and draws the meshes: opaque ones in the order given, then transparent ones from far to near. */
   render(meshes: Drawable | readonly Drawable[], camera: CameraLike): void {
+    const engine = rootEngine();
+    const { scratch } = engine;
     const method = 'render';
     const pointer = this[NATIVE](method);
     const drawn = this.#spare;
@@ -189,18 +201,18 @@ export class Renderer extends Emitter<RendererEvents> {
       scratch.floats,
       myr_lights.direction / 4,
     );
-    check(method, c._myr_renderer_set_lights(pointer, scratch.pointer));
+    engine.check(method, engine.c._myr_renderer_set_lights(pointer, scratch.pointer));
     this.#followCanvas(method);
-    const view = putCamera(method, camera);
-    const status = c._myr_renderer_render(
+    const view = putCamera(method, scratch, camera);
+    const status = engine.c._myr_renderer_render(
       pointer,
-      temporaryArray(method, Uint32Array, this.#items),
+      engine.temporaryArray(method, Uint32Array, this.#items),
       drawn.length,
       view,
     );
-    freeTemporaries();
+    engine.freeTemporaries();
     if (status === MYR_ERROR_SHADER)
-      throw lateError(method, SHADER_FAULT, status, c._myr_renderer_shader_error(pointer));
+      throw lateError(method, SHADER_FAULT, status, engine.c._myr_renderer_shader_error(pointer));
     checkUnlessLost(method, status);
     this.#spare = this.#picking ? [] : this.#drawn;
     this.#spare.length = 0;
@@ -212,7 +224,7 @@ export class Renderer extends Emitter<RendererEvents> {
 
   #list(mesh: Drawable, drawn: Drawable[]): void {
     let onGpu = 0;
-    if (mesh instanceof InstancedMeshBase) mesh[STATE].pool('render');
+    if (mesh instanceof InstancedMeshBase) mesh[STATE].flushPool('render');
     else if (mesh?.[NATIVE]) onGpu = mesh[NATIVE](this);
     else throw wrongType('render', 'a mesh', mesh, "a mesh from 'myriad-mesh', or an array of them");
     if (!mesh.visible || !mesh.geometry) return;
@@ -228,11 +240,12 @@ export class Renderer extends Emitter<RendererEvents> {
 
   /** The caller may have resized the canvas directly. */
   #followCanvas(method: string): void {
+    const engine = rootEngine();
     const canvas = this.#canvas;
     // WebGPU would void the whole frame over a canvas without pixels.
     canvas.width ||= 1;
     canvas.height ||= 1;
-    checkUnlessLost(method, c._myr_renderer_resize(this[NATIVE](method), canvas.width, canvas.height));
+    checkUnlessLost(method, engine.c._myr_renderer_resize(this[NATIVE](method), canvas.width, canvas.height));
   }
 
   static #hearOfError(renderer: Renderer, status: number, message: number): void {
@@ -267,15 +280,18 @@ export class Renderer extends Emitter<RendererEvents> {
 
   /** The last frame as RGBA bytes with premultiplied alpha, top row first. */
   async readPixels(): Promise<Uint8Array> {
+    const engine = rootEngine();
     const pointer = this[NATIVE]('readPixels');
     if (this.#drawn.length === 0) this.#followCanvas('readPixels');
-    const request = (ticket: number): void => c._myr_js_read_pixels(pointer, ticket);
-    const read = (pixels: number, bytes: number): Uint8Array => new Uint8Array(heap().buffer, pixels, bytes).slice();
+    const request = (ticket: number): void => engine.c._myr_js_read_pixels(pointer, ticket);
+    const read = (pixels: number, bytes: number): Uint8Array =>
+      new Uint8Array(engine.heap().buffer, pixels, bytes).slice();
     return ask('readPixels', request, read, this.#fault());
   }
 
   /** What the last frame showed at a point, in CSS pixels from the top left. Null too if it has been removed since. */
   async pick(x: number, y: number): Promise<{ object: Mesh; handle: number } | null> {
+    const engine = rootEngine();
     const pointer = this[NATIVE]('pick');
     const [column, row] = Object.entries({ x, y }).map(([name, value]) => {
       if (!Number.isFinite(number('pick', name, value))) throw outOfRange('pick', name, value, 'a finite number');
@@ -284,7 +300,7 @@ export class Renderer extends Emitter<RendererEvents> {
     if (column >>> 0 !== column || row >>> 0 !== row) return null;
     const drawn = this.#drawn;
     this.#picking = true;
-    const request = (ticket: number): void => c._myr_js_pick(pointer, column, row, ticket);
+    const request = (ticket: number): void => engine.c._myr_js_pick(pointer, column, row, ticket);
     const read = (item: number, handle: number) => (handle ? { object: drawn[item] as Mesh, handle } : null);
     return ask('pick', request, read, this.#fault());
   }
@@ -309,6 +325,7 @@ export async function createRenderer(chosen: RendererOptions): Promise<Renderer>
     throw wrongType(method, 'canvas', canvas, 'a canvas or an OffscreenCanvas');
   choice(method, 'backend', backend, { auto: 0, webgpu: 0, webgl2: 0 });
   boolean(method, 'antialias', antialias);
-  start();
+  // Before the browser is asked for a device that a failed start would leave open.
+  rootEngine();
   return new Renderer(canvas, await openBackend(canvas, backend, antialias), antialias);
 }

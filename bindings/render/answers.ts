@@ -1,6 +1,7 @@
 /** What the GPU tells after the call that asked or caused it. */
-import { engineError, readString } from '../engine/errors.js';
+
 import { closeTicket, openTicket } from '../engine/host.js';
+import { rootEngine } from '../engine/root.js';
 import { MYR_ERROR_SHADER, MYR_OK } from '../generated/abi.js';
 
 /** Settles with one answer. `fault` gives the error, if any, that has made the answer worthless meanwhile. */
@@ -10,12 +11,13 @@ export function ask<T>(
   read: (first: number, second: number) => T,
   fault: () => Error | undefined,
 ): Promise<T> {
+  const engine = rootEngine();
   return new Promise((resolve, reject) => {
     const ticket = openTicket((status, first, second) => {
       closeTicket(ticket);
       // An exception must not unwind the engine, which is on the stack.
       try {
-        const error = fault() ?? (status !== MYR_OK && engineError(method, status));
+        const error = fault() ?? (status !== MYR_OK && engine.error(method, status));
         if (error) reject(error);
         else resolve(read(first, second));
       } catch (error) {
@@ -40,5 +42,8 @@ export function listenWeakly<T extends object>(
 
 /** `prefix` goes before a compiler's message. */
 export function lateError(method: string, prefix: string, status: number, message: number): Error {
-  return status === MYR_ERROR_SHADER ? new Error(`${prefix} ${readString(message)}`) : engineError(method, status);
+  const engine = rootEngine();
+  return status === MYR_ERROR_SHADER
+    ? new Error(`${prefix} ${engine.readString(message)}`)
+    : engine.error(method, status);
 }

@@ -1,7 +1,6 @@
 /** Gets a WebGPU device or a WebGL2 context from the browser, and an engine renderer on it. */
-import { c, result, resultPointer } from '../engine/engine.js';
-import { check } from '../engine/errors.js';
-import { mendWebGL2, mendWebGPU } from './glue.js';
+import { rootEngine } from '../engine/root.js';
+import { patchWebGL2, patchWebGPU } from './glue.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 export type BackendName = 'webgpu' | 'webgl2';
@@ -43,6 +42,7 @@ export async function requestDevice(): Promise<GPUDevice> {
 
 /** @internal The canvas is asked last, since it can never give WebGL2 once it has given WebGPU. */
 export function openWebGPU(canvas: Canvas, antialias: boolean, device: GPUDevice): Backend {
+  const engine = rootEngine();
   let context: GPUCanvasContext | null = null;
   try {
     context = (canvas as OffscreenCanvas).getContext('webgpu') as GPUCanvasContext | null;
@@ -50,22 +50,23 @@ export function openWebGPU(canvas: Canvas, antialias: boolean, device: GPUDevice
     if (!context) device.destroy();
   }
   if (!context) throw unavailable('WebGPU', 'the canvas already has another kind of context', 'pass a new canvas');
-  mendWebGPU();
-  const { mgrDevice, mgrQueue, mgrSurface } = c.WebGPU;
+  patchWebGPU();
+  const { mgrDevice, mgrQueue, mgrSurface } = engine.c.WebGPU;
   const queueId = mgrQueue.create(device.queue);
   const deviceId = mgrDevice.create(device, { queueId });
   const surfaceId = mgrSurface.create(context);
-  const status = c._myr_renderer_create_webgpu(deviceId, surfaceId, antialias, resultPointer);
-  const pointer = result();
+  const status = engine.c._myr_renderer_create_webgpu(deviceId, surfaceId, antialias, engine.resultPointer);
+  const pointer = engine.result();
   mgrQueue.release(queueId);
   mgrDevice.release(deviceId);
   mgrSurface.release(surfaceId);
   if (status) device.destroy();
-  check(METHOD, status);
+  engine.check(METHOD, status);
   return { name: 'webgpu', pointer, device, release: () => device.destroy() };
 }
 
 export function openWebGL2(canvas: Canvas, antialias: boolean): Backend {
+  const engine = rootEngine();
   // The engine draws into its own framebuffer, so the canvas needs neither depth nor samples.
   const attributes: WebGLContextAttributes = {
     alpha: true,
@@ -88,16 +89,16 @@ export function openWebGL2(canvas: Canvas, antialias: boolean): Backend {
   // Offered where the default is slow to emulate. Our flat values are the same at every vertex.
   const provoking = context.getExtension('WEBGL_provoking_vertex');
   provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
-  mendWebGL2();
-  const id = c.GL.registerContext(context, { majorVersion: 2 });
-  const status = c._myr_renderer_create_webgl2(id, antialias, resultPointer);
-  const pointer = result();
+  patchWebGL2();
+  const id = engine.c.GL.registerContext(context, { majorVersion: 2 });
+  const status = engine.c._myr_renderer_create_webgl2(id, antialias, engine.resultPointer);
+  const pointer = engine.result();
   const forget = (): void => {
-    c.GL.makeContextCurrent(0);
-    c.GL.deleteContext(id);
+    engine.c.GL.makeContextCurrent(0);
+    engine.c.GL.deleteContext(id);
   };
   if (status) forget();
-  check(METHOD, status);
+  engine.check(METHOD, status);
   return { name: 'webgl2', pointer, release: forget };
 }
 

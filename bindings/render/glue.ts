@@ -1,16 +1,18 @@
-/** Mends for Emscripten 4.0.9's graphics glue. */
-import { c } from '../engine/engine.js';
+/** Fixes for Emscripten 4.0.9's graphics glue. */
+import { rootEngine } from '../engine/root.js';
 
 /** It never uses a WebGL id twice, so its tables would grow with every object ever created. */
 function reuseId(table: unknown[]): number {
+  const engine = rootEngine();
   const free = table.indexOf(null, 1);
   const id = free > 0 ? free : table.length || 1;
-  c.GL.counter = Math.max(c.GL.counter, id + 1);
+  engine.c.GL.counter = Math.max(engine.c.GL.counter, id + 1);
   return id;
 }
 
-export function mendWebGL2(): void {
-  c.GL.getNewId = reuseId;
+export function patchWebGL2(): void {
+  const engine = rootEngine();
+  engine.c.GL.getNewId = reuseId;
 }
 
 interface IdTable {
@@ -31,6 +33,7 @@ function wrapIds(table: IdTable): void {
   });
 }
 
-export function mendWebGPU(): void {
-  for (const table of Object.values(c.WebGPU)) wrapIds(table as unknown as IdTable);
+export function patchWebGPU(): void {
+  const engine = rootEngine();
+  for (const table of Object.values(engine.c.WebGPU)) wrapIds(table as unknown as IdTable);
 }

@@ -1,7 +1,7 @@
 import { InstancedMesh, type InstancedMeshJSON, type JSONMeta } from 'three';
-import { c } from '../engine/engine.js';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { fitGate } from './drawing/Gate.js';
+import { threeEngine } from './engine.js';
 import { asStock, type StockCopy, stockCopy } from './stockCopy.js';
 
 /** Read from the chunked mesh and written to it, so that a `traverse` that sets up meshes reaches it. */
@@ -40,7 +40,8 @@ export class ChunkContents extends InstancedMesh {
   }
 
   #stockCopy(method: string): StockCopy {
-    const version = c._myr_js_pool_version(this[STATE].pool(method));
+    const engine = threeEngine();
+    const version = engine.c._myr_pool_version(this[STATE].flushPool(method));
     const kept = version === this.#version && this.#copy?.deref();
     if (kept) return kept;
     const copy = stockCopy(method, this[STATE]);

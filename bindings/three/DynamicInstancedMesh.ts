@@ -8,21 +8,17 @@ import {
   type Material,
   Mesh,
 } from 'three';
-import { c } from '../engine/engine.js';
 import { wrongType } from '../engine/errors.js';
-import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../generated/abi.js';
-import { ColumnView } from '../mesh/ColumnView.js';
-import { DynamicInstancedMesh as RootMesh } from '../mesh/DynamicInstancedMesh.js';
-import { InstancedMeshBase } from '../mesh/InstancedMeshBase.js';
-import { type MeshState, STATE } from '../mesh/MeshState.js';
+import type { ColumnView } from '../mesh/ColumnView.js';
+import { STATE } from '../mesh/MeshState.js';
 import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
-import type { ColorLike, MatrixLike } from '../shapes.js';
-import { type Borrowed, borrow } from './borrow.js';
+import { withIndices } from '../mesh/withIndices.js';
 import { ColumnAttribute } from './ColumnAttribute.js';
-import { commonMembers, createState, DRAWING, type EventMap } from './common.js';
+import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
 import { fitGate } from './drawing/Gate.js';
 import { asStock, stockCopy } from './stockCopy.js';
+import { withThreeMembers } from './withThreeMembers.js';
 
 type Materials = Material | Material[];
 
@@ -42,32 +38,22 @@ function plainColors(source: InstancedBufferAttribute, mostRows: number): { arra
   return { array: array.map((_, i) => source.getComponent(Math.floor(i / 3), i % 3)) };
 }
 
-export interface DynamicInstancedMesh<TGeometry extends BufferGeometry, TMaterial extends Materials>
-  extends Borrowed<RootMesh, InstancedMesh, DynamicInstancedMesh<TGeometry, TMaterial>> {
-  /** Grows the mesh if `index` is past its capacity. The row is drawn once `count` covers it. */
-  setMatrixAt(index: number, matrix: MatrixLike): this;
-  setColorAt(index: number, color: ColorLike): this;
+function createAttribute(view: ColumnView): InstancedBufferAttribute {
+  return new ColumnAttribute(view);
 }
 
+// Apart from the next mixin, since TypeScript drops the type parameters in a nested call.
+const SharedMesh = withThreeMembers(InstancedMesh);
+
 /** `THREE.InstancedMesh` with no fixed capacity, with removal, and with bounds that never go stale. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block supplies the interface's members
 export class DynamicInstancedMesh<
   TGeometry extends BufferGeometry = BufferGeometry,
   TMaterial extends Materials = Materials,
-> extends InstancedMesh<TGeometry, TMaterial, EventMap> {
-  /** @internal */
-  declare readonly [STATE]: MeshState;
-  /** @internal */
-  declare readonly [DRAWING]: Drawing;
-  #matrices: ColumnAttribute | undefined;
-  #colors: ColumnAttribute | undefined;
-
+> extends withIndices(SharedMesh, createAttribute)<TGeometry, TMaterial, EventMap> {
   /** A number makes that many identity instances, as in three.js. */
   constructor(geometry?: TGeometry, material?: TMaterial, options?: DynamicMeshOptions | number) {
     const method = 'new DynamicInstancedMesh';
     super(geometry, material, 0);
-    this.perObjectFrustumCulled = false;
-    this.sortObjects = false;
     this[STATE] = createState(method, this, dynamicOptions(method, options));
     this[DRAWING] = new Drawing(this[STATE], this);
   }
@@ -137,48 +123,18 @@ export class DynamicInstancedMesh<
     return this;
   }
 
-  #matrixAttribute(): ColumnAttribute {
-    this[STATE].pool('instanceMatrix');
-    this.#matrices ??= new ColumnAttribute(new ColumnView(this[STATE], 'instanceMatrix', MYR_COLUMN_MATRIX, 16));
-    return this.#matrices;
-  }
-
-  #colorAttribute(): ColumnAttribute {
-    this.#colors ??= new ColumnAttribute(new ColumnView(this[STATE], 'instanceColor', MYR_COLUMN_COLOR, 3));
-    return this.#colors;
-  }
-
   static {
-    // Not class accessors, which TypeScript forbids where the base class has a property.
-    const columns: ThisType<DynamicInstancedMesh> = {
-      get instanceMatrix() {
-        return this.#matrixAttribute();
-      },
-      set instanceMatrix(source: InstancedBufferAttribute) {
-        if (source !== this.#matrixAttribute()) this.#matrixAttribute().view.link(source);
-      },
-      get instanceColor() {
-        const used = c._myr_js_uses_column(this[STATE].pool('instanceColor'), MYR_COLUMN_COLOR);
-        return used ? this.#colorAttribute() : null;
-      },
-      set instanceColor(source: InstancedBufferAttribute | null) {
-        const pool = this[STATE].pool('instanceColor');
-        const attribute = this.#colorAttribute();
-        if (source === null) {
-          attribute.view.forgetStorage();
-          c._myr_js_drop_column(pool, MYR_COLUMN_COLOR);
-        } else if (source !== attribute) {
-          attribute.view.link(source);
-        }
-      },
-      get morphTexture() {
+    // Not a class accessor, which TypeScript forbids where the base class has a property.
+    Object.defineProperty(DynamicInstancedMesh.prototype, 'morphTexture', {
+      configurable: true,
+      get(this: DynamicInstancedMesh) {
         return this[DRAWING].morphs.texture;
       },
-      set morphTexture(texture: DataTexture | null) {
-        this[DRAWING].morphs.texture = texture;
+      // The stock constructor assigns it before there is a drawing.
+      set(this: DynamicInstancedMesh, texture: DataTexture | null) {
+        if (this[DRAWING]) this[DRAWING].morphs.texture = texture;
       },
-    };
-    borrow(DynamicInstancedMesh.prototype, columns, commonMembers, RootMesh.prototype, InstancedMeshBase.prototype);
+    });
     fitGate(DynamicInstancedMesh.prototype);
   }
 }

@@ -1,14 +1,10 @@
 import { type BufferGeometry, DataTexture, FloatType, RedFormat } from 'three';
 import { numbers, object, whole } from '../arguments.js';
-import { c, scratch } from '../engine/engine.js';
-import { check, outOfRange } from '../engine/errors.js';
-import { temporaryArray } from '../engine/memory.js';
+import { outOfRange } from '../engine/errors.js';
 import { MYR_COLUMN_MORPH } from '../generated/abi.js';
 import { ColumnView } from '../mesh/ColumnView.js';
 import type { MeshState } from '../mesh/MeshState.js';
-import { type InstanceRecord, restoreInstance, takeInstance } from '../mesh/records.js';
-
-type MorphedRecord = InstanceRecord & { morphWeights?: number[] };
+import { threeEngine } from './engine.js';
 
 interface Influenced {
   morphTargetInfluences?: number[];
@@ -39,13 +35,15 @@ export class Morphs {
   }
 
   #width(method: string): number {
-    return c._myr_js_column_width(this.#state.pool(method), MYR_COLUMN_MORPH);
+    const engine = threeEngine();
+    return engine.c._myr_pool_column_width(this.#state.flushPool(method), MYR_COLUMN_MORPH);
   }
 
   /** Makes each row hold `width` floats. */
   #use(method: string, width: number): void {
+    const engine = threeEngine();
     if (width === this.#width(method)) return;
-    check(method, c._myr_js_use_morphs(this.#state.pool(method), width));
+    engine.check(method, engine.c._myr_pool_use_morphs(this.#state.flushPool(method), width));
     this.#view?.forgetStorage();
   }
 
@@ -65,11 +63,12 @@ export class Morphs {
   }
 
   set texture(texture: DataTexture | null) {
+    const engine = threeEngine();
     const method = 'morphTexture';
     if (texture === this.#texture && this.#width(method) > 0) return;
     if (texture === null) {
       this.#view?.forgetStorage();
-      c._myr_js_drop_column(this.#state.pool(method), MYR_COLUMN_MORPH);
+      engine.c._myr_pool_drop_column(this.#state.flushPool(method), MYR_COLUMN_MORPH);
       return;
     }
     const wanted = 'a DataTexture with a row for each instance';
@@ -95,15 +94,22 @@ export class Morphs {
   }
 
   read(method: string, index: number, target: Influenced): void {
+    const engine = threeEngine();
+    const { scratch } = engine;
     const influences = influencesOf(method, target);
     const width = this.#width(method);
     whole(method, 'index', index);
     if (width > 0)
-      check(method, c._myr_pool_get_at(this.#state.pool(method), index, MYR_COLUMN_MORPH, scratch.pointer));
+      engine.check(
+        method,
+        engine.c._myr_pool_get_at(this.#state.flushPool(method), index, MYR_COLUMN_MORPH, scratch.pointer),
+      );
     for (let i = 0; i < influences.length; i++) influences[i] = i + 1 < width ? scratch.floats[i + 1] : 0;
   }
 
   write(method: string, index: number, source: Influenced): void {
+    const engine = threeEngine();
+    const { scratch } = engine;
     const state = this.#state;
     const geometry = state.owner.geometry as BufferGeometry;
     const influences = influencesOf(method, source);
@@ -119,30 +125,8 @@ export class Morphs {
       sum += influences[i];
     }
     scratch.floats[0] = geometry.morphTargetsRelative ? 1 : 1 - sum;
-    const status = c._myr_js_set_morphs(state.pool(method), index, scratch.pointer, targets + 1);
+    const status = engine.c._myr_pool_set_morphs(state.flushPool(method), index, scratch.pointer, targets + 1);
     if (width !== this.#width(method)) this.#view?.forgetStorage();
     state.edited(method, status);
-  }
-
-  take(method: string, handle: number): MorphedRecord {
-    const state = this.#state;
-    const width = this.#width(method);
-    if (width === 0) return takeInstance(method, state, handle);
-    const pool = state.pool(method);
-    check(method, c._myr_pool_get(pool, whole(method, 'handle', handle), MYR_COLUMN_MORPH, scratch.pointer));
-    const morphWeights = [...scratch.floats.subarray(0, width)];
-    return { ...takeInstance(method, state, handle), morphWeights };
-  }
-
-  restore(method: string, record: MorphedRecord): void {
-    const weights =
-      record?.morphWeights === undefined ? undefined : numbers(method, 'record.morphWeights', record.morphWeights);
-    if (!weights) {
-      restoreInstance(method, this.#state, record);
-      return;
-    }
-    restoreInstance(method, this.#state, record, (pool, values, group) =>
-      c._myr_js_restore_morphed(pool, values, group, temporaryArray(method, Float32Array, weights), weights.length),
-    );
   }
 }

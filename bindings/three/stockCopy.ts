@@ -1,11 +1,11 @@
 /** The live and visible instances in the form of a stock `InstancedMesh`, for whatever reads or writes one. */
+
 import { BufferGeometry, type DataTexture, InstancedBufferAttribute } from 'three';
-import { c } from '../engine/engine.js';
-import { check } from '../engine/errors.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../generated/abi.js';
 import type { MeshState } from '../mesh/MeshState.js';
 import { emptyLike, gatherRows, instancedAttributes } from './drawing/geometries.js';
 import { Table } from './drawing/Table.js';
+import { threeEngine } from './engine.js';
 import { weightTexture } from './Morphs.js';
 
 export interface StockCopy {
@@ -17,17 +17,18 @@ export interface StockCopy {
 }
 
 export function stockCopy(method: string, state: MeshState): StockCopy {
-  const pool = state.pool(method);
-  const list = Table.list(method);
+  const engine = threeEngine();
+  const pool = state.flushPool(method);
+  const list = Table.list(method, state.mesh);
   try {
-    check(method, c._myr_js_list_all(list.pointer, pool, 0));
+    list.gather(method);
     const { count } = list;
     const attributeOf = (column: number) => {
-      const width = c._myr_js_column_width(pool, column);
+      const width = engine.c._myr_pool_column_width(pool, column);
       return width ? new InstancedBufferAttribute(list.column(column, width).slice(0, count * width), width) : null;
     };
     let geometry = state.owner.geometry as BufferGeometry;
-    const indexed = state.chunked || count === c._myr_pool_count(pool) ? [] : instancedAttributes(geometry);
+    const indexed = state.chunked || count === engine.c._myr_pool_count(pool) ? [] : instancedAttributes(geometry);
     // Not a clone, which for a BoxGeometry and its like would be saved as its parameters alone.
     if (state.attributes.size + indexed.length > 0) geometry = new BufferGeometry().copy(geometry);
     for (const [name, source] of indexed) {

@@ -13,7 +13,7 @@ myr_status myr_bitset_create(myr_bitset *set, uint32_t size) {
 }
 
 void myr_bitset_destroy(myr_bitset *set) {
-    myr_free(set->words);
+    myr_release(set->words);
     *set = (myr_bitset){0};
 }
 

@@ -11,17 +11,17 @@ typedef struct myr_list {
     myr_link *first, *last;
 } myr_list;
 
-static inline void *myr_link_owner(myr_link *link, size_t offset) {
+static inline void *myr_link_container(myr_link *link, size_t offset) {
     return link ? (char *)link - offset : NULL;
 }
 
-#define MYR_OWNER(link, type, member) ((type *)myr_link_owner(link, offsetof(type, member)))
+#define MYR_CONTAINER(link, type, member) ((type *)myr_link_container(link, offsetof(type, member)))
 
 /* The body may unlink or free `item`, but no other member. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define MYR_EACH(type, item, list, member)                                 \
-    for (type *item = MYR_OWNER((list).first, type, member), *item##_next; \
-         item && (item##_next = MYR_OWNER(item->member.next, type, member), 1); item = item##_next)
+#define MYR_EACH(type, item, list, member)                                     \
+    for (type *item = MYR_CONTAINER((list).first, type, member), *item##_next; \
+         item && (item##_next = MYR_CONTAINER(item->member.next, type, member), 1); item = item##_next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline void myr_list_append(myr_list *list, myr_link *link) {

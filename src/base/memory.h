@@ -1,12 +1,12 @@
-/* Counted, reference-counted allocations, aligned for SIMD. A failure records its own error. */
+/* Reference-counted allocations, aligned for SIMD and added to myr_bytes_in_use(). A failure records its own error. */
 #pragma once
 
 #include "base/status.h"
 
 #include <string.h>
 
-/* Wasm has no prefetch. In a loop that does nothing else, the waits for memory overlap. */
-static inline void myr_warm(const void *address) {
+/* Wasm has no prefetch instruction, so this reads a byte. In a loop that does nothing else, the waits overlap. */
+static inline void myr_prefetch(const void *address) {
     (void)*(const volatile char *)address;
 }
 
@@ -19,13 +19,10 @@ static inline void myr_warm(const void *address) {
 void *myr_alloc(size_t count, size_t size);
 void *myr_alloc_zeroed(size_t count, size_t size);
 void *myr_duplicate(const void *source, size_t count, size_t size);
-/* Adds an owner. The memory goes once each owner has called myr_free. Both accept NULL. */
+/* Add and drop a reference. An allocation starts with one, and is freed with its last. Both accept NULL. */
 void *myr_retain(void *memory);
-void myr_free(void *memory);
+void myr_release(void *memory);
 bool myr_is_shared(const void *memory);
-
-/* For tests: the allocation after `successes` more fails, once. A negative number turns this off. */
-void myr_fail_allocation(int32_t successes);
 
 /* A growing array. Zeroed is empty. */
 #define MYR_ARRAY(type)                                       \
@@ -40,7 +37,7 @@ void myr_fail_allocation(int32_t successes);
                                   : myr_array_grow(&(array).items, &(array).capacity, (array).count, (wanted), \
                                                    sizeof(__typeof__(*(array).items)[1])))
 
-#define MYR_RELEASE(array) (myr_free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
+#define MYR_FREE_ARRAY(array) (myr_release((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 myr_status myr_array_grow(void *items, uint32_t *capacity, uint32_t count, uint32_t wanted, size_t size);
 

@@ -1,7 +1,7 @@
 /* Recording why a call failed. */
 #pragma once
 
-#include "myriad.h"
+#include "base/api.h"
 
 #define MYR_TRY(call)                                    \
     do {                                                 \

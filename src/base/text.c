@@ -26,7 +26,7 @@ void myr_text_append_number(myr_text *text, uint32_t number) {
 }
 
 void myr_text_destroy(myr_text *text) {
-    MYR_RELEASE(text->characters);
+    MYR_FREE_ARRAY(text->characters);
     text->failed = false;
 }
 

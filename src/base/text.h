@@ -1,4 +1,4 @@
-/* Building strings without printf, which would add a tenth to the engine's size. */
+/* Building strings in counted memory. */
 #pragma once
 
 #include "base/memory.h"

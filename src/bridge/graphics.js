@@ -1,19 +1,4 @@
-// An Emscripten library: replaces the functions of its graphics glue that are too large, or that fail along with
-// the GPU or the heap.
-
-// The backend only ever asks for one number. The originals answer every query of GLES, at a cost of a kilobyte.
-addToLibrary({
-  glGetIntegerv__deps: [],
-  glGetIntegerv: (name, result) => {
-    HEAP32[result >>> 2] = GLctx.getParameter(name);
-  },
-  glGetProgramiv: (program, name, result) => {
-    HEAP32[result >>> 2] = GLctx.getProgramParameter(GL.programs[program], name);
-  },
-  glGetShaderiv: (shader, name, result) => {
-    HEAP32[result >>> 2] = GLctx.getShaderParameter(GL.shaders[shader], name);
-  },
-});
+// An Emscripten library: replaces the functions of its graphics glue that fail along with the GPU or the heap.
 
 // A context can be lost in the middle of a task. It then gives null for shaders, programs and logs, over which these
 // would throw through the engine. The engine asks afterward whether the context was lost.
@@ -66,28 +51,3 @@ addToLibrary({
     });`,
   ),
 });
-
-// The bindings reach these two objects, so the linker cannot tell which of their members nothing uses.
-const { $GL, $WebGPU } = LibraryManager.library;
-delete $GL.createContext;
-for (const name of [
-  'BufferMapState',
-  'CompilationInfoRequestStatus',
-  'FeatureName',
-  'FeatureNameString2Enum',
-  'Int_BufferMapState',
-  'Int_DeviceLostReason',
-  'PowerPreference',
-  'QueryType',
-  'WGSLFeatureName',
-]) {
-  delete $WebGPU[name];
-}
-// These lists are needed only as far as the last name that the backend uses.
-for (const [list, last] of [
-  ['TextureFormat', 'depth24plus'],
-  ['VertexFormat', 'float32x4'],
-  ['StencilOperation', 'keep'],
-]) {
-  $WebGPU[list] = $WebGPU[list].slice(0, $WebGPU[list].indexOf(last) + 1);
-}

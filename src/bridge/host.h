@@ -1,7 +1,7 @@
 /* The engine's calls into JavaScript, which host.js passes on to the bindings. */
 #pragma once
 
-#include "myriad.h"
+#include "base/api.h"
 
 /* Copies the floats to `destination` or four bytes past it, and returns which. */
 const float *myr_host_read_field(uint32_t field, uint32_t first, uint32_t floats, float *destination);
@@ -10,5 +10,3 @@ void myr_host_pixels_read(void *ticket, myr_status status, const uint8_t *rgba, 
 void myr_host_picked(void *ticket, myr_status status, uint32_t item, myr_handle handle);
 void myr_host_instances_read(void *ticket, myr_status status, const myr_instance_data *data, double dropped);
 void myr_host_failed(void *ticket, myr_status status, const char *message);
-double myr_host_tan(double x);
-double myr_host_pow(double x, double y);

@@ -1,7 +1,5 @@
 // An Emscripten library: the functions of host.h. `Module.host` is bindings/engine/host.ts.
 addToLibrary({
-  myr_host_tan: (x) => Math.tan(x),
-  myr_host_pow: (x, y) => x ** y,
   myr_host_read_field: (field, first, floats, destination) => Module.host.readField(field, first, floats, destination),
   myr_host_instance_moved: (_user, from, to) => Module.host.instanceMoved(from, to),
   myr_host_pixels_read: (ticket, status, rgba, width, height) =>

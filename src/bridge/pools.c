@@ -2,9 +2,16 @@
 #include "bridge/bridge.h"
 #include "bridge/host.h"
 
+_Static_assert(MYR_SCRATCH_BYTES > sizeof(myr_record), "the largest argument fits, besides a result");
+
 void *myr_js_scratch(void) {
     static _Alignas(16) char scratch[MYR_SCRATCH_BYTES];
     return scratch;
+}
+
+myr_range *myr_js_ranges(void) {
+    static myr_range ranges[MYR_MAX_RANGES];
+    return ranges;
 }
 
 static const float *read_from_host(const void *source, uint32_t field, uint32_t first, uint32_t floats) {
@@ -26,21 +33,4 @@ myr_status myr_js_update_batch(myr_pool *pool, uint32_t count, uint32_t fields, 
 
 void myr_js_report_moves(myr_pool *pool) {
     myr_pool_on_move(pool, myr_host_instance_moved, NULL);
-}
-
-uint32_t myr_js_writable_matrices(const myr_pool *pool, uint32_t index, float **column) {
-    const myr_block *block = pool->only_block;
-    *column = block->storage.columns[MYR_COLUMN_MATRIX];
-    if (!block->hole_count) return block->initialized;
-    uint32_t hole = myr_bitset_next(&block->storage.holes, index);
-    return MYR_MIN(hole, block->initialized);
-}
-
-bool myr_js_uses_column(const myr_pool *pool, uint32_t column) {
-    return myr_layout_uses(&pool->layout, column);
-}
-
-void myr_js_drop_column(myr_pool *pool, uint32_t column) {
-    myr_pool_drop_columns(pool, MYR_COLUMN_BIT(column));
-    pool->version++;
 }

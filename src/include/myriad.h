@@ -1,7 +1,8 @@
 /* myriad-mesh: instance pools that grow, and the renderer that draws them.
  *
  * Matrices are column-major and affine. Colours are linear. A call that fails changes nothing, and
- * myr_last_error() names the value at fault. Use the library from one thread. */
+ * myr_last_error() names the value at fault. A pool and all that is connected to it (meshes, their geometries,
+ * renderers that draw them) belong to one thread at a time. Unconnected ones may be used in parallel. */
 #ifndef MYRIAD_H
 #define MYRIAD_H
 
@@ -13,7 +14,19 @@
 extern "C" {
 #endif
 
-/* ---- Limits, errors and memory ---- */
+/* The library is built with every other symbol hidden. */
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* ---- Version, limits, errors and memory ---- */
+
+#define MYR_VERSION_MAJOR 0
+#define MYR_VERSION_MINOR 1
+#define MYR_VERSION_PATCH 0
+
+/* Of the library that is linked, as "major.minor.patch". */
+const char *myr_version(void);
 
 enum {
     MYR_MAX_INSTANCES = 16777216,
@@ -51,6 +64,7 @@ typedef enum myr_status {
     MYR_ERROR_SNAPSHOT_CUT,
     MYR_ERROR_SNAPSHOT_DAMAGED,
     MYR_ERROR_SNAPSHOT_ATTRIBUTES,
+    MYR_ERROR_MEMORY_IN_USE,
 } myr_status;
 
 typedef struct myr_error {
@@ -61,8 +75,19 @@ typedef struct myr_error {
 
 /* What is wrong and how to cure it, worded to follow the subject and its value. */
 const char *myr_status_message(myr_status status);
+/* Of the calling thread. */
 myr_error myr_last_error(void);
 size_t myr_bytes_in_use(void);
+
+/* Both may be called from any thread that uses the library. Any alignment will do. */
+typedef struct myr_allocator {
+    void *(*allocate)(void *user, size_t size); /* NULL when there is no memory */
+    void (*deallocate)(void *user, void *memory, size_t size);
+    void *user;
+} myr_allocator;
+
+/* NULL brings back malloc and free. Refused while any memory is in use. No other thread may be in the library. */
+myr_status myr_set_allocator(const myr_allocator *allocator);
 
 /* ---- Pools ---- */
 
@@ -153,8 +178,8 @@ typedef struct myr_instance {
 } myr_instance;
 
 /* Removes an instance and reserves its handle, until it is restored or the pool is cleared or deserialized. */
-myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *record);
-myr_status myr_pool_restore(myr_pool *pool, const myr_instance *record, const char *group);
+myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *instance);
+myr_status myr_pool_restore(myr_pool *pool, const myr_instance *instance, const char *group);
 /* NULL for an instance in no group, and for a stale handle. The name lasts as long as the group has instances. */
 const char *myr_pool_group_of(const myr_pool *pool, myr_handle handle);
 
@@ -229,13 +254,18 @@ typedef struct myr_camera {
 
 typedef struct myr_ray {
     double origin[3], direction[3];
-    double near, far; /* distances from the origin */
+    /* Distances from the origin. <windows.h> defines the short names as macros, so there they are spelt out. */
+#if defined(MYR_NO_NEAR_FAR) || defined(near) || defined(far)
+    double near_distance, far_distance;
+#else
+    double near, far;
+#endif
 } myr_ray;
 
-/* `fov` is vertical, in degrees. `far` may be INFINITY. */
-myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect, double near, double far);
+/* `fov` is vertical, in degrees. `far_plane` may be INFINITY. */
+myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect, double near_plane, double far_plane);
 myr_status myr_camera_orthographic(myr_camera *camera, double left, double right, double bottom, double top,
-                                   double near, double far);
+                                   double near_plane, double far_plane);
 myr_status myr_camera_look_at(myr_camera *camera, const double eye[3], const double target[3], const double up[3]);
 /* The ray through a point in normalised device coordinates. */
 myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray *ray);
@@ -303,6 +333,55 @@ myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, m
 myr_status myr_mesh_query_box(myr_mesh *mesh, const myr_box *box, myr_found *found);
 myr_status myr_mesh_query_sphere(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found);
 myr_status myr_mesh_query_frustum(myr_mesh *mesh, const myr_camera *camera, myr_found *found);
+
+/* ---- Drawing with a renderer of your own ---- */
+
+/* The rows from `first` up to, but not including, `end`. */
+typedef struct myr_range {
+    uint32_t first, end;
+} myr_range;
+
+/* Changes come as at most this many ranges. More scattered ones are joined across the smallest gaps. */
+enum { MYR_MAX_RANGES = 512 };
+
+/* Follows the changes to one column of a pool without chunks, for a copy of myr_pool_column() that you keep. */
+typedef struct myr_tracker myr_tracker;
+
+/* The pool must last as long as changes are taken. */
+myr_status myr_tracker_create(myr_pool *pool, uint32_t column, myr_tracker **tracker);
+void myr_tracker_destroy(myr_tracker *tracker);
+/* The rows that have changed since the last call. The first call gives all that were ever written. */
+myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_MAX_RANGES], uint32_t *range_count);
+
+/* The instances that a camera sees of a mesh, in drawing order, copied together for one instanced draw. */
+typedef struct myr_draw_list myr_draw_list;
+
+typedef struct myr_gather_desc {
+    const myr_camera *camera; /* NULL: all visible instances, in storage order */
+    uint32_t level;           /* of detail; 0 is the mesh's own geometry */
+    uint32_t min_capacity;    /* rows that each column has at least */
+    bool blended;             /* sorts far to near */
+} myr_gather_desc;
+
+typedef struct myr_list_column {
+    const float *values; /* NULL for a column that was not asked for, or that the pool does not use */
+    uint32_t capacity;   /* in rows */
+} myr_list_column;
+
+/* `columns` has bit i set to copy column i. The mesh must last as long as the list is gathered. */
+myr_status myr_draw_list_create(myr_mesh *mesh, uint32_t columns, myr_draw_list **list);
+void myr_draw_list_destroy(myr_draw_list *list);
+/* Culls and sorts as the mesh's flags say. A list that runs out of memory is left empty. */
+myr_status myr_draw_list_gather(myr_draw_list *list, const myr_gather_desc *desc);
+/* These three describe the last gathering, and their pointers last until the next. */
+uint32_t myr_draw_list_count(const myr_draw_list *list);
+myr_list_column myr_draw_list_column(const myr_draw_list *list, uint32_t column);
+/* The index of each row's instance, in a pool without chunks. */
+const uint32_t *myr_draw_list_indices(const myr_draw_list *list);
+/* Which of `count` rows from `first` on differ from when they were last taken: all, once the column has a new
+ * capacity. Returns the number of ranges. */
+uint32_t myr_draw_list_take_changes(myr_draw_list *list, uint32_t column, uint32_t first, uint32_t count,
+                                    myr_range ranges[MYR_MAX_RANGES]);
 
 /* ---- Materials ---- */
 
@@ -444,6 +523,10 @@ myr_status myr_gpu_instances_add(myr_gpu_instances *instances, const myr_instanc
 /* `params` may be NULL for zeros. */
 myr_status myr_gpu_instances_step(myr_gpu_instances *instances, float dt, const float params[MYR_GPU_PARAMS]);
 void myr_gpu_instances_read(myr_gpu_instances *instances, myr_instances_callback callback, void *user);
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
 #endif
 
 #ifdef __cplusplus

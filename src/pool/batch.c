@@ -7,19 +7,14 @@ static const uint32_t PARTS =
     MYR_COLUMN_BIT(MYR_FIELD_POSITIONS) | MYR_COLUMN_BIT(MYR_FIELD_QUATERNIONS) | MYR_COLUMN_BIT(MYR_FIELD_SCALES);
 
 /* Shorter runs would miss the SIMD loop, so they are composed together and then put in their places. */
-enum { SHORTEST_DIRECT_RUN = 16 };
+enum { SHORTEST_DIRECT_RUN = 16, COMPOSED_TOGETHER = 256 };
 
 static const float *array_of(const myr_instance_data *data, uint32_t field) {
     switch (field) {
-    case MYR_COLUMN_MATRIX: return data->matrices;
-    case MYR_COLUMN_COLOR: return data->colors;
-    case MYR_COLUMN_OPACITY: return data->opacities;
     case MYR_FIELD_POSITIONS: return data->positions;
     case MYR_FIELD_QUATERNIONS: return data->quaternions;
     case MYR_FIELD_SCALES: return data->scales;
-    default:
-        return field - MYR_COLUMN_ATTRIBUTE < MYR_MAX_ATTRIBUTES ? data->attributes[field - MYR_COLUMN_ATTRIBUTE]
-                                                                 : NULL;
+    default: return myr_column_in_data(data, field);
     }
 }
 
@@ -45,10 +40,9 @@ static uint32_t width_of(const myr_layout *layout, uint32_t field) {
 }
 
 static const char *name_of(const myr_layout *layout, uint32_t field) {
-    static const char *const columns[] = {"matrices", "colors", "opacities"};
     static const char *const parts[] = {"positions", "quaternions", "scales"};
     if (field >= MYR_FIELD_POSITIONS) return parts[field - MYR_FIELD_POSITIONS];
-    return field <= MYR_COLUMN_OPACITY ? columns[field] : myr_column_name(layout, field);
+    return myr_column_is_attribute(field) ? myr_layout_name(layout, field) : myr_column_row(field)->bulk_name;
 }
 
 static myr_status check_field(const myr_batch *batch, const myr_layout *layout, uint32_t field) {
@@ -94,6 +88,30 @@ static void write_column(const myr_layout *layout, uint32_t column, const float 
     }
 }
 
+static void compose_run(void (*compose)(myr_transforms, size_t, float *), myr_transforms parts, const myr_rows *run) {
+    compose(parts, run->count, myr_block_matrix(run->block, run->first));
+    myr_block_mark_range(run->block, MYR_COLUMN_MATRIX, run->first, run->first + run->count);
+}
+
+/* `runs` hold `count` rows in all. */
+static void compose_short_runs(myr_transforms parts, uint32_t count, const myr_layout *layout, const myr_rows *runs) {
+    _Alignas(16) float composed[COMPOSED_TOGETHER * MYR_MATRIX_FLOATS];
+    for (uint32_t rows, taken; count > 0; count -= rows, runs += taken) {
+        for (rows = taken = 0; rows < count && rows + runs[taken].count <= COMPOSED_TOGETHER; taken++) {
+            myr_prefetch(myr_block_matrix(runs[taken].block, runs[taken].first));
+            rows += runs[taken].count;
+        }
+        if (taken) {
+            myr_compose(parts, rows, composed);
+            write_column(layout, MYR_COLUMN_MATRIX, composed, runs, taken);
+        } else {
+            compose_run(myr_compose, parts, runs);
+            rows = runs[taken++].count;
+        }
+        parts = myr_transforms_from(parts, rows);
+    }
+}
+
 void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t first, const myr_rows *runs,
                      uint32_t run_count, bool fresh) {
     uint32_t count = 0;
@@ -113,16 +131,11 @@ void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t 
                             read_slice(batch, layout, MYR_FIELD_SCALES, first, count)};
     bool whole = fresh || (batch->fields & PARTS) == PARTS;
     if (whole && run_count > count / SHORTEST_DIRECT_RUN) {
-        static _Alignas(16) float composed[MYR_SLICE_INSTANCES * MYR_MATRIX_FLOATS];
-        myr_compose(parts, count, composed);
-        for (const myr_rows *run = runs; run < runs + run_count; run++)
-            myr_warm(myr_block_matrix(run->block, run->first));
-        write_column(layout, MYR_COLUMN_MATRIX, composed, runs, run_count);
+        compose_short_runs(parts, count, layout, runs);
         return;
     }
     for (const myr_rows *run = runs; run < runs + run_count; run++) {
-        (whole ? myr_compose : myr_recompose)(parts, run->count, myr_block_matrix(run->block, run->first));
-        myr_block_mark_range(run->block, MYR_COLUMN_MATRIX, run->first, run->first + run->count);
+        compose_run(whole ? myr_compose : myr_recompose, parts, run);
         parts = myr_transforms_from(parts, run->count);
     }
 }

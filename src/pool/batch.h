@@ -1,16 +1,18 @@
-/* Bulk input. It is read a slice at a time, so that JavaScript arrays pass through the cache on their way
+/* Bulk input. It is read a slice at a time, so that arrays outside the heap pass through the cache on their way
  * into the columns and are never copied whole. */
 #pragma once
 
-#include "pool/pool.h"
+#include "pool/block.h"
 
-/* A field is a public column, or one of these. */
+/* A field is a column, or one of these. */
 enum {
     MYR_FIELD_POSITIONS = MYR_COLUMN_COUNT,
     MYR_FIELD_QUATERNIONS,
     MYR_FIELD_SCALES,
     MYR_SLICE_INSTANCES = 1024,
 };
+
+_Static_assert(MYR_FIELD_SCALES < 32, "a set of fields is a 32-bit mask");
 
 typedef struct myr_batch {
     uint32_t count;
@@ -30,8 +32,3 @@ myr_status myr_batch_check(const myr_batch *batch, const myr_layout *layout, boo
  * reset, the handle apart; in others it is kept. */
 void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t first, const myr_rows *runs,
                      uint32_t run_count, bool fresh);
-
-/* bulk.c */
-
-myr_status myr_pool_add_batch(myr_pool *pool, const myr_batch *batch, const char *group, myr_handle *handles);
-myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, const myr_batch *batch);

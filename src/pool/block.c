@@ -5,7 +5,7 @@
 const float MYR_ZERO_SCALE[MYR_MATRIX_FLOATS] = {[15] = 1};
 
 static void destroy_column(myr_storage *storage, uint32_t column) {
-    myr_free(storage->columns[column]);
+    myr_release(storage->columns[column]);
     storage->columns[column] = NULL;
     myr_bitset_destroy(&storage->changed[column]);
 }
@@ -36,14 +36,15 @@ void myr_storage_destroy(myr_storage *storage) {
 myr_block *myr_block_create(const myr_layout *layout, uint32_t capacity) {
     myr_block *block = myr_alloc_zeroed(1, sizeof *block);
     if (block && myr_storage_create(&block->storage, layout, capacity) == MYR_OK) return block;
-    myr_free(block);
+    myr_release(block);
     return NULL;
 }
 
 void myr_block_destroy(myr_block *block) {
-    myr_caches_destroy_of_subject(&block->watchers);
+    myr_caches_destroy_of_source(&block->feeds);
+    myr_caches_destroy_of_source(&block->tags);
     myr_storage_destroy(&block->storage);
-    myr_free(block);
+    myr_release(block);
 }
 
 void myr_block_adopt(myr_block *block, const myr_layout *layout, const myr_storage *storage) {
@@ -71,7 +72,7 @@ void myr_block_drop_column(myr_block *block, uint32_t column) {
 }
 
 void myr_block_mark_range(myr_block *block, uint32_t column, uint32_t first, uint32_t end) {
-    if (block->watchers.first) myr_bitset_add_range(&block->storage.changed[column], first, end);
+    if (block->feeds.first) myr_bitset_add_range(&block->storage.changed[column], first, end);
 }
 
 void myr_block_wipe(myr_block *block, uint32_t row) {
@@ -79,10 +80,10 @@ void myr_block_wipe(myr_block *block, uint32_t row) {
     myr_block_set_handle(block, row, 0);
 }
 
-void myr_block_warm_holes(const myr_block *block, uint32_t count) {
+void myr_block_prefetch_holes(const myr_block *block, uint32_t count) {
     for (uint32_t row = block->holes_from; count > 0; count--, row++) {
         row = myr_bitset_next(&block->storage.holes, row);
-        myr_warm(myr_block_matrix(block, row));
+        myr_prefetch(myr_block_matrix(block, row));
     }
 }
 
@@ -120,5 +121,6 @@ void myr_block_truncate(myr_block *block, const myr_layout *layout, uint32_t cou
             block->hole_count--;
         }
     }
+    myr_tags_reset(&block->tags, count, block->count);
     block->count = count;
 }

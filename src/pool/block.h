@@ -10,6 +10,7 @@
 #include "base/bitset.h"
 #include "base/list.h"
 #include "pool/layout.h"
+#include "pool/tags.h"
 
 #include <string.h>
 
@@ -18,22 +19,22 @@ extern const float MYR_ZERO_SCALE[MYR_MATRIX_FLOATS];
 typedef struct myr_storage {
     uint32_t capacity;
     float *columns[MYR_COLUMN_COUNT];
-    myr_bitset changed[MYR_COLUMN_COUNT]; /* not yet passed on to the watchers */
+    myr_bitset changed[MYR_COLUMN_COUNT]; /* not yet passed on to the feeds */
     myr_bitset holes;                     /* the free list; lowest first keeps refills close together */
 } myr_storage;
 
 typedef struct myr_block {
     myr_storage storage;
     uint32_t count, initialized, hole_count;
-    uint32_t holes_from; /* no hole lies below */
-    uint32_t removals;   /* counts up, so that a reader can tell that rows may have changed hands */
-    bool exposed;        /* a caller holds a column, so every row must stay initialized */
-    bool holes_to_wipe;  /* holes among the changed matrices may not be wiped yet */
-    bool unsettled;      /* waits in a list of blocks that lost instances */
-    struct myr_block *next_unsettled;
+    uint32_t holes_from;    /* no hole lies below */
+    uint32_t removals;      /* counts up, so that a reader can tell that rows may have changed hands */
+    bool exposed;           /* a caller holds a column, so every row must stay initialized */
+    bool holes_to_wipe;     /* holes among the changed matrices may not be wiped yet */
+    bool awaits_compaction; /* it lost instances, and is in the chain for myr_pool_compact */
+    struct myr_block *next_to_compact;
     struct myr_group *group;
     myr_link of_pool, of_group;
-    myr_list watchers;
+    myr_list feeds, tags;
 } myr_block;
 
 /* Neighbouring rows of one block. */
@@ -57,7 +58,7 @@ void myr_block_mark_range(myr_block *block, uint32_t column, uint32_t first, uin
 void myr_block_wipe_holes(myr_block *block);
 void myr_block_wipe(myr_block *block, uint32_t row);
 /* Fetches the matrices of the holes that will be filled next. */
-void myr_block_warm_holes(const myr_block *block, uint32_t count);
+void myr_block_prefetch_holes(const myr_block *block, uint32_t count);
 /* Gives the rows their defaults. */
 void myr_block_reset(myr_block *block, const myr_layout *layout, myr_columns columns, uint32_t first, uint32_t end);
 void myr_block_initialize(myr_block *block, const myr_layout *layout, uint32_t end);
@@ -92,9 +93,9 @@ static inline bool myr_block_is_live(const myr_block *block, uint32_t row) {
     return row < block->count && !myr_block_is_hole(block, row);
 }
 
-/* A watcher starts out knowing nothing, so changes matter only while there is one. */
+/* A new feed starts with every row changed, so marks matter only while there is one. */
 static inline void myr_block_mark(myr_block *block, uint32_t column, uint32_t row) {
-    if (block->watchers.first) myr_bitset_add(&block->storage.changed[column], row);
+    if (block->feeds.first) myr_bitset_add(&block->storage.changed[column], row);
 }
 
 /* A memcpy of unknown length is a slow call in wasm. */
@@ -123,6 +124,7 @@ static inline void myr_block_set_handle(myr_block *block, uint32_t row, myr_hand
 static inline void myr_block_make_hole(myr_block *block, uint32_t row) {
     if (block->exposed) myr_block_wipe(block, row);
     block->holes_to_wipe = !block->exposed;
+    if (block->tags.first) myr_tags_reset(&block->tags, row, row + 1);
     myr_bitset_add(&block->storage.changed[MYR_COLUMN_MATRIX], row);
     myr_bitset_add(&block->storage.holes, row);
     block->hole_count++;

@@ -1,5 +1,8 @@
 /* Many instances in one call. Each checks all of its input first. */
-#include "pool/batch.h"
+#include "pool/bulk.h"
+
+#include "pool/defragment.h"
+#include "pool/growth.h"
 
 /* Gathers the rows that the next items of a batch go to, and writes them a slice at a time. */
 typedef struct slice_writer {
@@ -134,17 +137,17 @@ myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint3
         myr_bitset_add(&table->listed, handles[i] & MYR_ENTRY_MASK);
     }
     /* In the table's order, which misses the cache far less than the caller's. */
-    myr_block *unsettled = NULL;
+    myr_block *to_compact = NULL;
     MYR_EACH_ROW(number, &table->listed, 0, MYR_NONE) {
         myr_block *block = myr_pool_vacate(pool, myr_handles_entry(table, number));
         myr_handles_retire(table, number);
-        if (block->unsettled) continue;
-        block->unsettled = true;
-        block->next_unsettled = unsettled;
-        unsettled = block;
+        if (block->awaits_compaction) continue;
+        block->awaits_compaction = true;
+        block->next_to_compact = to_compact;
+        to_compact = block;
     }
     myr_bitset_clear(&table->listed);
-    myr_pool_settle(pool, unsettled);
+    myr_pool_compact(pool, to_compact);
     return MYR_OK;
 }
 
@@ -174,6 +177,7 @@ void myr_pool_clear(myr_pool *pool) {
         return;
     }
     myr_bitset_clear(&only->storage.holes);
+    myr_tags_reset(&only->tags, 0, only->count);
     only->removals++;
     only->count = only->hole_count = only->initialized = pool->live = pool->ungrouped->live = 0;
     if (only->exposed) myr_block_initialize(only, &pool->layout, pool->capacity);

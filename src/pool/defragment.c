@@ -1,11 +1,11 @@
-/* Filling holes, and merging sparse chunks. Both move rows into room that exists, so neither can fail. */
-#include "pool/pool.h"
+#include "pool/defragment.h"
 
 static void move_row(myr_pool *pool, const myr_block *from, uint32_t from_row, myr_block *to, uint32_t to_row) {
     const myr_layout *layout = &pool->layout;
     MYR_EACH_COLUMN(column, layout->in_use) {
         myr_block_write(to, layout, column, to_row, myr_block_row(from, layout, column, from_row));
     }
+    if (from->tags.first) myr_tags_move(&from->tags, from_row, &to->tags, to_row, to->storage.capacity);
     myr_handle handle = myr_block_handles(to)[to_row];
     if (handle) myr_entry_point(myr_handles_entry(&pool->handles, handle), to, to_row);
 }
@@ -70,9 +70,9 @@ static bool wants_merging(const myr_pool *pool, const myr_group *group) {
            myr_pool_reaches_threshold(pool, group->capacity - group->live, group->capacity);
 }
 
-static void settle_block(myr_pool *pool, myr_block *block) {
+static void compact_block(myr_pool *pool, myr_block *block) {
     myr_group *group = block->group;
-    block->unsettled = false;
+    block->awaits_compaction = false;
     if (!myr_block_live(block) && may_drop(pool, block, group->capacity)) {
         myr_pool_drop_block(pool, block);
     } else if (myr_pool_reaches_threshold(pool, block->hole_count, block->count)) {
@@ -80,25 +80,25 @@ static void settle_block(myr_pool *pool, myr_block *block) {
     }
 }
 
-void myr_pool_settle(myr_pool *pool, myr_block *block) {
+void myr_pool_compact(myr_pool *pool, myr_block *block) {
     if (pool->only_block) {
-        if (block) settle_block(pool, block);
+        if (block) compact_block(pool, block);
         return;
     }
     /* Merging frees chunks, so it waits until the chain has been walked. */
     myr_group *groups = NULL;
     for (myr_block *next; block; block = next) {
         myr_group *group = block->group;
-        next = block->next_unsettled;
-        settle_block(pool, block);
-        if (group->unsettled) continue;
-        group->unsettled = true;
-        group->next_unsettled = groups;
+        next = block->next_to_compact;
+        compact_block(pool, block);
+        if (group->awaits_compaction) continue;
+        group->awaits_compaction = true;
+        group->next_to_compact = groups;
         groups = group;
     }
     for (myr_group *next; groups; groups = next) {
-        next = groups->next_unsettled;
-        groups->unsettled = false;
+        next = groups->next_to_compact;
+        groups->awaits_compaction = false;
         if (wants_merging(pool, groups)) merge_chunks(pool, groups);
         myr_pool_close_group(pool, groups);
     }
@@ -112,4 +112,24 @@ uint32_t myr_pool_defragment(myr_pool *pool) {
     }
     MYR_EACH_BLOCK(block, pool) moved += fill_holes(pool, block);
     return moved;
+}
+
+myr_status myr_pool_shrink_to_fit(myr_pool *pool) {
+    myr_storage storage;
+    myr_block *only = pool->only_block;
+    pool->reserved = 0;
+    if (only && myr_block_room(only)) {
+        MYR_TRY(myr_storage_create(&storage, &pool->layout, pool->live));
+        myr_pool_defragment(pool);
+        myr_pool_resize_block(pool, only, &storage);
+        return MYR_OK;
+    }
+    /* Chunks have no indices to keep, so those that were dealt with before a failure may stay as they are. */
+    myr_pool_defragment(pool);
+    MYR_EACH_BLOCK(block, pool) {
+        if (!myr_block_room(block)) continue;
+        MYR_TRY(myr_storage_create(&storage, &pool->layout, myr_block_live(block)));
+        myr_pool_resize_block(pool, block, &storage);
+    }
+    return MYR_OK;
 }

@@ -26,7 +26,7 @@ static myr_status grow(myr_group_table *table) {
             insert(&grown, group);
         }
     }
-    myr_free(table->buckets);
+    myr_release(table->buckets);
     *table = grown;
     return MYR_OK;
 }
@@ -52,13 +52,13 @@ void myr_groups_remove(myr_group_table *table, myr_group *group) {
     while (*link != group) link = &(*link)->next_in_bucket;
     *link = group->next_in_bucket;
     table->count--;
-    myr_free(group);
+    myr_release(group);
 }
 
 void myr_groups_destroy(myr_group_table *table) {
     for (uint32_t i = 0; i < table->bucket_count; i++) {
         while (table->buckets[i]) myr_groups_remove(table, table->buckets[i]);
     }
-    myr_free(table->buckets);
+    myr_release(table->buckets);
     *table = (myr_group_table){0};
 }

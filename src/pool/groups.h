@@ -8,8 +8,8 @@
 typedef struct myr_group {
     myr_list blocks; /* those with room come first */
     uint32_t live, capacity;
-    bool unsettled; /* waits in a list of groups that lost instances */
-    struct myr_group *next_unsettled, *next_in_bucket;
+    bool awaits_compaction; /* it lost instances, and is in a chain of such groups */
+    struct myr_group *next_to_compact, *next_in_bucket;
     char name[];
 } myr_group;
 

@@ -1,59 +1,12 @@
-/* Adding, resizing and dropping blocks and columns. All that can fail is allocated before anything changes. */
-#include "pool/pool.h"
+#include "pool/growth.h"
 
 #include <math.h>
 
 enum { SMALLEST_CHUNK = 16 };
 
-myr_status myr_pool_open_group(myr_pool *pool, const char *name, myr_group **group) {
-    if (name && pool->only_block) return myr_fail(MYR_ERROR_NEEDS_CHUNKS, "chunkSize", 0);
-    *group = name ? myr_groups_find(&pool->groups, name) : pool->ungrouped;
-    if (!*group) *group = myr_groups_add(&pool->groups, name);
-    return *group ? MYR_OK : MYR_ERROR_OUT_OF_MEMORY;
-}
-
-void myr_pool_close_group(myr_pool *pool, myr_group *group) {
-    if (group != pool->ungrouped && !group->blocks.first) myr_groups_remove(&pool->groups, group);
-}
-
-myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacity) {
-    myr_block *block = myr_block_create(&pool->layout, capacity);
-    if (!block) return NULL;
-    block->group = group;
-    myr_list_append(&pool->blocks, &block->of_pool);
-    myr_list_prepend(&group->blocks, &block->of_group);
-    group->capacity += capacity;
-    pool->capacity += capacity;
-    pool->block_count++;
-    pool->version++;
-    return block;
-}
-
-void myr_pool_drop_block(myr_pool *pool, myr_block *block) {
-    myr_group *group = block->group;
-    myr_list_remove(&pool->blocks, &block->of_pool);
-    myr_list_remove(&group->blocks, &block->of_group);
-    group->capacity -= block->storage.capacity;
-    group->live -= myr_block_live(block);
-    pool->capacity -= block->storage.capacity;
-    pool->live -= myr_block_live(block);
-    pool->block_count--;
-    pool->version++;
-    myr_block_destroy(block);
-}
-
-void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *storage) {
-    uint32_t change = storage->capacity - block->storage.capacity; /* wraps when shrinking, and back again */
-    block->group->capacity += change;
-    pool->capacity += change;
-    pool->version++;
-    myr_block_adopt(block, &pool->layout, storage);
-    myr_group_refile(block);
-}
-
 /* The one chunk of the group that may still grow. Full blocks are filed last, so that is where it is found. */
 static myr_block *growing_block(const myr_pool *pool, const myr_group *group) {
-    myr_block *last = MYR_OWNER(group->blocks.last, myr_block, of_group);
+    myr_block *last = MYR_CONTAINER(group->blocks.last, myr_block, of_group);
     if (last && last->storage.capacity < pool->block_limit) return last;
     if (group->capacity % pool->block_limit == 0) return NULL;
     MYR_EACH(myr_block, block, group->blocks, of_group) {
@@ -73,13 +26,14 @@ static myr_status add_blocks(myr_pool *pool, myr_group *group, uint32_t missing)
     for (uint32_t capacity; missing > 0; missing -= MYR_MIN(missing, capacity)) {
         capacity = MYR_MIN(MYR_MAX(missing, least), pool->block_limit);
         if (myr_pool_add_block(pool, group, capacity)) continue;
-        while (pool->block_count > before) myr_pool_drop_block(pool, MYR_OWNER(pool->blocks.last, myr_block, of_pool));
+        while (pool->block_count > before)
+            myr_pool_drop_block(pool, MYR_CONTAINER(pool->blocks.last, myr_block, of_pool));
         return MYR_ERROR_OUT_OF_MEMORY;
     }
     /* Oldest first, so that instances fill them in order. */
     myr_link *link = pool->blocks.last;
     for (uint32_t i = before; i < pool->block_count; i++, link = link->previous)
-        myr_group_refile(MYR_OWNER(link, myr_block, of_pool));
+        myr_group_refile(MYR_CONTAINER(link, myr_block, of_pool));
     return MYR_OK;
 }
 
@@ -105,11 +59,17 @@ static myr_status add_columns(myr_pool *pool, myr_columns columns) {
     return MYR_OK;
 }
 
-void myr_pool_drop_columns(myr_pool *pool, myr_columns columns) {
+static void drop_columns(myr_pool *pool, myr_columns columns) {
     pool->layout.in_use &= ~columns;
     MYR_EACH_COLUMN(column, columns) {
         MYR_EACH_BLOCK(block, pool) myr_block_drop_column(block, column);
     }
+}
+
+void myr_pool_drop_column(myr_pool *pool, uint32_t column) {
+    drop_columns(pool, MYR_COLUMN_BIT(column));
+    pool->layout.widths[column] = myr_column_row(column)->width;
+    pool->version++;
 }
 
 myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t room) {
@@ -118,7 +78,7 @@ myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns colu
     pool->layout.in_use |= added;
     myr_status status = add_columns(pool, added);
     if (status == MYR_OK && room > spare) status = grow_group(pool, group, room - spare, pool->growth_factor);
-    if (status != MYR_OK) myr_pool_drop_columns(pool, added);
+    if (status != MYR_OK) drop_columns(pool, added);
     return status;
 }
 
@@ -127,25 +87,5 @@ myr_status myr_pool_reserve(myr_pool *pool, uint32_t capacity) {
     if (capacity <= pool->capacity) return MYR_OK;
     MYR_TRY(grow_group(pool, pool->ungrouped, capacity - pool->capacity, 1));
     pool->reserved = pool->ungrouped->capacity;
-    return MYR_OK;
-}
-
-myr_status myr_pool_shrink_to_fit(myr_pool *pool) {
-    myr_storage storage;
-    myr_block *only = pool->only_block;
-    pool->reserved = 0;
-    if (only && myr_block_room(only)) {
-        MYR_TRY(myr_storage_create(&storage, &pool->layout, pool->live));
-        myr_pool_defragment(pool);
-        myr_pool_resize_block(pool, only, &storage);
-        return MYR_OK;
-    }
-    /* Chunks have no indices to keep, so those that were dealt with before a failure may stay as they are. */
-    myr_pool_defragment(pool);
-    MYR_EACH_BLOCK(block, pool) {
-        if (!myr_block_room(block)) continue;
-        MYR_TRY(myr_storage_create(&storage, &pool->layout, myr_block_live(block)));
-        myr_pool_resize_block(pool, block, &storage);
-    }
     return MYR_OK;
 }

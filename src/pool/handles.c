@@ -3,8 +3,8 @@
 #include <string.h>
 
 void myr_handles_destroy(myr_handle_table *table) {
-    for (uint32_t i = 0; i < table->pages.count; i++) myr_free(table->pages.items[i]);
-    MYR_RELEASE(table->pages);
+    for (uint32_t i = 0; i < table->pages.count; i++) myr_release(table->pages.items[i]);
+    MYR_FREE_ARRAY(table->pages);
     myr_bitset_destroy(&table->free);
     myr_bitset_destroy(&table->listed);
     *table = (myr_handle_table){0};
@@ -18,7 +18,7 @@ static myr_status grow_first_page(myr_handle_table *table, uint32_t capacity) {
     if (!page) return MYR_ERROR_OUT_OF_MEMORY;
     if (table->pages.count) {
         memcpy(page, table->pages.items[0], table->size * sizeof *page);
-        myr_free(table->pages.items[0]);
+        myr_release(table->pages.items[0]);
     }
     table->pages.items[0] = page;
     table->pages.count = 1;
@@ -69,54 +69,61 @@ myr_status myr_handles_extend(myr_handle_table *table, uint32_t size) {
     return MYR_OK;
 }
 
+/* How far `entry` is past the generation before `next`, counting round. */
+static uint32_t generations_ahead(const myr_entry *entry, uint32_t next) {
+    return (myr_entry_generation(entry) + 1 + MYR_GENERATIONS - next) % MYR_GENERATIONS;
+}
+
+/* Moves a free entry past the generations that `before` gave out. One in use has to keep its generation, and this
+ * returns whether that is an earlier one. */
+static bool inherit_entry(myr_entry *entry, const myr_entry *before) {
+    uint32_t next = myr_entry_generation(before);
+    if (myr_entry_state_of(before) != MYR_ENTRY_FREE) next = myr_next_generation(next);
+    uint32_t ahead = generations_ahead(entry, next);
+    if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return ahead > MYR_HARMLESS_SKIP;
+    if (!ahead || ahead > MYR_HARMLESS_SKIP) *entry = myr_entry_make(MYR_ENTRY_FREE, next, NULL, 0);
+    return false;
+}
+
+/* An entry that went back to an earlier generation will repeat the later ones. To put that off, the cursor first goes
+ * through a stretch of entries past all that are in use. */
+static myr_status start_detour(myr_handle_table *table) {
+    uint32_t start = MYR_MAX(table->size, table->detour_from);
+    while (start > table->detour_from && myr_bitset_has(&table->free, start - 1)) start--;
+    MYR_TRY(myr_handles_extend(table, start + MYR_DETOUR + MYR_QUARANTINE));
+    table->detour_from = start;
+    if (table->cursor < start || table->cursor + MYR_DETOUR > table->size) table->cursor = start;
+    return MYR_OK;
+}
+
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old) {
     MYR_TRY(myr_handles_extend(table, old->size));
-    uint32_t end = table->detour_from = old->detour_from;
+    table->detour_from = old->detour_from;
+    if (old->size) table->cursor = old->cursor;
     bool rewound = false;
-    for (uint32_t number = 0; number < table->size; number++) {
-        myr_entry *entry = myr_handles_entry(table, number);
-        bool is_free = myr_entry_state_of(entry) == MYR_ENTRY_FREE;
-        if (!is_free) end = MYR_MAX(end, number + 1);
-        if (number >= old->size) continue;
-        const myr_entry *before = myr_handles_entry(old, number);
-        uint32_t next = myr_entry_generation(before);
-        if (myr_entry_state_of(before) != MYR_ENTRY_FREE) next = next % MYR_GENERATIONS + 1;
-        /* How far the entry is past the last generation that `old` gave out. */
-        uint32_t ahead = (myr_entry_generation(entry) + 1 + MYR_GENERATIONS - next) % MYR_GENERATIONS;
-        if (!is_free) {
-            rewound |= ahead > MYR_HARMLESS_SKIP;
-        } else if (!ahead || ahead > MYR_HARMLESS_SKIP) {
-            entry->bits = (uint32_t)MYR_ENTRY_FREE << MYR_STATE_SHIFT | next << MYR_ENTRY_BITS;
-        }
-        table->cursor = old->cursor;
-    }
-    if (!rewound) return MYR_OK;
-    /* An entry that went back to an earlier generation will repeat the later ones, so the cursor takes a detour. */
-    MYR_TRY(myr_handles_extend(table, end + MYR_DETOUR + MYR_QUARANTINE));
-    table->detour_from = end;
-    if (table->cursor < end || table->cursor + MYR_DETOUR > table->size) table->cursor = end;
-    return MYR_OK;
+    for (uint32_t number = 0; number < old->size; number++)
+        rewound |= inherit_entry(myr_handles_entry(table, number), myr_handles_entry(old, number));
+    return rewound ? start_detour(table) : MYR_OK;
 }
 
 bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_block *block, uint32_t row) {
     myr_entry *entry = myr_handles_entry(table, handle);
     if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return false;
-    *entry = (myr_entry){(handle & ~(uint32_t)MYR_ENTRY_MASK) | row, block};
-    myr_bitset_remove(&table->free, handle & MYR_ENTRY_MASK);
-    table->free_count--;
+    *entry = myr_entry_make(MYR_ENTRY_LIVE, handle >> MYR_ENTRY_BITS, block, row);
+    myr_handles_claim(table, handle & MYR_ENTRY_MASK);
     return true;
 }
 
 void myr_handles_issue_run(myr_handle_table *table, struct myr_block *block, uint32_t row, uint32_t count,
                            myr_handle *handles) {
-    const uint32_t first_generation = 1 << MYR_ENTRY_BITS, end = row + count;
+    const uint32_t end = row + count;
     while (row < end && table->free_count > MYR_QUARANTINE) *handles++ = myr_handles_issue(table, block, row++);
     while (row < end) {
         uint32_t number = table->size, in_page = MYR_MIN(end - row, MYR_PAGE_ENTRIES - number % MYR_PAGE_ENTRIES);
         myr_entry *entries = myr_handles_entry(table, number);
         for (uint32_t i = 0; i < in_page; i++) {
-            entries[i] = (myr_entry){first_generation | row++, block};
-            *handles++ = first_generation | number++;
+            entries[i] = myr_entry_make(MYR_ENTRY_LIVE, 1, block, row++);
+            *handles++ = myr_handle_make(1, number++);
         }
         table->size = number;
     }

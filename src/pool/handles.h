@@ -49,7 +49,7 @@ myr_status myr_handles_copy(myr_handle_table *table, const myr_handle_table *sou
 void myr_handles_retire_all(myr_handle_table *table);
 /* Adds free entries until there are `size`. */
 myr_status myr_handles_extend(myr_handle_table *table, uint32_t size);
-/* Keeps a table that is to replace `old` from soon giving out the handles that `old` did. */
+/* Prepares `table` to replace `old`: it will not soon give out the handles that `old` did. */
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old);
 /* False if the handle's entry is live already. */
 bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_block *block, uint32_t row);
@@ -110,32 +110,50 @@ static inline myr_status myr_handles_reserve(myr_handle_table *table, uint32_t c
     return myr_handles_grow(table, table->size + count - reusable);
 }
 
+static inline myr_handle myr_handle_make(uint32_t generation, uint32_t number) {
+    return generation << MYR_ENTRY_BITS | number;
+}
+
+static inline myr_entry myr_entry_make(myr_entry_state state, uint32_t generation, struct myr_block *block,
+                                       uint32_t row) {
+    return (myr_entry){(uint32_t)state << MYR_STATE_SHIFT | generation << MYR_ENTRY_BITS | row, block};
+}
+
+static inline uint32_t myr_next_generation(uint32_t generation) {
+    return generation == MYR_GENERATIONS ? 1 : generation + 1;
+}
+
+/* Takes an entry off the free list. */
+static inline void myr_handles_claim(myr_handle_table *table, uint32_t number) {
+    myr_bitset_remove(&table->free, number);
+    table->free_count--;
+}
+
 static inline myr_handle myr_handles_issue(myr_handle_table *table, struct myr_block *block, uint32_t row) {
     uint32_t number = table->size, generation = 1;
     if (table->free_count > MYR_QUARANTINE) {
         number = myr_bitset_next(&table->free, table->cursor);
         if (number == MYR_NONE) number = myr_bitset_next(&table->free, 0);
         generation = myr_entry_generation(myr_handles_entry(table, number));
-        myr_bitset_remove(&table->free, number);
-        table->free_count--;
+        myr_handles_claim(table, number);
         table->cursor = number + 1;
     } else {
         table->size++;
     }
-    *myr_handles_entry(table, number) = (myr_entry){generation << MYR_ENTRY_BITS | row, block};
-    return generation << MYR_ENTRY_BITS | number;
+    *myr_handles_entry(table, number) = myr_entry_make(MYR_ENTRY_LIVE, generation, block, row);
+    return myr_handle_make(generation, number);
 }
 
+/* Puts an entry on the free list. `generation` is that of the next handle that it will give. */
 static inline void myr_handles_free(myr_handle_table *table, uint32_t number, uint32_t generation) {
-    *myr_handles_entry(table, number) =
-        (myr_entry){(uint32_t)MYR_ENTRY_FREE << MYR_STATE_SHIFT | generation << MYR_ENTRY_BITS, NULL};
+    *myr_handles_entry(table, number) = myr_entry_make(MYR_ENTRY_FREE, generation, NULL, 0);
     myr_bitset_add(&table->free, number);
     table->free_count++;
 }
 
 static inline void myr_handles_retire(myr_handle_table *table, myr_handle handle) {
     uint32_t generation = myr_entry_generation(myr_handles_entry(table, handle));
-    myr_handles_free(table, handle & MYR_ENTRY_MASK, generation == MYR_GENERATIONS ? 1 : generation + 1);
+    myr_handles_free(table, handle & MYR_ENTRY_MASK, myr_next_generation(generation));
 }
 
 /* Whether `value` has the form of a handle. */

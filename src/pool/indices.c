@@ -1,19 +1,15 @@
-/* Rows by index, the count, and direct access to columns: what THREE.InstancedMesh offers. */
-#include "pool/pool.h"
+#include "pool/indices.h"
 
-static myr_status check_indexed(const myr_pool *pool) {
-    return pool->only_block ? MYR_OK : myr_fail(MYR_ERROR_NEEDS_INDICES, "chunkSize", pool->block_limit);
-}
+#include "pool/growth.h"
+#include "pool/instances.h"
 
 static myr_status check_index(const myr_pool *pool, uint32_t index) {
-    MYR_TRY(check_indexed(pool));
-    uint32_t generation = index >> MYR_ENTRY_BITS;
-    if (generation < 1 || generation > MYR_GENERATIONS) return MYR_OK;
-    return myr_fail(MYR_ERROR_HANDLE_FOR_INDEX, "index", index);
+    MYR_TRY(myr_pool_check_indexed(pool));
+    return myr_is_handle(index) ? myr_fail(MYR_ERROR_HANDLE_FOR_INDEX, "index", index) : MYR_OK;
 }
 
 /* Makes the rows below `end` exist. */
-static myr_status cover(myr_pool *pool, uint32_t end, myr_columns columns) {
+static myr_status ensure_rows(myr_pool *pool, uint32_t end, myr_columns columns) {
     MYR_TRY(myr_pool_make_room(pool, pool->ungrouped, columns, end > pool->capacity ? end - pool->live : 0));
     myr_block_initialize(pool->only_block, &pool->layout, end);
     return MYR_OK;
@@ -34,12 +30,12 @@ uint32_t myr_pool_count(const myr_pool *pool) {
 }
 
 myr_status myr_pool_set_count(myr_pool *pool, uint32_t count) {
-    MYR_TRY(check_indexed(pool));
+    MYR_TRY(myr_pool_check_indexed(pool));
     if (count > pool->max_capacity) return myr_fail(MYR_ERROR_MAX_CAPACITY, "count", count);
     myr_block *block = pool->only_block;
     if (count == block->count) return MYR_OK;
     if (count > block->count) {
-        MYR_TRY(cover(pool, count, 0));
+        MYR_TRY(ensure_rows(pool, count, 0));
         block->count = count;
     } else {
         retire_handles(pool, count, block->count);
@@ -51,7 +47,7 @@ myr_status myr_pool_set_count(myr_pool *pool, uint32_t count) {
 }
 
 myr_status myr_pool_index_of(const myr_pool *pool, myr_handle handle, uint32_t *index) {
-    MYR_TRY(check_indexed(pool));
+    MYR_TRY(myr_pool_check_indexed(pool));
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
     *index = myr_entry_row(entry);
@@ -61,7 +57,7 @@ myr_status myr_pool_index_of(const myr_pool *pool, myr_handle handle, uint32_t *
 myr_status myr_pool_handle_at(myr_pool *pool, uint32_t index, myr_handle *handle) {
     MYR_TRY(check_index(pool, index));
     bool live = myr_block_is_live(pool->only_block, index);
-    if (live) MYR_TRY(myr_pool_name_rows(pool, pool->only_block, &index, 1));
+    if (live) MYR_TRY(myr_pool_ensure_handles(pool, pool->only_block, &index, 1));
     *handle = live ? index : 0;
     return MYR_OK;
 }
@@ -82,7 +78,7 @@ static myr_status prepare_write_at(myr_pool *pool, uint32_t index, uint32_t colu
     if (myr_block_is_hole(pool->only_block, index)) return myr_fail(MYR_ERROR_HOLE, "index", index);
     if (column != MYR_COLUMN_MATRIX) MYR_TRY(myr_pool_check_write(pool, column, value));
     bool ready = index < pool->only_block->initialized && myr_layout_uses(&pool->layout, column);
-    return ready ? MYR_OK : cover(pool, index + 1, MYR_COLUMN_BIT(column));
+    return ready ? MYR_OK : ensure_rows(pool, index + 1, MYR_COLUMN_BIT(column));
 }
 
 myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, const float *value) {
@@ -94,9 +90,9 @@ myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, cons
 }
 
 myr_status myr_pool_column(myr_pool *pool, uint32_t column, float **rows) {
-    MYR_TRY(check_indexed(pool));
+    MYR_TRY(myr_pool_check_indexed(pool));
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
-    MYR_TRY(cover(pool, pool->capacity, MYR_COLUMN_BIT(column)));
+    MYR_TRY(ensure_rows(pool, pool->capacity, MYR_COLUMN_BIT(column)));
     myr_block_wipe_holes(pool->only_block);
     pool->only_block->exposed = true;
     *rows = pool->only_block->storage.columns[column];
@@ -104,7 +100,7 @@ myr_status myr_pool_column(myr_pool *pool, uint32_t column, float **rows) {
 }
 
 myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint32_t count) {
-    MYR_TRY(check_indexed(pool));
+    MYR_TRY(myr_pool_check_indexed(pool));
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
     myr_block *block = pool->only_block;
     if (!myr_layout_uses(&pool->layout, column) || first >= block->initialized) return MYR_OK;
@@ -116,4 +112,12 @@ myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint3
     }
     pool->version++;
     return MYR_OK;
+}
+
+uint32_t myr_pool_writable_matrices(const myr_pool *pool, uint32_t index, float **column) {
+    const myr_block *block = pool->only_block;
+    *column = block->storage.columns[MYR_COLUMN_MATRIX];
+    if (!block->hole_count) return block->initialized;
+    uint32_t hole = myr_bitset_next(&block->storage.holes, index);
+    return MYR_MIN(hole, block->initialized);
 }

@@ -1,13 +1,15 @@
-/* Single instances, by handle. */
-#include "kernels/check.h"
-#include "pool/pool.h"
+#include "pool/instances.h"
 
-enum { WARMED_HOLES = 32 };
+#include "kernels/check.h"
+#include "pool/defragment.h"
+#include "pool/growth.h"
+
+enum { PREFETCHED_HOLES = 32 };
 
 static inline myr_status check_value(const myr_pool *pool, uint32_t column, const float *value) {
     uint32_t width = pool->layout.widths[column];
     if (myr_find_not_finite(value, width) == width) return MYR_OK;
-    return myr_check_floats(myr_column_name(&pool->layout, column), value, width);
+    return myr_check_floats(myr_layout_name(&pool->layout, column), value, width);
 }
 
 myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *value) {
@@ -23,11 +25,13 @@ myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color,
     MYR_TRY(myr_pool_prepare_add(pool, pool->ungrouped, colors, 1));
 
     myr_block *block = myr_group_first_block(pool->ungrouped);
-    if (block->hole_count && block->hole_count % WARMED_HOLES == 0) myr_block_warm_holes(block, WARMED_HOLES);
+    if (block->hole_count && block->hole_count % PREFETCHED_HOLES == 0)
+        myr_block_prefetch_holes(block, PREFETCHED_HOLES);
     uint32_t row = myr_block_claim(block);
     *handle = myr_handles_issue(&pool->handles, block, row);
     myr_block_set_handle(block, row, *handle);
-    myr_block_write(block, layout, MYR_COLUMN_MATRIX, row, matrix ? matrix : layout->initial[MYR_COLUMN_MATRIX]);
+    myr_block_write(block, layout, MYR_COLUMN_MATRIX, row,
+                    matrix ? matrix : myr_layout_initial(layout, MYR_COLUMN_MATRIX));
     if (color) myr_block_write(block, layout, MYR_COLUMN_COLOR, row, color);
     myr_columns written = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX) | MYR_COLUMN_BIT(MYR_COLUMN_HANDLE) | colors;
     MYR_EACH_COLUMN(column, layout->in_use & ~written)
@@ -42,8 +46,8 @@ myr_status myr_pool_remove(myr_pool *pool, myr_handle handle) {
     myr_block *block = myr_pool_vacate(pool, entry);
     myr_handles_retire(&pool->handles, handle);
     if (pool->only_block && !myr_pool_reaches_threshold(pool, block->hole_count, block->count)) return MYR_OK;
-    block->next_unsettled = NULL;
-    myr_pool_settle(pool, block);
+    block->next_to_compact = NULL;
+    myr_pool_compact(pool, block);
     return MYR_OK;
 }
 
@@ -77,18 +81,18 @@ myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, cons
 }
 
 /* Issuing is the rare path: only rows that the count made live lack a handle. */
-myr_handle myr_pool_name_row(myr_pool *pool, myr_block *block, uint32_t row) {
+static myr_handle ensure_handle(myr_pool *pool, myr_block *block, uint32_t row) {
     if (!myr_block_handles(block)[row]) myr_block_set_handle(block, row, myr_handles_issue(&pool->handles, block, row));
     return myr_block_handles(block)[row];
 }
 
-myr_status myr_pool_name_rows(myr_pool *pool, myr_block *block, uint32_t *rows, uint32_t count) {
+myr_status myr_pool_ensure_handles(myr_pool *pool, myr_block *block, uint32_t *rows, uint32_t count) {
     const myr_handle *handles = myr_block_handles(block);
-    uint32_t named = 0, unnamed = 0;
-    for (; named < count && handles[rows[named]]; named++) rows[named] = handles[rows[named]];
-    for (uint32_t i = named; i < count; i++) unnamed += !handles[rows[i]];
-    MYR_TRY(myr_handles_reserve(&pool->handles, unnamed));
-    for (uint32_t i = named; i < count; i++) rows[i] = myr_pool_name_row(pool, block, rows[i]);
+    uint32_t done = 0, missing = 0;
+    for (; done < count && handles[rows[done]]; done++) rows[done] = handles[rows[done]];
+    for (uint32_t i = done; i < count; i++) missing += !handles[rows[i]];
+    MYR_TRY(myr_handles_reserve(&pool->handles, missing));
+    for (uint32_t i = done; i < count; i++) rows[i] = ensure_handle(pool, block, rows[i]);
     return MYR_OK;
 }
 
@@ -99,7 +103,7 @@ myr_status myr_pool_handles(myr_pool *pool, myr_handle *handles) {
             for (uint32_t i = 0; i < run.count; i++) handles[count++] = run.first + i;
         }
         if (!count) continue;
-        MYR_TRY(myr_pool_name_rows(pool, block, handles, count));
+        MYR_TRY(myr_pool_ensure_handles(pool, block, handles, count));
         handles += count;
     }
     return MYR_OK;

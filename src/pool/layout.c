@@ -1,16 +1,6 @@
 #include "pool/layout.h"
 
-#include "base/doubles.h"
-
 #include <string.h>
-
-static const myr_layout standard = {
-    .in_use = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX) | MYR_COLUMN_BIT(MYR_COLUMN_HANDLE),
-    .widths = {MYR_MATRIX_FLOATS, 3, 1, 1},
-    .initial = {MYR_IDENTITY, {1, 1, 1}, {1}, {1}},
-};
-
-const float myr_unmorphed[MYR_MAX_MORPH_FLOATS] = {1};
 
 static bool is_usable_name(const myr_layout *layout, const char *name) {
     static const char *const taken[] = {"position", "normal", "uv", "color"};
@@ -31,18 +21,23 @@ myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attribu
     if (count > MYR_MAX_ATTRIBUTES) {
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of attributes (at most 16)", count);
     }
-    *layout = standard;
-    layout->widths[MYR_COLUMN_HANDLE] = layout->widths[MYR_COLUMN_LEVELS] = 1;
+    *layout = (myr_layout){0};
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        const myr_column *row = myr_column_row(column);
+        layout->widths[column] = row->width;
+        if (row->flags & MYR_COLUMN_REQUIRED) layout->in_use |= MYR_COLUMN_BIT(column);
+        if (row->flags & MYR_COLUMN_UPLOADED) layout->uploaded |= MYR_COLUMN_BIT(column);
+    }
     for (uint32_t i = 0; i < count; i++) {
         const myr_attribute_desc *attribute = &attributes[i];
         uint32_t column = MYR_COLUMN_ATTRIBUTE + i;
         if (!is_usable_name(layout, attribute->name)) return myr_fail(MYR_ERROR_ATTRIBUTE_NAME, "attribute number", i);
-        if (attribute->size < 1 || attribute->size > 4) {
-            return myr_fail(MYR_ERROR_OUT_OF_RANGE, "itemSize (1 to 4)", attribute->size);
+        if (attribute->size < 1 || attribute->size > MYR_MAX_ATTRIBUTE_FLOATS) {
+            return myr_fail(MYR_ERROR_OUT_OF_RANGE, "attribute size (1 to 4)", attribute->size);
         }
-        MYR_TRY(myr_check_floats("default", attribute->initial, attribute->size));
+        MYR_TRY(myr_check_floats("default value", attribute->initial, attribute->size));
         memcpy(layout->names[i], attribute->name, strlen(attribute->name) + 1);
-        memcpy(layout->initial[column], attribute->initial, attribute->size * sizeof(float));
+        memcpy(layout->attribute_initials[i], attribute->initial, attribute->size * sizeof(float));
         layout->widths[column] = attribute->size;
         layout->in_use |= MYR_COLUMN_BIT(column);
         layout->attribute_count++;
@@ -50,8 +45,7 @@ myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attribu
     return MYR_OK;
 }
 
-const char *myr_column_name(const myr_layout *layout, uint32_t column) {
-    static const char *const names[] = {"matrix", "color", "opacity", "visible"};
-    if (column == MYR_COLUMN_MORPH) return "weights";
-    return column < MYR_COLUMN_ATTRIBUTE ? names[column] : layout->names[column - MYR_COLUMN_ATTRIBUTE];
+const char *myr_layout_name(const myr_layout *layout, uint32_t column) {
+    return myr_column_is_attribute(column) ? layout->names[column - MYR_COLUMN_ATTRIBUTE]
+                                           : myr_column_row(column)->name;
 }

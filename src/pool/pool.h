@@ -25,14 +25,8 @@ struct myr_pool {
 
 #define MYR_EACH_BLOCK(block, pool) MYR_EACH(myr_block, block, (pool)->blocks, of_pool)
 
-/* pool.c */
-
 /* An empty pool with no block and the settings of `model`. */
 myr_status myr_pool_create_like(const myr_pool *model, myr_pool **pool);
-/* Gives `pool` the contents of `replacement`, unless the `status` of filling that is a failure. Destroys the rest. */
-myr_status myr_pool_replace(myr_pool *pool, myr_pool *replacement, myr_status status);
-
-/* growth.c */
 
 /* The group of that name, which is made if need be; for NULL, the ungrouped instances. */
 myr_status myr_pool_open_group(myr_pool *pool, const char *name, myr_group **group);
@@ -42,28 +36,17 @@ myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacit
 /* The block's instances must have been moved or have had their handles retired. */
 void myr_pool_drop_block(myr_pool *pool, myr_block *block);
 void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *storage);
-/* Puts `columns` to use and gives `group` room for `room` more instances, or does neither. */
-myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t room);
 
-/* Takes optional columns out of use, and with them their values. */
-void myr_pool_drop_columns(myr_pool *pool, myr_columns columns);
-
-static inline myr_status myr_pool_use_columns(myr_pool *pool, myr_columns columns) {
-    return columns & ~pool->layout.in_use ? myr_pool_make_room(pool, pool->ungrouped, columns, 0) : MYR_OK;
-}
-
-/* After this, `count` instances with `columns` can be added to `group` without failing. */
-static inline myr_status myr_pool_prepare_add(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t count) {
-    if (count > pool->max_capacity - pool->live) {
-        return myr_fail(MYR_ERROR_MAX_CAPACITY, "number of instances", (double)pool->live + count);
-    }
-    MYR_TRY(myr_handles_reserve(&pool->handles, count));
-    bool ready = count <= group->capacity - group->live && !(columns & ~pool->layout.in_use);
-    return ready ? MYR_OK : myr_pool_make_room(pool, group, columns, count);
-}
+/* The blocks that have rows to draw, one after another: pass NULL for the first. Ends with NULL. */
+myr_block *myr_pool_next_drawn_block(const myr_pool *pool, const myr_block *block);
+/* The most rows that one block draws. */
+uint32_t myr_pool_longest_block(const myr_pool *pool);
+uint32_t myr_pool_version(const myr_pool *pool);
+/* 0 for a column that is not in use. */
+uint32_t myr_pool_column_width(const myr_pool *pool, uint32_t column);
 
 static inline myr_block *myr_group_first_block(const myr_group *group) {
-    return MYR_OWNER(group->blocks.first, myr_block, of_group);
+    return MYR_CONTAINER(group->blocks.first, myr_block, of_group);
 }
 
 /* Moves a block to the front of its group if it has room, and to the back if not. */
@@ -73,7 +56,7 @@ static inline void myr_group_refile(myr_block *block) {
     (myr_block_room(block) ? myr_list_prepend : myr_list_append)(blocks, &block->of_group);
 }
 
-/* Books `count` rows that were claimed from `block`. */
+/* Adds `count` rows that were claimed from `block` to the totals. */
 static inline void myr_pool_count_added(myr_pool *pool, myr_block *block, uint32_t count) {
     pool->live += count;
     pool->version++;
@@ -81,17 +64,7 @@ static inline void myr_pool_count_added(myr_pool *pool, myr_block *block, uint32
     if (!myr_block_room(block)) myr_group_refile(block);
 }
 
-/* instances.c */
-
-/* The handle of a live row, issued now if it has none. Call myr_handles_reserve first. */
-myr_handle myr_pool_name_row(myr_pool *pool, myr_block *block, uint32_t row);
-/* Replaces live rows of `block` by their handles, in place. */
-myr_status myr_pool_name_rows(myr_pool *pool, myr_block *block, uint32_t *rows, uint32_t count);
-/* Whether the column exists and `value` is finite. */
-myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *value);
-void myr_pool_read(const myr_pool *pool, const myr_block *block, uint32_t row, uint32_t column, float *value);
-
-/* Turns the entry's row into a hole. Follow with myr_pool_settle. */
+/* Turns the entry's row into a hole. Follow with myr_pool_compact. */
 static inline myr_block *myr_pool_vacate(myr_pool *pool, const myr_entry *entry) {
     myr_block *block = entry->block;
     myr_block_make_hole(block, myr_entry_row(entry));
@@ -101,18 +74,3 @@ static inline myr_block *myr_pool_vacate(myr_pool *pool, const myr_entry *entry)
     if (myr_block_room(block) == 1) myr_group_refile(block);
     return block;
 }
-
-/* defragment.c */
-
-/* Defragments, merges and frees as the threshold demands, for `block` and those chained to it by
- * `next_unsettled`. Any of them may be gone afterwards. */
-void myr_pool_settle(myr_pool *pool, myr_block *block);
-
-static inline bool myr_pool_reaches_threshold(const myr_pool *pool, uint32_t unused, uint32_t total) {
-    return unused && (double)unused / total >= pool->defragment_threshold;
-}
-
-/* validate.c */
-
-/* The first invariant that does not hold, or NULL. */
-const char *myr_pool_validate(const myr_pool *pool);

@@ -1,67 +1,113 @@
-/* Taking instances out and putting them back under their own handles, for undo and redo. */
-#include "pool/pool.h"
+#include "pool/records.h"
 
-static float *values_of(myr_instance *record, uint32_t column) {
-    float *const standard[] = {record->matrix, record->color, &record->opacity, &record->visible};
-    return column < MYR_COLUMN_ATTRIBUTE ? standard[column] : record->attributes[column - MYR_COLUMN_ATTRIBUTE];
-}
+#include "pool/defragment.h"
+#include "pool/growth.h"
+#include "pool/instances.h"
+#include "pool/morphs.h"
 
 const char *myr_pool_group_of(const myr_pool *pool, myr_handle handle) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     return entry && entry->block->group != pool->ungrouped ? entry->block->group->name : NULL;
 }
 
-myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *record) {
+myr_status myr_pool_take_record(myr_pool *pool, myr_handle handle, myr_record *record) {
     myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
-    *record = (myr_instance){.handle = handle};
-    for (uint32_t column = 0; column < MYR_COLUMN_ATTRIBUTE + pool->layout.attribute_count; column++) {
-        myr_pool_read(pool, entry->block, myr_entry_row(entry), column, values_of(record, column));
+    record->handle = handle;
+    float *values = record->values;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        record->widths[column] = myr_layout_offers(&pool->layout, column) ? pool->layout.widths[column] : 0;
+        if (record->widths[column]) myr_pool_read(pool, entry->block, myr_entry_row(entry), column, values);
+        values += record->widths[column];
     }
     myr_block *block = myr_pool_vacate(pool, entry);
     myr_entry_set_state(entry, MYR_ENTRY_TAKEN);
-    block->next_unsettled = NULL;
-    myr_pool_settle(pool, block);
+    block->next_to_compact = NULL;
+    myr_pool_compact(pool, block);
     return MYR_OK;
 }
 
-/* The columns in which the record differs from the defaults. */
-static myr_status columns_needed(myr_pool *pool, myr_instance *record, myr_columns *columns) {
+/* Checks the values, and finds the columns in which they differ from the initial ones. */
+static myr_status check_record(myr_pool *pool, const myr_record *record, myr_columns *needed) {
     const myr_layout *layout = &pool->layout;
-    for (uint32_t column = 0; column < MYR_COLUMN_ATTRIBUTE + layout->attribute_count; column++) {
-        const float *values = values_of(record, column);
-        /* Direct writes may have left any matrix or colour, and undo must bring it back. */
-        if (column > MYR_COLUMN_COLOR) MYR_TRY(myr_pool_check_write(pool, column, values));
-        for (uint32_t i = 0; i < layout->widths[column]; i++) {
-            if (values[i] != layout->initial[column][i]) *columns |= MYR_COLUMN_BIT(column);
+    const float *values = record->values;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        uint32_t width = record->widths[column];
+        if (!width) continue;
+        MYR_TRY(myr_layout_check_column(layout, column));
+        if (width != layout->widths[column])
+            return myr_fail(MYR_ERROR_OUT_OF_RANGE, "width of a column in the record (as the pool has)", width);
+        if (!(myr_column_row(column)->flags & MYR_COLUMN_UNCHECKED))
+            MYR_TRY(myr_pool_check_write(pool, column, values));
+        for (uint32_t i = 0; i < width; i++) {
+            if (values[i] != myr_layout_initial(layout, column)[i]) *needed |= MYR_COLUMN_BIT(column);
         }
+        values += width;
     }
     return MYR_OK;
 }
 
-myr_status myr_pool_restore(myr_pool *pool, const myr_instance *record, const char *group_name) {
-    myr_instance values = *record;
-    myr_columns columns = 0;
-    myr_group *group;
-    if (!myr_handles_find_in(&pool->handles, record->handle, MYR_ENTRY_TAKEN))
-        return myr_fail(MYR_ERROR_NOT_TAKEN, "record.handle", record->handle);
-    MYR_TRY(columns_needed(pool, &values, &columns));
-    MYR_TRY(myr_pool_open_group(pool, group_name, &group));
-    myr_status status = myr_pool_prepare_add(pool, group, columns, 1);
-    if (status != MYR_OK) {
-        myr_pool_close_group(pool, group);
-        return status;
-    }
+static void write_record(myr_pool *pool, const myr_record *record, myr_group *group) {
     myr_block *block = myr_group_first_block(group);
     uint32_t row = myr_block_claim(block);
+    const float *values = record->values;
     myr_block_reset(block, &pool->layout, pool->layout.in_use, row, row + 1);
-    MYR_EACH_COLUMN(column, pool->layout.in_use % MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) {
-        myr_block_write(block, &pool->layout, column, row, values_of(&values, column));
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        if (record->widths[column] && myr_layout_uses(&pool->layout, column))
+            myr_block_write(block, &pool->layout, column, row, values);
+        values += record->widths[column];
     }
     myr_block_set_handle(block, row, record->handle);
     myr_entry *entry = myr_handles_entry(&pool->handles, record->handle);
     myr_entry_set_state(entry, MYR_ENTRY_LIVE);
     myr_entry_point(entry, block, row);
     myr_pool_count_added(pool, block, 1);
+}
+
+static myr_status restore(myr_pool *pool, const myr_record *record, const char *group_name) {
+    myr_columns needed = 0;
+    myr_group *group;
+    MYR_TRY(check_record(pool, record, &needed));
+    MYR_TRY(myr_pool_open_group(pool, group_name, &group));
+    myr_status status = myr_pool_prepare_add(pool, group, needed, 1);
+    if (status == MYR_OK) write_record(pool, record, group);
+    myr_pool_close_group(pool, group);
+    return status;
+}
+
+myr_status myr_pool_restore_record(myr_pool *pool, const myr_record *record, const char *group) {
+    if (!myr_handles_find_in(&pool->handles, record->handle, MYR_ENTRY_TAKEN))
+        return myr_fail(MYR_ERROR_NOT_TAKEN, "record.handle", record->handle);
+    bool brings_morphs = record->widths[MYR_COLUMN_MORPH] && !myr_layout_uses(&pool->layout, MYR_COLUMN_MORPH);
+    if (brings_morphs) MYR_TRY(myr_pool_use_morphs(pool, record->widths[MYR_COLUMN_MORPH]));
+    myr_status status = restore(pool, record, group);
+    if (status != MYR_OK && brings_morphs) myr_pool_drop_column(pool, MYR_COLUMN_MORPH);
+    return status;
+}
+
+myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *instance) {
+    myr_record record = {0};
+    MYR_TRY(myr_pool_take_record(pool, handle, &record));
+    *instance = (myr_instance){.handle = handle};
+    const float *values = record.values;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        float *field = myr_column_in_instance(instance, column);
+        if (field) myr_copy_row(field, values, record.widths[column]);
+        values += record.widths[column];
+    }
     return MYR_OK;
+}
+
+myr_status myr_pool_restore(myr_pool *pool, const myr_instance *instance, const char *group) {
+    myr_instance fields = *instance;
+    myr_record record = {.handle = instance->handle};
+    float *values = record.values;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        const float *field = myr_column_in_instance(&fields, column);
+        if (!field) continue;
+        record.widths[column] = pool->layout.widths[column];
+        myr_copy_row(values, field, record.widths[column]);
+        values += record.widths[column];
+    }
+    return myr_pool_restore_record(pool, &record, group);
 }

@@ -17,7 +17,7 @@ typedef struct myr_snapshot_header {
     uint32_t checksum; /* of all that follows it */
     uint32_t size;
     uint32_t instance_count;
-    uint16_t optional_columns; /* bit i is column i + 1 */
+    uint16_t optional_columns; /* the snapshot_bit of each that it holds */
     uint16_t morph_width;      /* 0 without morph weights */
     uint32_t attribute_count;
     uint32_t run_count;

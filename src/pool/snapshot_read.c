@@ -1,5 +1,6 @@
 /* Reading a snapshot: it is checked whole, then loaded into a new pool, which replaces the old one last. */
 #include "base/crc32.h"
+#include "pool/copy.h"
 #include "pool/snapshot.h"
 
 typedef struct reader {
@@ -66,7 +67,7 @@ static myr_status take_named(reader *in, uint32_t *number, const char **name) {
 
 /* Finds the pool's column for each attribute of the snapshot. */
 static myr_status match_attributes(reader *in, const myr_layout *layout, uint32_t count, uint32_t *columns) {
-    static char unmatched[MYR_MAX_ATTRIBUTE_NAME + sizeof "itemSize of "] = "itemSize of ";
+    static _Thread_local char unmatched[MYR_MAX_ATTRIBUTE_NAME + sizeof "size of attribute "] = "size of attribute ";
     myr_columns matched = 0;
     if (count != layout->attribute_count) return myr_fail(MYR_ERROR_SNAPSHOT_ATTRIBUTES, "number of attributes", count);
     for (uint32_t i = 0; i < count; i++) {
@@ -77,7 +78,7 @@ static myr_status match_attributes(reader *in, const myr_layout *layout, uint32_
         while (found < count && strcmp(layout->names[found], name) != 0) found++;
         columns[i] = MYR_COLUMN_ATTRIBUTE + found;
         if (found == count || layout->widths[columns[i]] != width || matched & MYR_COLUMN_BIT(found)) {
-            memcpy(unmatched + strlen("itemSize of "), name, strlen(name) + 1);
+            memcpy(unmatched + strlen("size of attribute "), name, strlen(name) + 1);
             return myr_fail(MYR_ERROR_SNAPSHOT_ATTRIBUTES, unmatched, width);
         }
         matched |= MYR_COLUMN_BIT(found);
@@ -103,12 +104,26 @@ static myr_status take_column(reader *in, const myr_layout *layout, uint32_t col
     return take(in, (uint64_t)file->header.instance_count * width * sizeof(float), &file->values[column]);
 }
 
+/* The columns that the header announces. Attribute i stands for the snapshot's, not the pool's. */
+static myr_status find_saved_columns(const myr_snapshot_header *header, myr_columns *saved) {
+    uint32_t unknown = header->optional_columns;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        const myr_column *row = myr_column_row(column);
+        bool held = row->flags & MYR_COLUMN_REQUIRED || header->optional_columns & row->snapshot_bit;
+        if (myr_column_is_attribute(column)) held = column - MYR_COLUMN_ATTRIBUTE < header->attribute_count;
+        if (column == MYR_COLUMN_MORPH) held = header->morph_width;
+        if (held) *saved |= MYR_COLUMN_BIT(column);
+        unknown &= ~row->snapshot_bit;
+    }
+    return unknown ? damaged("optional columns", header->optional_columns) : MYR_OK;
+}
+
 static myr_status check_contents(const myr_layout *layout, const uint8_t *bytes, size_t size, contents *file) {
     const myr_snapshot_header *header = memcpy(&file->header, bytes, sizeof file->header);
     if (header->checksum != myr_crc32(bytes + MYR_SNAPSHOT_CHECKED_FROM, size - MYR_SNAPSHOT_CHECKED_FROM))
         return damaged("checksum", header->checksum);
-    if (header->optional_columns >= MYR_COLUMN_BIT(MYR_COLUMN_ATTRIBUTE - 1))
-        return damaged("optional columns", header->optional_columns);
+    myr_columns saved = 0;
+    MYR_TRY(find_saved_columns(header, &saved));
     if (header->morph_width > MYR_MAX_MORPH_FLOATS) return damaged("number of morph weights", header->morph_width);
     reader in = {bytes, size, sizeof *header};
     uint32_t attributes[MYR_MAX_ATTRIBUTES] = {0};
@@ -116,10 +131,10 @@ static myr_status check_contents(const myr_layout *layout, const uint8_t *bytes,
     file->runs = in;
     MYR_TRY(check_runs(&in, header));
     MYR_TRY(take_column(&in, layout, MYR_COLUMN_HANDLE, file));
-    MYR_EACH_COLUMN(column, header->optional_columns << 1 | MYR_COLUMN_BIT(MYR_COLUMN_MATRIX))
-        MYR_TRY(take_column(&in, layout, column, file));
-    for (uint32_t i = 0; i < header->attribute_count; i++) MYR_TRY(take_column(&in, layout, attributes[i], file));
-    if (header->morph_width) MYR_TRY(take_column(&in, layout, MYR_COLUMN_MORPH, file));
+    MYR_EACH_COLUMN(column, saved & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) {
+        uint32_t in_pool = myr_column_is_attribute(column) ? attributes[column - MYR_COLUMN_ATTRIBUTE] : column;
+        MYR_TRY(take_column(&in, layout, in_pool, file));
+    }
     if (in.at != size) return damaged("bytes given", (double)size);
     for (uint32_t i = 0; i < header->instance_count; i++) {
         myr_handle handle = word_at(file->values[MYR_COLUMN_HANDLE], i);
@@ -137,7 +152,6 @@ static myr_status load_block(myr_pool *pool, myr_group *group, const contents *f
         size_t row_size = pool->layout.widths[column] * sizeof(float);
         memcpy(block->storage.columns[column], file->values[column] + pool->live * row_size, count * row_size);
     }
-    myr_block_reset(block, &pool->layout, pool->layout.in_use & ~file->columns, 0, count);
     block->count = block->initialized = count;
     myr_pool_count_added(pool, block, count);
     for (uint32_t row = 0; row < count; row++) {
@@ -166,7 +180,7 @@ static myr_status load_chunks(myr_pool *pool, const contents *file) {
 
 static myr_status load(myr_pool *fresh, const myr_pool *old, const contents *file) {
     uint32_t count = file->header.instance_count;
-    fresh->layout.in_use = file->columns | (old->layout.in_use & MYR_COLUMN_BIT(MYR_COLUMN_LEVELS));
+    fresh->layout.in_use = file->columns;
     fresh->layout.widths[MYR_COLUMN_MORPH] = file->header.morph_width;
     MYR_TRY(myr_handles_extend(&fresh->handles, file->entries_needed));
     if (old->only_block) {

@@ -1,4 +1,5 @@
 #include "base/crc32.h"
+#include "pool/instances.h"
 #include "pool/snapshot.h"
 
 /* With no bytes it only measures. */
@@ -24,7 +25,7 @@ static void put_named(writer *out, uint32_t number, const char *name) {
 static uint32_t put_runs(writer *out, const myr_pool *pool) {
     uint32_t runs = 0, instances = 0;
     MYR_EACH_BLOCK(block, pool) {
-        const myr_block *next = MYR_OWNER(block->of_pool.next, myr_block, of_pool);
+        const myr_block *next = MYR_CONTAINER(block->of_pool.next, myr_block, of_pool);
         instances += myr_block_live(block);
         if (!instances || (next && next->group == block->group)) continue;
         put_named(out, instances, block->group == pool->ungrouped ? NULL : block->group->name);
@@ -47,18 +48,17 @@ static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     myr_snapshot_header header = {
         .version = MYR_SNAPSHOT_VERSION,
         .instance_count = pool->live,
-        .optional_columns = layout->in_use % MYR_COLUMN_BIT(MYR_COLUMN_ATTRIBUTE) >> 1,
-        .morph_width = myr_layout_uses(layout, MYR_COLUMN_MORPH) ? layout->widths[MYR_COLUMN_MORPH] : 0,
+        .morph_width = myr_pool_column_width(pool, MYR_COLUMN_MORPH),
         .attribute_count = layout->attribute_count,
     };
     memcpy(header.magic, MYR_SNAPSHOT_MAGIC, sizeof header.magic);
+    MYR_EACH_COLUMN(column, layout->in_use) header.optional_columns |= myr_column_row(column)->snapshot_bit;
     out->size = sizeof header;
     for (uint32_t i = 0; i < layout->attribute_count; i++)
         put_named(out, layout->widths[MYR_COLUMN_ATTRIBUTE + i], layout->names[i]);
     header.run_count = put_runs(out, pool);
     put_column(out, pool, MYR_COLUMN_HANDLE);
-    MYR_EACH_COLUMN(column, layout->in_use % MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);
-    if (header.morph_width) put_column(out, pool, MYR_COLUMN_MORPH);
+    MYR_EACH_COLUMN(column, layout->in_use & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);
     header.size = (uint32_t)out->size;
     return header;
 }
@@ -72,12 +72,12 @@ myr_status myr_pool_serialized_size(const myr_pool *pool, size_t *size) {
     return MYR_OK;
 }
 
-static myr_status name_every_row(myr_pool *pool) {
+static myr_status ensure_all_handles(myr_pool *pool) {
     myr_block *block = pool->only_block;
     if (!block) return MYR_OK;
     MYR_EACH_LIVE_RUN(run, block) {
         for (uint32_t row = run.first; row < run.first + run.count; row++)
-            MYR_TRY(myr_pool_name_rows(pool, block, &(uint32_t){row}, 1));
+            MYR_TRY(myr_pool_ensure_handles(pool, block, &(uint32_t){row}, 1));
     }
     return MYR_OK;
 }
@@ -85,7 +85,7 @@ static myr_status name_every_row(myr_pool *pool) {
 myr_status myr_pool_serialize(myr_pool *pool, uint8_t *bytes) {
     size_t size;
     MYR_TRY(myr_pool_serialized_size(pool, &size));
-    MYR_TRY(name_every_row(pool));
+    MYR_TRY(ensure_all_handles(pool));
     myr_snapshot_header header = put_all(&(writer){bytes, 0}, pool);
     memcpy(bytes, &header, sizeof header);
     header.checksum = myr_crc32(bytes + MYR_SNAPSHOT_CHECKED_FROM, size - MYR_SNAPSHOT_CHECKED_FROM);

@@ -1,5 +1,4 @@
-/* The invariants of a pool. Tests and fuzzers check them after every step. */
-#include "pool/pool.h"
+#include "pool/validate.h"
 
 #define REQUIRE(condition) \
     if (!(condition)) return #condition
@@ -35,7 +34,7 @@ static const char *validate_block(const myr_pool *pool, const myr_block *block, 
     REQUIRE(block->count <= block->initialized && block->initialized <= storage->capacity);
     REQUIRE(storage->capacity <= pool->block_limit);
     REQUIRE(!block->exposed || (block->initialized == storage->capacity && !block->holes_to_wipe));
-    REQUIRE(!block->unsettled);
+    REQUIRE(!block->awaits_compaction);
     REQUIRE(myr_bitset_is_valid(&storage->holes) && myr_bitset_count(&storage->holes) == block->hole_count);
     for (uint32_t column = 0; column < MYR_COLUMN_COUNT; column++) {
         REQUIRE(!storage->columns[column] == !myr_layout_uses(&pool->layout, column));
@@ -55,7 +54,7 @@ static const char *validate_group(const myr_pool *pool, const myr_group *group, 
         capacity += block->storage.capacity;
         ++*block_count;
     }
-    REQUIRE(live == group->live && capacity == group->capacity && !group->unsettled);
+    REQUIRE(live == group->live && capacity == group->capacity && !group->awaits_compaction);
     REQUIRE(group == pool->ungrouped || (live > 0 && myr_groups_find(&pool->groups, group->name) == group));
     return NULL;
 }

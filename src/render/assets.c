@@ -1,5 +1,4 @@
-/* Geometries and materials on a renderer's GPU. */
-#include "render/renderer.h"
+#include "render/assets.h"
 
 typedef struct geometry_copy {
     myr_cache cache;
@@ -58,8 +57,8 @@ myr_status myr_use_material(myr_renderer *renderer, myr_material *material, cons
     static const myr_image white = {.pixels = white_pixel, .bytes = 4, .width = 1, .height = 1, .levels = 1};
     myr_gpu *gpu = renderer->gpu;
     bool glsl = gpu->backend->language == MYR_LANGUAGE_GLSL, mapped = material->map.pixels;
-    bool custom = myr_material_speaks(material, gpu->backend->language);
-    if (!custom && myr_material_speaks(material, glsl ? MYR_LANGUAGE_WGSL : MYR_LANGUAGE_GLSL)) {
+    bool custom = myr_material_has_snippets(material, gpu->backend->language);
+    if (!custom && myr_material_has_snippets(material, glsl ? MYR_LANGUAGE_WGSL : MYR_LANGUAGE_GLSL)) {
         return myr_refuse_shader(renderer, glsl ? "shader.glsl is missing, and WebGL2 needs it"
                                                 : "shader.wgsl is missing, and WebGPU needs it");
     }
@@ -71,8 +70,8 @@ myr_status myr_use_material(myr_renderer *renderer, myr_material *material, cons
     uint32_t variant = (material->style.lit ? MYR_VARIANT_LIT : 0) | (mapped ? MYR_VARIANT_MAPPED : 0) |
                        (discards ? MYR_VARIANT_DISCARDS : 0);
     myr_program *program;
-    MYR_TRY(myr_program_for(custom ? &copy->programs : &renderer->programs, gpu, material, custom ? layout : NULL,
-                            variant, &program));
+    MYR_TRY(myr_program_for(custom ? &copy->programs : &renderer->programs, gpu, renderer->shader, material,
+                            custom ? layout : NULL, variant, &program));
     if (program->error[0]) return myr_refuse_shader(renderer, program->error);
     draw->inputs[MYR_INPUT_PROGRAM] = &program->resource;
     draw->inputs[MYR_INPUT_TEXTURE] = *texture;

@@ -31,16 +31,16 @@ myr_status myr_material_create(const myr_material_desc *desc, myr_material **mat
 
 void myr_material_destroy(myr_material *material) {
     if (!material) return;
-    myr_caches_destroy_of_subject(&material->caches);
-    for (int i = 0; i < 4; i++) myr_free(material->snippets[i / 2][i % 2]);
-    myr_free(material->map.pixels);
-    myr_free(material);
+    myr_caches_destroy_of_source(&material->caches);
+    for (int i = 0; i < 4; i++) myr_release(material->snippets[i / 2][i % 2]);
+    myr_release(material->map.pixels);
+    myr_release(material);
 }
 
 myr_status myr_material_set_style(myr_material *material, const myr_style *style) {
     MYR_TRY(myr_check_floats("material.color", style->color, 3));
     if (!isfinite(style->opacity)) return myr_fail(MYR_ERROR_NOT_FINITE, "material.opacity", style->opacity);
-    if (!isfinite(style->alpha_test)) return myr_fail(MYR_ERROR_NOT_FINITE, "material.alphaTest", style->alpha_test);
+    if (!isfinite(style->alpha_test)) return myr_fail(MYR_ERROR_NOT_FINITE, "material.alpha_test", style->alpha_test);
     if ((unsigned)style->blending > MYR_BLEND_MULTIPLY)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "material.blending", style->blending);
     if ((unsigned)style->side > MYR_SIDE_DOUBLE) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "material.side", style->side);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "render/backend.h"
+#include "gpu/gpu.h"
 
 typedef enum myr_stage { MYR_STAGE_VERTEX, MYR_STAGE_FRAGMENT } myr_stage;
 
@@ -16,6 +16,6 @@ static inline bool myr_style_is_blended(const myr_style *style) {
     return style->transparent || style->blending != MYR_BLEND_NORMAL;
 }
 
-static inline bool myr_material_speaks(const myr_material *material, myr_language language) {
+static inline bool myr_material_has_snippets(const myr_material *material, myr_language language) {
     return material->snippets[language][MYR_STAGE_VERTEX] || material->snippets[language][MYR_STAGE_FRAGMENT];
 }

@@ -1,4 +1,5 @@
-/* Reading a target back. */
+#include "render/pixels.h"
+
 #include "render/renderer.h"
 
 typedef struct request {
@@ -22,7 +23,7 @@ static void on_readout(void *user, myr_readout readout) {
     myr_status status = readout.top_row ? MYR_OK : readout.failure;
     if (!readout.top_row && !status) status = myr_fail(MYR_ERROR_GPU_LOST, "width of the frame", asked->width);
     asked->callback(asked->user, status, asked->rgba, asked->width, asked->height);
-    myr_free(asked);
+    myr_release(asked);
 }
 
 void myr_read_target(myr_resource *target, myr_pixels_callback callback, void *user) {

@@ -1,9 +1,13 @@
 #include "render/program.h"
 
-#include "base/text.h"
-#include "render/resources.h"
+#include "gpu/resources.h"
 
 #include <ctype.h>
+
+static const char *const part_names[][3] = {
+    [MYR_LANGUAGE_GLSL] = {"shader.glsl", "shader.glsl.vertex", "shader.glsl.fragment"},
+    [MYR_LANGUAGE_WGSL] = {"shader.wgsl", "shader.wgsl.vertex", "shader.wgsl.fragment"},
+};
 
 static bool is_word_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
@@ -68,7 +72,7 @@ static void assemble(myr_text *source, myr_program *program, const char *shader,
     myr_text_append(source, shader);
 }
 
-void myr_program_fail(myr_resource *resource, uint32_t line, const char *message, bool late) {
+static void record_error(myr_resource *resource, uint32_t line, const char *message, bool late) {
     myr_program *program = (myr_program *)resource;
     if (program->error[0]) return;
     uint32_t fragment_start = program->snippets[MYR_STAGE_FRAGMENT].declarations;
@@ -76,13 +80,7 @@ void myr_program_fail(myr_resource *resource, uint32_t line, const char *message
     uint32_t first = program->snippets[in_fragment].first, last = program->snippets[in_fragment].last;
 
     myr_text text = {0};
-    if (program->on_kernel_error) {
-        /* Before both snippets, it is a call that finds no fitting function. */
-        myr_text_append(&text, line < first ? "spawn or update" : in_fragment ? "update" : "spawn");
-    } else {
-        myr_text_append(&text, program->language == MYR_LANGUAGE_GLSL ? "shader.glsl" : "shader.wgsl");
-        if (first && line) myr_text_append(&text, in_fragment ? ".fragment" : ".vertex");
-    }
+    myr_text_append(&text, program->part_names[first && line >= program->first_snippet_line ? 1 + in_fragment : 0]);
     if (first && line >= first) {
         /* An unclosed bracket is noticed only after the snippet. */
         myr_text_append(&text, ", line ");
@@ -95,10 +93,11 @@ void myr_program_fail(myr_resource *resource, uint32_t line, const char *message
     const char *error = text.failed ? "shader: it did not compile" : text.characters.items;
     memcpy(program->error, error, MYR_MIN(strlen(error), sizeof program->error - 1));
     myr_text_destroy(&text);
-    if (program->on_kernel_error)
-        program->on_kernel_error(program->user, program->error);
-    else if (late && resource->gpu->on_late_shader_error)
-        resource->gpu->on_late_shader_error(resource->gpu->user, program->error);
+    const myr_gpu_listener *listener = &resource->creator->listener;
+    if (program->on_error)
+        program->on_error(program->user, program->error);
+    else if (late && listener->shader_failed)
+        listener->shader_failed(listener->user, program->error);
 }
 
 static bool matches(const myr_program *program, const myr_layout *layout, uint32_t variant) {
@@ -110,35 +109,18 @@ static bool matches(const myr_program *program, const myr_layout *layout, uint32
     return true;
 }
 
-/* Frees the source, and on failure the program. */
-static myr_status compile(myr_program *program, myr_gpu *gpu, myr_text *source) {
+myr_status myr_program_compile(myr_program *program, myr_gpu *gpu, myr_text *source) {
+    program->resource.on_compile_error = record_error;
     program->resource.kind = MYR_RESOURCE_PROGRAM;
     myr_status status =
         source->failed ? MYR_ERROR_OUT_OF_MEMORY : myr_resource_init(&program->resource, gpu, source->characters.items);
     myr_text_destroy(source);
-    if (status != MYR_OK) myr_free(program);
+    if (status != MYR_OK) myr_release(program);
     return status;
 }
 
-myr_status myr_program_of_kernels(myr_gpu *gpu, const char *shader, char *const snippets[2], myr_program **result) {
-    myr_program *program = myr_alloc_zeroed(1, sizeof *program);
-    if (!program) return MYR_ERROR_OUT_OF_MEMORY;
-    myr_text source = {0};
-    myr_text_append(&source, shader);
-    for (int i = 0; i < 2; i++) {
-        program->snippets[i].declarations = program->snippets[i].first = myr_text_line(&source);
-        myr_text_append(&source, snippets[i]);
-        program->snippets[i].last = myr_text_line(&source);
-        /* An unclosed bracket is noticed here, and so blamed on the right snippet. */
-        myr_text_append(&source, i ? "\n" : "\nalias MyrEndOfSpawn = u32;\n");
-    }
-    MYR_TRY(compile(program, gpu, &source));
-    *result = program;
-    return MYR_OK;
-}
-
-myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const myr_material *material, const myr_layout *layout,
-                           uint32_t variant, myr_program **result) {
+myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const char *shader, const myr_material *material,
+                           const myr_layout *layout, uint32_t variant, myr_program **result) {
     MYR_EACH(myr_program, known, *programs, link) {
         *result = known;
         if (matches(known, layout, variant)) return MYR_OK;
@@ -147,14 +129,16 @@ myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const myr_material 
     if (!program) return MYR_ERROR_OUT_OF_MEMORY;
     program->language = gpu->backend->language;
     program->variant = variant;
+    program->part_names = part_names[program->language];
+    program->first_snippet_line = 1;
     if (layout) {
         program->attribute_count = layout->attribute_count;
         memcpy(program->attribute_widths, layout->widths + MYR_COLUMN_ATTRIBUTE, sizeof program->attribute_widths);
         memcpy(program->attribute_names, layout->names, sizeof program->attribute_names);
     }
     myr_text source = {0};
-    assemble(&source, program, gpu->backend->shader, material->snippets[program->language]);
-    MYR_TRY(compile(program, gpu, &source));
+    assemble(&source, program, shader, material->snippets[program->language]);
+    MYR_TRY(myr_program_compile(program, gpu, &source));
     myr_list_append(programs, &program->link);
     *result = program;
     return MYR_OK;

@@ -1,6 +1,7 @@
 /* Shader programs: the backend's source with a material's snippets filled in. */
 #pragma once
 
+#include "base/text.h"
 #include "pool/layout.h"
 #include "render/material.h"
 
@@ -24,17 +25,20 @@ typedef struct myr_program {
         uint32_t declarations, first, last; /* lines of the whole source; 0 without a snippet */
     } snippets[2];
     char error[MYR_MAX_SHADER_ERROR];
-    /* Set for compute kernels, whose snippets are spawn and update. */
-    void (*on_kernel_error)(void *user, const char *message);
+    /* What an error calls the source as a whole, the first snippet and the second. */
+    const char *const *part_names;
+    uint32_t first_snippet_line; /* an error before it is put down to the whole */
+    /* If set, hears of the error in place of the GPU's listener. */
+    void (*on_error)(void *user, const char *message);
     void *user;
 } myr_program;
 
 /* Finds the program in `programs`, or compiles and adds it. `layout` is NULL for a material with no snippet.
  * A program that did not compile is kept and returned too, with its error. */
-myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const myr_material *material, const myr_layout *layout,
-                           uint32_t variant, myr_program **program);
+myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const char *shader, const myr_material *material,
+                           const myr_layout *layout, uint32_t variant, myr_program **program);
 void myr_programs_destroy(myr_list *programs);
-/* Compiles WGSL followed by two snippets of whole functions. */
-myr_status myr_program_of_kernels(myr_gpu *gpu, const char *shader, char *const snippets[2], myr_program **program);
+/* Compiles a program from myr_alloc. Frees the source, and on failure the program. */
+myr_status myr_program_compile(myr_program *program, myr_gpu *gpu, myr_text *source);
 /* Whether the snippet holds `name` as a whole word. */
 bool myr_mentions(const char *snippet, const char *name);

@@ -10,28 +10,29 @@ static myr_status require(bool valid, const char *subject, double value) {
 }
 
 static myr_status set_projection(myr_camera *camera, const double projection[16]) {
-    MYR_TRY(myr_check_doubles("projectionMatrix", projection, 16));
+    MYR_TRY(myr_check_doubles("projection matrix", projection, 16));
     memcpy(camera->projection, projection, sizeof camera->projection);
     camera->depth_range = MYR_DEPTH_MINUS_ONE_TO_ONE;
     return MYR_OK;
 }
 
-myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect, double near, double far) {
+myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect, double near_plane, double far_plane) {
     const double radians_per_degree = 3.14159265358979323846 / 180;
     MYR_TRY(require(fov > 0 && fov < 180, "fov (between 0 and 180)", fov));
     MYR_TRY(require(aspect > 0 && isfinite(aspect), "aspect (above 0)", aspect));
-    MYR_TRY(require(near > 0, "near (above 0)", near));
-    MYR_TRY(require(far > near, "far (above near)", far));
-    double zoom = 1 / tan(fov / 2 * radians_per_degree), depth = 1 / (near / far - 1);
-    return set_projection(
-        camera,
-        (double[16]){
-            [0] = zoom / aspect, [5] = zoom, [10] = (1 + near / far) * depth, [11] = -1, [14] = 2 * near * depth});
+    MYR_TRY(require(near_plane > 0, "near (above 0)", near_plane));
+    MYR_TRY(require(far_plane > near_plane, "far (above near)", far_plane));
+    double zoom = 1 / tan(fov / 2 * radians_per_degree), depth = 1 / (near_plane / far_plane - 1);
+    return set_projection(camera, (double[16]){[0] = zoom / aspect,
+                                               [5] = zoom,
+                                               [10] = (1 + near_plane / far_plane) * depth,
+                                               [11] = -1,
+                                               [14] = 2 * near_plane * depth});
 }
 
 myr_status myr_camera_orthographic(myr_camera *camera, double left, double right, double bottom, double top,
-                                   double near, double far) {
-    double width = right - left, height = top - bottom, depth = far - near;
+                                   double near_plane, double far_plane) {
+    double width = right - left, height = top - bottom, depth = far_plane - near_plane;
     MYR_TRY(require(isnormal(width), "right - left (finite, not 0)", width));
     MYR_TRY(require(isnormal(height), "top - bottom (finite, not 0)", height));
     MYR_TRY(require(isnormal(depth) && depth > 0, "far - near (finite, above 0)", depth));
@@ -40,7 +41,7 @@ myr_status myr_camera_orthographic(myr_camera *camera, double left, double right
                                                [10] = -2 / depth,
                                                [12] = -(right + left) / width,
                                                [13] = -(top + bottom) / height,
-                                               [14] = -(far + near) / depth,
+                                               [14] = -(far_plane + near_plane) / depth,
                                                [15] = 1});
 }
 
@@ -65,8 +66,8 @@ myr_status myr_camera_look_at(myr_camera *camera, const double eye[3], const dou
 }
 
 myr_status myr_camera_check(const myr_camera *camera) {
-    MYR_TRY(myr_check_doubles("camera.matrixWorldInverse", camera->view, 16));
-    MYR_TRY(myr_check_doubles("camera.projectionMatrix", camera->projection, 16));
+    MYR_TRY(myr_check_doubles("camera.view", camera->view, 16));
+    MYR_TRY(myr_check_doubles("camera.projection", camera->projection, 16));
     return require((unsigned)camera->depth_range <= MYR_DEPTH_ONE_TO_ZERO, "depth range", camera->depth_range);
 }
 
@@ -89,12 +90,12 @@ myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray 
     if (!myr_invert(camera->view, world) || p[0] == 0 || p[5] == 0)
         return myr_fail(MYR_ERROR_DEGENERATE, "determinant of the camera", 0);
     if (p[11] != 0) {
-        *ray = (myr_ray){.direction = {(x + p[8]) / p[0], (y + p[9]) / p[5], -1}, .far = INFINITY};
+        *ray = (myr_ray){.direction = {(x + p[8]) / p[0], (y + p[9]) / p[5], -1}, .far_distance = INFINITY};
     } else {
         /* An orthographic camera may see behind itself. */
         *ray = (myr_ray){.origin = {(x - p[12]) / p[0], (y - p[13]) / p[5], fmax(0, -p[14] / p[10])},
                          .direction = {0, 0, -1},
-                         .far = INFINITY};
+                         .far_distance = INFINITY};
     }
     myr_transform(world, ray->origin, 1, ray->origin);
     myr_transform(world, ray->direction, 0, ray->direction);

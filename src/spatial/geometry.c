@@ -87,18 +87,18 @@ myr_status myr_geometry_create(const myr_geometry_desc *desc, myr_geometry **geo
 }
 
 static void release_caches(myr_geometry *geometry) {
-    myr_caches_destroy_of_subject(&geometry->caches);
+    myr_caches_destroy_of_source(&geometry->caches);
     myr_tree_destroy(&geometry->tree);
-    myr_bitset_destroy(&geometry->near_triangles);
+    myr_bitset_destroy(&geometry->candidate_triangles);
 }
 
 void myr_geometry_release(myr_geometry *geometry) {
     if (geometry && !myr_is_shared(geometry)) {
         release_caches(geometry);
-        myr_free(geometry->vertices);
-        myr_free(geometry->indices);
+        myr_release(geometry->vertices);
+        myr_release(geometry->indices);
     }
-    myr_free(geometry);
+    myr_release(geometry);
 }
 
 void myr_geometry_destroy(myr_geometry *geometry) {
@@ -112,8 +112,8 @@ myr_sphere myr_geometry_sphere(const myr_geometry *geometry) {
 }
 
 myr_status myr_geometry_set_sphere(myr_geometry *geometry, const myr_sphere *sphere) {
-    MYR_TRY(myr_check_doubles("boundingSphere.center", sphere->center, 3));
-    if (isnan(sphere->radius)) return myr_fail(MYR_ERROR_NOT_FINITE, "boundingSphere.radius", sphere->radius);
+    MYR_TRY(myr_check_doubles("sphere.center", sphere->center, 3));
+    if (isnan(sphere->radius)) return myr_fail(MYR_ERROR_NOT_FINITE, "sphere.radius", sphere->radius);
     myr_narrow(sphere->center, 3, geometry->sphere);
     /* People switch culling off with an infinite radius. This one's square still fits a float. */
     geometry->sphere[3] = (float)fmin(fmax(sphere->radius, 0), 1e15);
@@ -122,8 +122,8 @@ myr_status myr_geometry_set_sphere(myr_geometry *geometry, const myr_sphere *sph
 
 myr_status myr_geometry_set_box(myr_geometry *geometry, const myr_box *box) {
     if (box->min[0] > box->max[0]) return MYR_OK;
-    MYR_TRY(myr_check_doubles("boundingBox.min", box->min, 3));
-    MYR_TRY(myr_check_doubles("boundingBox.max", box->max, 3));
+    MYR_TRY(myr_check_doubles("box.min", box->min, 3));
+    MYR_TRY(myr_check_doubles("box.max", box->max, 3));
     myr_narrow(box->min, 3, geometry->box.min);
     myr_narrow(box->max, 3, geometry->box.max);
     return MYR_OK;
@@ -140,17 +140,17 @@ static myr_status build_tree(myr_geometry *geometry) {
         enclose(corners, 3, &box, sphere);
     }
     myr_status status = myr_tree_build(&geometry->tree, spheres, geometry->triangle_count);
-    myr_free(spheres);
+    myr_release(spheres);
     return status;
 }
 
 myr_status myr_geometry_search(myr_geometry *geometry, const myr_volume *volume) {
-    MYR_TRY(myr_bitset_resize(&geometry->near_triangles, geometry->triangle_count));
+    MYR_TRY(myr_bitset_resize(&geometry->candidate_triangles, geometry->triangle_count));
     if (geometry->triangle_count < TRIANGLES_WORTH_A_TREE) {
-        myr_bitset_add_range(&geometry->near_triangles, 0, geometry->triangle_count);
+        myr_bitset_add_range(&geometry->candidate_triangles, 0, geometry->triangle_count);
         return MYR_OK;
     }
     if (!geometry->tree.nodes) MYR_TRY(build_tree(geometry));
-    myr_tree_search(&geometry->tree, volume, &geometry->near_triangles, &geometry->near_triangles);
+    myr_tree_search(&geometry->tree, volume, &geometry->candidate_triangles, &geometry->candidate_triangles);
     return MYR_OK;
 }

@@ -2,22 +2,8 @@
 #pragma once
 
 #include "base/cache.h"
+#include "base/vertex.h"
 #include "spatial/tree.h"
-
-typedef struct myr_vertex {
-    float position[3], normal[3], uv[2], color[4];
-} myr_vertex;
-
-enum { MYR_VERTEX_FIELDS = 4 };
-
-/* By shader location. */
-static const struct {
-    size_t offset;
-    int floats;
-} myr_vertex_fields[MYR_VERTEX_FIELDS] = {{offsetof(myr_vertex, position), 3},
-                                          {offsetof(myr_vertex, normal), 3},
-                                          {offsetof(myr_vertex, uv), 2},
-                                          {offsetof(myr_vertex, color), 4}};
 
 struct myr_geometry {
     myr_vertex *vertices;
@@ -28,14 +14,14 @@ struct myr_geometry {
     myr_list caches; /* copies on GPUs */
     /* Made by the first ray, if there are many triangles. */
     myr_tree tree;
-    myr_bitset near_triangles;
+    myr_bitset candidate_triangles;
 };
 
-/* Drops one owner; myr_retain adds one. */
+/* Drops one reference; myr_retain adds one. */
 void myr_geometry_release(myr_geometry *geometry);
 /* Replaces the box that the mesh's bounding box goes by. */
 myr_status myr_geometry_set_box(myr_geometry *geometry, const myr_box *box);
-/* Adds to `near_triangles` at least those that the volume touches. The caller empties it. */
+/* Adds to `candidate_triangles` at least those that the volume touches. The caller empties it. */
 myr_status myr_geometry_search(myr_geometry *geometry, const myr_volume *volume);
 
 static inline myr_vertex *myr_geometry_corner(const myr_geometry *geometry, uint32_t triangle, uint32_t corner) {

@@ -1,7 +1,6 @@
 #include "spatial/mesh.h"
 
 #include "base/doubles.h"
-#include "spatial/view.h"
 
 #include <cglm/vec3.h>
 
@@ -19,15 +18,17 @@ myr_status myr_mesh_create(myr_pool *pool, myr_geometry *geometry, myr_mesh **me
     return MYR_OK;
 }
 
+static void drop_block_bounds(myr_mesh *mesh) {
+    myr_caches_destroy_of_owner(&mesh->indices);
+    myr_caches_destroy_of_owner(&mesh->spheres);
+    myr_caches_destroy_of_owner(&mesh->boxes);
+}
+
 void myr_mesh_release_caches(myr_mesh *mesh) {
-    myr_caches_destroy_of_subject(&mesh->caches);
-    myr_caches_destroy_of_keeper(&mesh->spaces);
-    for (int i = 0; i < MYR_MAX_VIEWS; i++) {
-        myr_view_destroy(mesh->views[i]);
-        mesh->views[i] = NULL;
-    }
-    MYR_RELEASE(mesh->found);
-    MYR_RELEASE(mesh->hits);
+    myr_caches_destroy_of_source(&mesh->caches);
+    drop_block_bounds(mesh);
+    MYR_FREE_ARRAY(mesh->found);
+    MYR_FREE_ARRAY(mesh->hits);
     mesh->version++;
 }
 
@@ -35,7 +36,7 @@ void myr_mesh_destroy(myr_mesh *mesh) {
     if (!mesh) return;
     myr_mesh_release_caches(mesh);
     for (uint32_t i = 0; i < mesh->level_count; i++) myr_geometry_release(mesh->levels[i].geometry);
-    myr_free(mesh);
+    myr_release(mesh);
 }
 
 void myr_mesh_set_geometry(myr_mesh *mesh, myr_geometry *geometry) {
@@ -69,7 +70,7 @@ myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t
 }
 
 myr_status myr_mesh_set_world(myr_mesh *mesh, const double matrix[16]) {
-    MYR_TRY(myr_check_doubles("matrixWorld", matrix, 16));
+    MYR_TRY(myr_check_doubles("world matrix", matrix, 16));
     memcpy(mesh->world, matrix, sizeof mesh->world);
     myr_make_affine(mesh->world);
     return MYR_OK;
@@ -104,18 +105,15 @@ void myr_mesh_refresh_shape(myr_mesh *mesh) {
         glm_vec3_maxv(shape.box.max, geometry->box.max, shape.box.max);
     }
     if (MYR_SAME_BYTES(&shape, &mesh->shape)) return;
-    myr_caches_destroy_of_keeper(&mesh->spaces);
+    drop_block_bounds(mesh);
     mesh->shape = shape;
     mesh->version++;
 }
 
-myr_status myr_take_found(myr_space *space, uint32_t count, myr_words *rows) {
-    if (!count) return MYR_OK;
-    myr_status status = MYR_RESERVE(*rows, rows->count + count);
-    if (status == MYR_OK) {
-        rows->count += myr_bitset_drain(&space->found, rows->items + rows->count);
-    } else {
-        myr_bitset_clear(&space->found);
-    }
-    return status;
+myr_status myr_mesh_search(myr_mesh *mesh, myr_block *block, const myr_volume *volume, myr_words *rows) {
+    myr_spheres *spheres;
+    myr_block_index *index;
+    MYR_TRY(myr_mesh_update_spheres(mesh, block, &spheres));
+    MYR_TRY(myr_block_index_update(&mesh->indices, spheres, &index));
+    return myr_block_index_search(index, volume, rows);
 }

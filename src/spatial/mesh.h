@@ -1,10 +1,8 @@
 /* A mesh: a pool, its geometries and its place in the world, with the caches that derive from them. */
 #pragma once
 
+#include "spatial/block_index.h"
 #include "spatial/geometry.h"
-#include "spatial/space.h"
-
-enum { MYR_MAX_VIEWS = 4 };
 
 /* What the bounds of one instance go by: all levels together. */
 typedef struct myr_shape {
@@ -23,10 +21,9 @@ struct myr_mesh {
     myr_shape shape;
     float assigned_sphere[4]; /* stands for all instances in culling, unless its radius is NaN */
 
-    myr_list spaces;
-    myr_list caches; /* copies on GPUs */
-    struct myr_view *views[MYR_MAX_VIEWS];
-    uint32_t view_clock;
+    myr_list spheres, indices, boxes; /* of each block; they go by the shape */
+    myr_list views;                   /* the most recently used last */
+    myr_list caches;                  /* the views again, and copies on GPUs */
     myr_box box;
     myr_sphere sphere;
     uint64_t box_stamp, sphere_stamp;
@@ -45,9 +42,9 @@ static inline uint64_t myr_mesh_stamp(const myr_mesh *mesh) {
     return (uint64_t)mesh->version << 32 | mesh->pool->version;
 }
 
-static inline myr_status myr_mesh_space(myr_mesh *mesh, myr_block *block, myr_space **space) {
-    return myr_space_of(&mesh->spaces, mesh->pool, block, mesh->shape.sphere, space);
+static inline myr_status myr_mesh_update_spheres(myr_mesh *mesh, myr_block *block, myr_spheres **spheres) {
+    return myr_spheres_update(&mesh->spheres, mesh->pool, block, mesh->shape.sphere, spheres);
 }
 
-/* Appends the `count` rows that a search of `space` found, and empties its result even on failure. */
-myr_status myr_take_found(myr_space *space, uint32_t count, myr_words *rows);
+/* myr_block_index_search, on an index that is first brought up to date. */
+myr_status myr_mesh_search(myr_mesh *mesh, myr_block *block, const myr_volume *volume, myr_words *rows);

@@ -1,13 +1,9 @@
-/* Levels of detail and depth order for the instances in a view.
- *
- * Opaque instances are gathered by level and block, for the fewest draws, and go near to far within each.
- * Blended ones go far to near across all blocks, a level at a time from the farthest: two instances that overlap
- * on screen lie along one ray, where order by level agrees with order by depth. */
+#include "spatial/order.h"
+
 #include "base/doubles.h"
 #include "kernels/sort.h"
-#include "spatial/view.h"
 
-enum { WARMED_TOGETHER = 256 };
+enum { PREFETCHED_TOGETHER = 256 };
 
 typedef struct instance {
     uint32_t row;
@@ -35,16 +31,28 @@ static uint32_t level_at(const myr_mesh *mesh, double distance, uint32_t previou
     return level - 1;
 }
 
-static void choose_levels(const ordering *work, const myr_run *run) {
-    uint8_t *history = (uint8_t *)run->block->storage.columns[MYR_COLUMN_LEVELS];
+static bool has_hysteresis(const myr_mesh *mesh) {
+    for (uint32_t i = 1; i < mesh->level_count; i++) {
+        if (mesh->levels[i].hysteresis > 0) return true;
+    }
+    return false;
+}
+
+static myr_status choose_levels(const ordering *work, const myr_run *run) {
+    uint8_t *history = NULL;
+    if (has_hysteresis(work->mesh)) {
+        history = myr_tags_ensure(&run->block->tags, &work->view->level_history, run->block->storage.capacity);
+        if (!history) return MYR_ERROR_OUT_OF_MEMORY;
+    }
     for (instance *item = work->instances + run->first; item < work->instances + run->first + run->count; item++) {
-        uint8_t none = 0, *level = history ? &history[item->row * MYR_MAX_VIEWS + work->view->number] : &none;
+        uint8_t none = 0, *level = history ? &history[item->row] : &none;
         double origin[3];
         myr_widen(myr_block_matrix(run->block, item->row) + 12, 3, origin);
         myr_transform(work->model_view, origin, 1, origin);
         *level = (uint8_t)level_at(work->mesh, myr_length(origin), *level);
         item->bucket += *level;
     }
+    return MYR_OK;
 }
 
 /* Gives the instances of a run their depths as keys, and their rows as values. */
@@ -52,13 +60,13 @@ static myr_status measure_depths(const ordering *work, const myr_run *run) {
     const double *m = work->model_view, sign = work->view->inputs.blended ? 1 : -1;
     const double depth[4] = {m[2] * sign, m[6] * sign, m[10] * sign, m[14] * sign};
     const uint32_t *rows = work->view->rows.items;
-    myr_space *space;
-    MYR_TRY(myr_mesh_space(work->mesh, run->block, &space));
-    const float *spheres = space->spheres;
+    myr_spheres *block_spheres;
+    MYR_TRY(myr_mesh_update_spheres(work->mesh, run->block, &block_spheres));
+    const float *spheres = block_spheres->values;
     myr_keyed *order = work->order;
     for (uint32_t first = run->first, end; first < run->first + run->count; first = end) {
-        end = MYR_MIN(first + WARMED_TOGETHER, run->first + run->count);
-        for (uint32_t i = first; i < end; i++) myr_warm(spheres + (size_t)rows[i] * 4);
+        end = MYR_MIN(first + PREFETCHED_TOGETHER, run->first + run->count);
+        for (uint32_t i = first; i < end; i++) myr_prefetch(spheres + (size_t)rows[i] * 4);
         for (uint32_t i = first; i < end; i++) {
             const float *at = spheres + (size_t)rows[i] * 4;
             order[i].key = myr_float_key((float)(depth[0] * at[0] + depth[1] * at[1] + depth[2] * at[2] + depth[3]));
@@ -75,8 +83,7 @@ static myr_status describe_block(const ordering *work, uint32_t number) {
         work->instances[i] = (instance){work->order[i].value, number * MYR_MAX_LEVELS};
         work->order[i].value = i;
     }
-    if (work->mesh->level_count > 1) choose_levels(work, run);
-    return MYR_OK;
+    return work->mesh->level_count > 1 ? choose_levels(work, run) : MYR_OK;
 }
 
 /* Blocks are ranked as they first turn up, which after sorting is by depth. */
@@ -130,10 +137,6 @@ static myr_status put_in_order(const ordering *work) {
 }
 
 myr_status myr_view_order(myr_view *view, myr_mesh *mesh) {
-    for (uint32_t i = 1; i < mesh->level_count; i++) {
-        if (mesh->levels[i].hysteresis > 0)
-            MYR_TRY(myr_pool_use_columns(mesh->pool, MYR_COLUMN_BIT(MYR_COLUMN_LEVELS)));
-    }
     ordering work = {
         .view = view,
         .mesh = mesh,
@@ -146,9 +149,9 @@ myr_status myr_view_order(myr_view *view, myr_mesh *mesh) {
     myr_multiply(view->inputs.camera.view, mesh->world, work.model_view);
     bool allocated = work.blocks && work.block_ranks && work.instances && work.order;
     myr_status status = allocated ? put_in_order(&work) : MYR_ERROR_OUT_OF_MEMORY;
-    myr_free(work.blocks);
-    myr_free(work.block_ranks);
-    myr_free(work.instances);
-    myr_free(work.order);
+    myr_release(work.blocks);
+    myr_release(work.block_ranks);
+    myr_release(work.instances);
+    myr_release(work.order);
     return status;
 }

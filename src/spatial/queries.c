@@ -1,5 +1,6 @@
 /* Which instances' spheres touch a box, a sphere or a frustum. */
 #include "base/doubles.h"
+#include "pool/instances.h"
 #include "spatial/camera.h"
 #include "spatial/mesh.h"
 #include "spatial/volumes.h"
@@ -11,12 +12,12 @@ typedef struct rounded_box {
 } rounded_box;
 
 /* The planes let through spheres near the corners, and those within their margin. */
-static uint32_t keep_touching(const myr_mesh *mesh, const myr_space *space, const rounded_box *shape, uint32_t *rows,
-                              uint32_t count) {
+static uint32_t keep_touching(const myr_mesh *mesh, const myr_spheres *spheres, const rounded_box *shape,
+                              uint32_t *rows, uint32_t count) {
     double stretch = myr_stretch(mesh->world);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const float *sphere = myr_space_sphere(space, rows[i]);
+        const float *sphere = myr_sphere_at(spheres, rows[i]);
         double center[3], gap[3], reach = sphere[3] * stretch + shape->padding;
         myr_widen(sphere, 3, center);
         myr_transform(mesh->world, center, 1, center);
@@ -34,13 +35,12 @@ static myr_status query(myr_mesh *mesh, const myr_volume *volume, const rounded_
     rows->count = 0;
     myr_mesh_refresh_shape(mesh);
     MYR_EACH_BLOCK(block, mesh->pool) {
-        myr_space *space;
-        MYR_TRY(myr_mesh_space(mesh, block, &space));
-        uint32_t first = rows->count, count = myr_space_search(space, volume);
+        uint32_t first = rows->count;
+        MYR_TRY(myr_mesh_search(mesh, block, volume, rows));
+        uint32_t count = rows->count - first;
         if (!count) continue;
-        MYR_TRY(myr_take_found(space, count, rows));
-        if (exact) count = keep_touching(mesh, space, exact, rows->items + first, count);
-        MYR_TRY(myr_pool_name_rows(mesh->pool, block, rows->items + first, count));
+        if (exact) count = keep_touching(mesh, myr_feed_find(block, &mesh->spheres), exact, rows->items + first, count);
+        MYR_TRY(myr_pool_ensure_handles(mesh->pool, block, rows->items + first, count));
         rows->count = first + count;
     }
     *found = (myr_found){rows->items, rows->count};

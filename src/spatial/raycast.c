@@ -1,7 +1,8 @@
-/* Rays. The index narrows down instances and triangles in floats; the triangles are then met in doubles, in
+/* Rays. The index narrows down instances and triangles in floats; the triangles are then intersected in doubles, in
  * the geometry's own space, as three.js does it. An affine map keeps a ray's parameter, so that is the world
  * distance throughout. */
 #include "base/doubles.h"
+#include "pool/instances.h"
 #include "spatial/mesh.h"
 #include "spatial/volumes.h"
 
@@ -15,8 +16,8 @@ static bool into_space_of(const double matrix[16], const myr_ray *ray, myr_ray *
 }
 
 /* Möller and Trumbore's test, with edges counted in. */
-static bool meet_triangle(const myr_geometry *geometry, uint32_t triangle, const myr_ray *ray, myr_side side,
-                          myr_hit *hit) {
+static bool intersect_triangle(const myr_geometry *geometry, uint32_t triangle, const myr_ray *ray, myr_side side,
+                               myr_hit *hit) {
     double corners[3][3], ab[3], ac[3], normal[3], offset[3], across[3];
     for (uint32_t i = 0; i < 3; i++) myr_widen(myr_geometry_corner(geometry, triangle, i)->position, 3, corners[i]);
     myr_subtract(corners[1], corners[0], ab);
@@ -30,7 +31,8 @@ static bool meet_triangle(const myr_geometry *geometry, uint32_t triangle, const
     myr_cross(offset, ray->direction, across);
     double u = myr_dot(ac, across) / facing, v = -myr_dot(ab, across) / facing;
     double distance = myr_dot(offset, normal) / facing;
-    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance >= ray->near && distance <= ray->far)) return false;
+    if (!(u >= 0 && v >= 0 && u + v <= 1 && distance >= ray->near_distance && distance <= ray->far_distance))
+        return false;
     myr_normalize(normal);
     *hit = (myr_hit){.distance = distance,
                      .barycentric = {1 - u - v, u, v},
@@ -61,31 +63,30 @@ static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t ro
     MYR_TRY(myr_geometry_search(geometry, &volume));
 
     myr_status status = MYR_OK;
-    MYR_EACH_ROW(triangle, &geometry->near_triangles, 0, MYR_NONE) {
+    MYR_EACH_ROW(triangle, &geometry->candidate_triangles, 0, MYR_NONE) {
         myr_hit hit;
-        if (!meet_triangle(geometry, triangle, &ray, side, &hit)) continue;
+        if (!intersect_triangle(geometry, triangle, &ray, side, &hit)) continue;
         interpolate(geometry, &ray, &hit);
         hit.index = hit.handle = row;
         status = MYR_RESERVE(mesh->hits, mesh->hits.count + 1);
-        if (status == MYR_OK) status = myr_pool_name_rows(mesh->pool, block, &hit.handle, 1);
+        if (status == MYR_OK) status = myr_pool_ensure_handles(mesh->pool, block, &hit.handle, 1);
         if (status != MYR_OK) break;
         mesh->hits.items[mesh->hits.count++] = hit;
     }
-    myr_bitset_clear(&geometry->near_triangles);
+    myr_bitset_clear(&geometry->candidate_triangles);
     return status;
 }
 
 static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side) {
     myr_ray ray;
-    if (!mesh->levels[0].geometry || world_ray->far < world_ray->near || !into_space_of(mesh->world, world_ray, &ray))
+    if (!mesh->levels[0].geometry || world_ray->far_distance < world_ray->near_distance ||
+        !into_space_of(mesh->world, world_ray, &ray))
         return MYR_OK;
     myr_volume volume = myr_volume_of_ray(&ray);
     myr_mesh_refresh_shape(mesh);
     MYR_EACH_BLOCK(block, mesh->pool) {
-        myr_space *space;
         mesh->found.count = 0;
-        MYR_TRY(myr_mesh_space(mesh, block, &space));
-        MYR_TRY(myr_take_found(space, myr_space_search(space, &volume), &mesh->found));
+        MYR_TRY(myr_mesh_search(mesh, block, &volume, &mesh->found));
         for (uint32_t i = 0; i < mesh->found.count; i++)
             MYR_TRY(cast_at_instance(mesh, block, mesh->found.items[i], &ray, side));
     }
@@ -97,9 +98,9 @@ myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, m
     MYR_TRY(myr_check_doubles("ray.origin", ray->origin, 3));
     MYR_TRY(myr_check_doubles("ray.direction", ray->direction, 3));
     if (!myr_normalize(unit.direction)) return myr_fail(MYR_ERROR_DEGENERATE, "length of ray.direction", 0);
-    if (isnan(ray->near) || isnan(ray->far))
-        return myr_fail(MYR_ERROR_NOT_FINITE, isnan(ray->near) ? "near" : "far", NAN);
-    unit.near = fmax(ray->near, 0);
+    if (isnan(ray->near_distance) || isnan(ray->far_distance))
+        return myr_fail(MYR_ERROR_NOT_FINITE, isnan(ray->near_distance) ? "near" : "far", NAN);
+    unit.near_distance = fmax(ray->near_distance, 0);
 
     mesh->hits.count = 0;
     MYR_TRY(cast(mesh, &unit, side));

@@ -90,14 +90,14 @@ myr_status myr_tree_build(myr_tree *tree, const float *spheres, uint32_t count) 
         myr_morton_order(order, order + count, shown, spheres);
         fill(tree, order, shown, spheres);
     }
-    myr_free(order);
+    myr_release(order);
     return status;
 }
 
 void myr_tree_destroy(myr_tree *tree) {
-    myr_free(tree->rows);
-    myr_free(tree->places);
-    myr_free(tree->nodes);
+    myr_release(tree->rows);
+    myr_release(tree->places);
+    myr_release(tree->nodes);
     *tree = (myr_tree){0};
 }
 
@@ -134,7 +134,7 @@ static void add_rows_under(const myr_tree *tree, uint32_t level, uint32_t item, 
     }
 }
 
-void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset *found, myr_bitset *doubtful) {
+void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset *found, myr_bitset *candidates) {
     struct visit {
         uint32_t level, node;
     } stack[MYR_TREE_LEVELS * 4];
@@ -147,7 +147,7 @@ void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset 
             uint32_t lane = (uint32_t)__builtin_ctz(lanes), item = visit.node * 4 + lane;
             bool all = verdict.inside >> lane & 1;
             if (all || visit.level == 0) {
-                add_rows_under(tree, visit.level, item, all ? *found : *doubtful);
+                add_rows_under(tree, visit.level, item, all ? *found : *candidates);
             } else {
                 stack[depth++] = (struct visit){visit.level - 1, item};
             }

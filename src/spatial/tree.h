@@ -24,6 +24,6 @@ void myr_tree_destroy(myr_tree *tree);
  * whether the row is in the tree afterwards. */
 bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]);
 void myr_tree_remove(myr_tree *tree, uint32_t row);
-/* Adds the rows that surely touch the volume to `found`, and those that may to `doubtful`. */
-void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset *found, myr_bitset *doubtful);
+/* Adds the rows that surely touch the volume to `found`, and those that may to `candidates`. */
+void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset *found, myr_bitset *candidates);
 bool myr_tree_is_valid(const myr_tree *tree, const float *spheres);

@@ -1,8 +1,10 @@
-/* What one camera sees of a mesh, in drawing order. A mesh keeps the views of its last few cameras, and works
- * one out again only when the camera or the mesh has changed. */
+/* What one camera sees of a mesh, in drawing order. A view owns all that depends on its camera, and a mesh keeps
+ * those of its last few cameras. */
 #pragma once
 
 #include "spatial/mesh.h"
+
+enum { MYR_MAX_VIEWS = 4 };
 
 /* Instances of one block and one level, drawn one after another. */
 typedef struct myr_run {
@@ -19,19 +21,15 @@ typedef struct myr_view_inputs {
 } myr_view_inputs;
 
 typedef struct myr_view {
-    myr_view_inputs inputs;
-    uint32_t number;    /* its place among the mesh's views */
-    uint32_t last_used; /* on the mesh's clock */
-    uint32_t version;   /* moves each time it is worked out */
-    bool listed;        /* instances are culled, sorted or given levels one by one */
+    myr_cache cache;
+    myr_view_inputs inputs; /* what it was last computed from */
+    uint32_t version;       /* moves each time it is computed */
+    bool listed;            /* instances are culled, sorted or given levels one by one */
     myr_words rows;
     MYR_ARRAY(myr_run) runs;
-    myr_list caches; /* copies on GPUs */
+    myr_list level_history; /* tags on the blocks: the level at which each instance was last drawn */
+    myr_list caches;        /* copies on GPUs */
 } myr_view;
 
-/* `camera` has been checked. The view lasts until the mesh or its pool next changes. */
-myr_status myr_mesh_view(myr_mesh *mesh, const myr_camera *camera, bool blended, myr_view **view);
-void myr_view_destroy(myr_view *view);
-
-/* order.c: gives a listed view, which holds a run for each block, its levels and its order. */
-myr_status myr_view_order(myr_view *view, myr_mesh *mesh);
+/* The camera's own view, or else a new one, or else the one longest unused. NULL when memory is exhausted. */
+myr_view *myr_mesh_claim_view(myr_mesh *mesh, uint32_t camera_id);

@@ -12,15 +12,15 @@ myr_volume myr_volume_of_everything(void) {
 }
 
 /* `to_planes` takes the mesh's space to that of the planes. Rounding grows with the volume's distance from the
- * mesh's origin, which the first `anchors` planes tell. */
-static myr_volume volume_of_planes(double planes[MYR_VOLUME_PLANES][4], int anchors, const double to_planes[16]) {
+ * mesh's origin, which the first `measured` planes tell. */
+static myr_volume volume_of_planes(double planes[MYR_VOLUME_PLANES][4], int measured, const double to_planes[16]) {
     myr_volume volume = myr_volume_of_everything();
     double stretch = fmax(myr_stretch(to_planes), 1e-30), offsets[MYR_VOLUME_PLANES], distance = 0;
     for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
         double scale = 1 / (myr_length(planes[i]) * stretch);
         offsets[i] = (myr_dot(planes[i], to_planes + 12) + planes[i][3]) * scale;
         if (!isfinite(offsets[i])) continue; /* a plane at infinity */
-        if (i < anchors) distance = fmax(distance, fabs(offsets[i]));
+        if (i < measured) distance = fmax(distance, fabs(offsets[i]));
         for (size_t axis = 0; axis < 3; axis++)
             volume.planes[i][axis] = (float)(myr_dot(planes[i], to_planes + axis * 4) * scale);
     }
@@ -51,12 +51,12 @@ myr_volume myr_volume_of_box(const myr_box *box, const double world[16]) {
 
 myr_volume myr_volume_of_ray(const myr_ray *ray) {
     double speed = myr_length(ray->direction), origin[3];
-    myr_volume volume = {.kind = MYR_VOLUME_RAY, .length = (float)((ray->far - ray->near) * speed)};
+    myr_volume volume = {.kind = MYR_VOLUME_RAY, .length = (float)((ray->far_distance - ray->near_distance) * speed)};
     for (int axis = 0; axis < 3; axis++) {
-        origin[axis] = ray->origin[axis] + ray->direction[axis] * ray->near;
+        origin[axis] = ray->origin[axis] + ray->direction[axis] * ray->near_distance;
         volume.direction[axis] = (float)(ray->direction[axis] / speed);
     }
     myr_narrow(origin, 3, volume.origin);
-    volume.margin = (float)((myr_length(origin) + speed * ray->near) * ROUNDING);
+    volume.margin = (float)((myr_length(origin) + speed * ray->near_distance) * ROUNDING);
     return volume;
 }

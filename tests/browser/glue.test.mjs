@@ -6,7 +6,7 @@ import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 onBothBackends(
   "renderers that draw, pick, grow and lose their GPU leave Emscripten's tables empty and no longer",
   async ({ GPUDynamicInstances, Geometry, gpu, stage }, backend) => {
-    const engine = await import('/dist/engine/engine.js');
+    const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { loseGpu, nextTask } = await import('./gpu-faults.mjs');
     const { gallery } = await import('./gallery.mjs');
     const rounds = [];
@@ -45,7 +45,7 @@ onBothBackends(
 
 test('drawing goes on after 2,147,483,648 WebGPU objects of each kind', async () => {
   const pictures = await inPage(async ({ compare, stage }) => {
-    const engine = await import('/dist/engine/engine.js');
+    const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { gallery } = await import('./gallery.mjs');
     const { draw } = await stage('webgpu');
     const { meshes } = gallery();
@@ -114,7 +114,7 @@ test('flat values come from the first vertex where the browser offers that as fa
 test("a compiler's message that arrives when the heap is full is reported, and harms nothing", async () => {
   const { message, picture } = await inPage(
     async ({ DynamicInstancedMesh, Geometry, Material, compare, stage }) => {
-      const engine = await import('/dist/engine/engine.js');
+      const engine = (await import('/dist/engine/root.js')).rootEngine();
       const { next } = await import('./gpu-faults.mjs');
       const { gallery } = await import('./gallery.mjs');
       // Whatever was collected would make room.
@@ -129,7 +129,7 @@ test("a compiler's message that arrives when the heap is full is reported, and h
         while (ballast.at(-1));
       }
       const { error } = await next(renderer, 'error');
-      for (const block of ballast) engine.c._myr_free(block);
+      for (const block of ballast) engine.c._myr_release(block);
       return {
         message: error.message,
         picture: compare(await (await stage('webgpu')).draw(gallery().meshes), expected),

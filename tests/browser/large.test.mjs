@@ -6,7 +6,7 @@ onBothBackends(
   'drawing, reading, picking and reporting work at addresses above 2 GiB',
   async (kit, backend) => {
     const { DynamicInstancedMesh, GPUDynamicInstances, Geometry, Material, compare, failure, stage } = kit;
-    const engine = await import('/dist/engine/engine.js');
+    const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { gallery } = await import('./gallery.mjs');
     // Whatever was collected would leave a gap at a low address.
     FinalizationRegistry.prototype.register = () => {};

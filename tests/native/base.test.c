@@ -10,9 +10,9 @@ TEST(allocations_are_aligned_counted_and_freed_by_their_last_owner) {
         char *memory = myr_alloc(bytes, 1);
         CHECK((uintptr_t)memory % (bytes < 4096 ? 16 : 64) == 0);
         CHECK(!myr_is_shared(memory) && myr_is_shared(myr_retain(memory)));
-        myr_free(memory);
+        myr_release(memory);
         CHECK_EQUAL(myr_bytes_in_use(), before + bytes);
-        myr_free(memory);
+        myr_release(memory);
     }
 }
 
@@ -39,7 +39,7 @@ TEST(text_joins_parts_and_numbers_and_stops_after_a_failure) {
     myr_text_append(&text, "\n");
     myr_text_append_number(&text, UINT32_MAX);
     CHECK_EQUAL(myr_text_line(&text), 2);
-    myr_fail_allocation(0);
+    fail_allocation_after(0);
     myr_text_append(&text, " and much more than there is room for");
     myr_text_append(&text, "!");
     CHECK(text.failed);

@@ -4,7 +4,7 @@
 
 typedef struct camera_kind {
     bool flat;
-    double far;
+    double far_distance;
 } camera_kind;
 
 static const camera_kind KINDS[] = {{false, 100}, {false, INFINITY}, {true, 100}};
@@ -13,8 +13,8 @@ static const double NEAR = 10, HALF = 30;
 /* At the origin. A perspective one sees as far to each side as ahead, and a flat one HALF. */
 static myr_camera camera_of(camera_kind kind, myr_depth_range range) {
     myr_camera camera = camera_at(0, 0, 0);
-    CHECK_OK(kind.flat ? myr_camera_orthographic(&camera, -HALF, HALF, -HALF, HALF, NEAR, kind.far)
-                       : myr_camera_perspective(&camera, 90, 1, NEAR, kind.far));
+    CHECK_OK(kind.flat ? myr_camera_orthographic(&camera, -HALF, HALF, -HALF, HALF, NEAR, kind.far_distance)
+                       : myr_camera_perspective(&camera, 90, 1, NEAR, kind.far_distance));
     change_depth_range(&camera, range);
     return camera;
 }
@@ -38,8 +38,8 @@ TEST(every_camera_is_culled_by_its_own_planes_and_drawn_in_the_depth_range_of_th
                      {0, 0, -8.2F, false},
                      {0, 0, -8.3F, true},
                      {0, 0, -101.7F, true},
-                     {0, 0, -101.8F, isinf(kind.far)},
-                     {0, 0, -1e12F, isinf(kind.far)},
+                     {0, 0, -101.8F, isinf(kind.far_distance)},
+                     {0, 0, -1e12F, isinf(kind.far_distance)},
                      {31.7F, 0, -30, true},
                      {0, -32.4F, -30, !kind.flat},
                      {-32.5F, 0, -30, false},
@@ -54,7 +54,7 @@ TEST(every_camera_is_culled_by_its_own_planes_and_drawn_in_the_depth_range_of_th
             if (!cases[i].seen) continue;
             CHECK_NEAR(depth_at(r.gpu->draws[0].uniforms.projection, NEAR), language == MYR_LANGUAGE_GLSL ? -1 : 0,
                        1e-6);
-            CHECK_NEAR(depth_at(r.gpu->draws[0].uniforms.projection, fmin(kind.far, 1e12)), 1, 1e-6);
+            CHECK_NEAR(depth_at(r.gpu->draws[0].uniforms.projection, fmin(kind.far_distance, 1e12)), 1, 1e-6);
         }
         rig_destroy(&r);
     }

@@ -1,8 +1,9 @@
-#include "pool/changes.h"
+#include "pool/feed.h"
 #include "support/choices.h"
 #include "support/pools.h"
 
 #include "pool/pool.h"
+#include "pool/ranges.h"
 
 #include <stdlib.h>
 
@@ -56,30 +57,29 @@ TEST(ranges_are_exact_up_to_the_limit_and_past_it_bridge_the_smallest_gaps) {
     CHECK(bridged_rounds > 10 && bridged_rounds < 50);
 }
 
-static void release(myr_cache *cache) {
-    myr_watcher_release((myr_watcher *)cache);
-}
-
-TEST(each_watcher_sees_every_change_whenever_it_asks) {
+TEST(each_feed_sees_every_change_whenever_it_asks) {
     myr_pool *pool = create_pool(0, 0.3);
     myr_handle *handles = add_line(pool, 100, NULL);
-    myr_list keepers[2] = {0};
-    myr_watcher *watchers[2];
+    myr_list owners[2] = {0};
+    myr_feed *feeds[2];
     for (int i = 0; i < 2; i++) {
-        watchers[i] = myr_watcher_create(sizeof(myr_watcher), pool->only_block, &keepers[i],
-                                         MYR_COLUMN_BIT(MYR_COLUMN_MATRIX), release);
+        feeds[i] = myr_feed_create(sizeof(myr_feed), pool->only_block, &owners[i], MYR_COLUMN_BIT(MYR_COLUMN_MATRIX),
+                                   myr_feed_release);
+        CHECK_OK(myr_feed_update(feeds[i]));
+        CHECK_EQUAL(myr_bitset_count(feeds[i]->changed), 100);
+        myr_bitset_clear(feeds[i]->changed);
     }
     move_to(pool, handles[7], 1, 2, 3);
-    CHECK_OK(myr_watcher_catch_up(watchers[0], pool->only_block));
-    CHECK_EQUAL(myr_bitset_next(watchers[0]->changed, 0), 7);
-    myr_bitset_clear(watchers[0]->changed);
+    CHECK_OK(myr_feed_update(feeds[0]));
+    CHECK_EQUAL(myr_bitset_next(feeds[0]->changed, 0), 7);
+    myr_bitset_clear(feeds[0]->changed);
     move_to(pool, handles[9], 1, 2, 3);
     CHECK_OK(myr_pool_reserve(pool, 1000));
     for (int i = 0; i < 2; i++) {
-        CHECK_OK(myr_watcher_catch_up(watchers[i], pool->only_block));
-        CHECK_EQUAL(myr_bitset_count(watchers[i]->changed), 1 + i);
+        CHECK_OK(myr_feed_update(feeds[i]));
+        CHECK_EQUAL(myr_bitset_count(feeds[i]->changed), 1 + i);
     }
     myr_pool_destroy(pool);
-    CHECK(!keepers[0].first && !keepers[1].first);
+    CHECK(!owners[0].first && !owners[1].first);
     free(handles);
 }

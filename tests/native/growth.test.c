@@ -1,5 +1,5 @@
-#include "pool/pool.h"
-#include "support/famine.h"
+#include "pool/validate.h"
+#include "support/alloc_faults.h"
 #include "support/pools.h"
 
 #include <math.h>
@@ -79,13 +79,13 @@ TEST(a_small_group_does_not_cost_a_whole_chunk) {
 TEST(the_table_of_groups_grows_through_each_failed_allocation) {
     enum { GROUPS = 200 };
     myr_pool *pool = create_pool(8, 0.3);
-    famine trial = {.strikes = true};
+    alloc_faults trial = {.enabled = true};
     myr_handle handles[3];
     char name[16];
     for (uint32_t i = 0; i < GROUPS; i++) {
         snprintf(name, sizeof name, "tile %u", i);
-        STARVE(trial, myr_pool_add_many(pool, &(myr_instance_data){.count = 1 + i % 3}, name, handles),
-               CHECK(!myr_pool_validate(pool) && myr_pool_chunk_count(pool) == i))
+        FAIL_EACH_ALLOCATION(trial, myr_pool_add_many(pool, &(myr_instance_data){.count = 1 + i % 3}, name, handles),
+                             CHECK(!myr_pool_validate(pool) && myr_pool_chunk_count(pool) == i))
         CHECK_OK(trial.status);
     }
     for (uint32_t i = 0; i < GROUPS; i++) {
@@ -101,7 +101,7 @@ TEST(removing_and_defragmenting_allocate_nothing) {
         myr_pool *pool = create_pool(chunk_size, 0.3);
         myr_handle *handles = add_line(pool, 1000, NULL);
         myr_instance record;
-        myr_fail_allocation(0);
+        fail_allocation_after(0);
         for (uint32_t i = 0; i < 1000; i += 10) {
             CHECK_OK(myr_pool_remove(pool, handles[i]));
             CHECK_OK(myr_pool_take(pool, handles[i + 1], &record));

@@ -87,9 +87,9 @@ TEST(queries_are_answered_when_the_index_finds_no_memory) {
         uint32_t unindexed = 0;
         for (int32_t successes = 0; successes < 40; successes++) {
             myr_mesh_release_caches(s->mesh);
-            myr_fail_allocation(successes);
+            fail_allocation_after(successes);
             myr_status status = myr_mesh_query_sphere(s->mesh, &everything, &found);
-            myr_fail_allocation(-1);
+            fail_allocation_after(-1);
             CHECK(status == MYR_OK ? found.count == s->model->live : status == MYR_ERROR_OUT_OF_MEMORY);
             unindexed += status == MYR_OK && !stage_is_indexed(s);
             check_box_query(s);

@@ -1,6 +1,6 @@
 /* Styles, mipmaps, and the programs made of snippets. */
-#include "render/program.h"
-#include "render/resources.h"
+#include "gpu/resources.h"
+#include "simulation/kernel_program.h"
 #include "support/rig.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ TEST(a_style_or_map_out_of_range_is_refused) {
         const char *subject;
     } cases[] = {{{.color = {0, INFINITY}}, "material.color"},
                  {{.opacity = NAN}, "material.opacity"},
-                 {{.alpha_test = NAN}, "material.alphaTest"},
+                 {{.alpha_test = NAN}, "material.alpha_test"},
                  {{.blending = (myr_blending)3}, "material.blending"},
                  {{.side = (myr_side)3}, "material.side"}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
@@ -131,12 +131,12 @@ TEST(a_kernel_error_names_spawn_or_update) {
     for (uint32_t line = 1; line <= COUNT_OF(expected); line++) {
         char message[MYR_MAX_SHADER_ERROR];
         myr_program *program = NULL;
-        famine trial = {.strikes = true};
-        STARVE(trial, myr_program_of_kernels(&r->gpu, "main\nend\n", (char *[]){"a\nb", "c"}, &program),
-               CHECK(!program))
+        alloc_faults trial = {.enabled = true};
+        FAIL_EACH_ALLOCATION(trial, myr_program_of_kernels(&r->gpu, "main\nend\n", (char *[]){"a\nb", "c"}, &program),
+                             CHECK(!program))
         CHECK(program);
         myr_resource *resource = &program->resource;
-        program->on_kernel_error = keep_message;
+        program->on_error = keep_message;
         program->user = message;
         myr_program_fail(resource, line == 1 ? 1 : line + 1, "no", true);
         CHECK_TEXT(message, expected[line - 1]);
@@ -149,12 +149,12 @@ TEST(a_material_is_made_and_drawn_through_each_failed_allocation) {
     const uint8_t pixels[2 * 2 * 4] = {0};
     const myr_material_desc desc = {pixels, 2, 2, false, false, {"wind;", "age;"}, {"a;", "b;"}};
     rig r = create_with_attributes(MYR_LANGUAGE_GLSL);
-    famine trial = {.strikes = true};
+    alloc_faults trial = {.enabled = true};
     myr_material_destroy(r.material);
     r.material = NULL;
-    STARVE(trial, myr_material_create(&desc, &r.material), CHECK(!r.material))
+    FAIL_EACH_ALLOCATION(trial, myr_material_create(&desc, &r.material), CHECK(!r.material))
     CHECK(trial.tries > 5);
-    STARVE(trial, rig_render(&r), CHECK(!r.gpu->draw_count))
+    FAIL_EACH_ALLOCATION(trial, rig_render(&r), CHECK(!r.gpu->draw_count))
     CHECK(r.gpu->instance_count == 1 && strstr(r.gpu->last_program->object, "MYR_MAPPED = true"));
     rig_destroy(&r);
 }

@@ -41,9 +41,9 @@ TEST(a_hit_interpolates_the_vertices_of_its_triangle) {
     myr_geometry *geometry = NULL;
     myr_mesh *mesh = NULL;
     myr_hits hits;
-    famine trial = {.strikes = true};
-    STARVE(trial, myr_geometry_create(&desc, &geometry), CHECK(!geometry))
-    STARVE(trial, myr_mesh_create(pool, geometry, &mesh), CHECK(!mesh))
+    alloc_faults trial = {.enabled = true};
+    FAIL_EACH_ALLOCATION(trial, myr_geometry_create(&desc, &geometry), CHECK(!geometry))
+    FAIL_EACH_ALLOCATION(trial, myr_mesh_create(pool, geometry, &mesh), CHECK(!mesh))
     myr_handle handle = add_at(pool, 10, 0, 0);
     for (int side = -1; side <= 1; side += 2) {
         CHECK_OK(
@@ -77,7 +77,7 @@ TEST(bad_queries_and_settings_are_refused_by_name) {
     CHECK_REFUSED(myr_mesh_query_box(r.mesh, &(myr_box){.max = {NAN}}, &found), MYR_ERROR_NOT_FINITE, "max");
     CHECK_REFUSED(myr_mesh_query_sphere(r.mesh, &(myr_sphere){{NAN}, 1}, &found), MYR_ERROR_NOT_FINITE, "center");
     CHECK_REFUSED(myr_mesh_query_sphere(r.mesh, &(myr_sphere){{0}, NAN}, &found), MYR_ERROR_NOT_FINITE, "radius");
-    CHECK_REFUSED(myr_mesh_set_world(r.mesh, (double[16]){NAN}), MYR_ERROR_NOT_FINITE, "matrixWorld");
+    CHECK_REFUSED(myr_mesh_set_world(r.mesh, (double[16]){NAN}), MYR_ERROR_NOT_FINITE, "world matrix");
     CHECK_REFUSED(myr_mesh_set_levels(r.mesh, &(myr_level){.distance = NAN}, 1), MYR_ERROR_OUT_OF_RANGE, "distance");
     CHECK_REFUSED(myr_mesh_set_levels(r.mesh, &(myr_level){.hysteresis = 2}, 1), MYR_ERROR_OUT_OF_RANGE, "hysteresis");
     CHECK_REFUSED(myr_mesh_set_levels(r.mesh, NULL, MYR_MAX_LEVELS), MYR_ERROR_OUT_OF_RANGE, "number of added levels");

@@ -1,11 +1,11 @@
 /* Random calls on a pool and on a plain model of it, compared after each. */
 #include "support/model.h"
 
-static void run_programs(bool chunked, uint32_t programs, uint32_t steps, uint32_t most, bool starved) {
+static void run_programs(bool chunked, uint32_t programs, uint32_t steps, uint32_t most, bool with_faults) {
     for (uint32_t seed = 1; seed <= programs; seed++) {
         seed_choices(seed);
         model *m = model_create(random_desc(chunked, most), most, SCENE_UNIFORM);
-        m->trial = (famine){.strikes = starved, .gives_up = seed % 2};
+        m->trial = (alloc_faults){.enabled = with_faults, .gives_up = seed % 2};
         for (uint32_t step = 0; step < steps; step++) {
             model_edit(m);
             model_check(m);
@@ -28,13 +28,13 @@ TEST(pools_follow_the_model_past_a_slice_of_input_and_a_page_of_handles) {
 }
 
 TEST(a_growing_pool_is_unchanged_by_each_failed_allocation) {
-    uint32_t before = famine_failures();
+    uint32_t before = alloc_faults_count();
     run_programs(false, 30, 200, 60, true);
-    CHECK(famine_failures() > before + 1000);
+    CHECK(alloc_faults_count() > before + 1000);
 }
 
 TEST(a_chunked_pool_is_unchanged_by_each_failed_allocation) {
-    uint32_t before = famine_failures();
+    uint32_t before = alloc_faults_count();
     run_programs(true, 16, 150, 60, true);
-    CHECK(famine_failures() > before + 1000);
+    CHECK(alloc_faults_count() > before + 1000);
 }

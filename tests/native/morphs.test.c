@@ -1,16 +1,18 @@
 /* The column of morph weights, which is wider than any other and is put to use late. */
-#include "pool/pool.h"
+#include "pool/growth.h"
+#include "pool/validate.h"
+#include "support/alloc_faults.h"
 #include "support/choices.h"
-#include "support/famine.h"
 #include "support/pools.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static void use_morphs(myr_pool *pool, uint32_t width) {
-    famine trial = {.strikes = true};
+    alloc_faults trial = {.enabled = true};
     pool->layout.widths[MYR_COLUMN_MORPH] = width;
-    STARVE(trial, myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)), CHECK(!myr_pool_validate(pool)))
+    FAIL_EACH_ALLOCATION(trial, myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)),
+                         CHECK(!myr_pool_validate(pool)))
 }
 
 /* Mark 0 is the unmorphed shape. */
@@ -86,8 +88,8 @@ TEST(a_snapshot_brings_its_own_weights_or_none_through_each_failed_allocation) {
             CHECK_OK(myr_pool_set(source, handles[i], MYR_COLUMN_MORPH, weights));
         }
         uint8_t *bytes = save_pool(source, &size);
-        famine trial = {.strikes = true};
-        STARVE(trial, myr_pool_deserialize(pool, bytes, size), check_weights(pool, own, 7, 0))
+        alloc_faults trial = {.enabled = true};
+        FAIL_EACH_ALLOCATION(trial, myr_pool_deserialize(pool, bytes, size), check_weights(pool, own, 7, 0))
         CHECK_OK(trial.status);
         for (uint32_t i = 0; i < 6; i++) check_weights(pool, handles[i], 3, i);
         CHECK_OK(myr_pool_deserialize(pool, plain, plain_size));

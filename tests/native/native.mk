@@ -7,6 +7,7 @@
 .PHONY: test-native test-fuzz fuzz coverage
 SUITES += coverage test-fuzz
 
+NATIVE_SOURCES := $(PORTABLE_SOURCES) src/simulation/kernel_program.c
 KERNEL_TESTS := $(sort $(wildcard tests/native/kernels/*.test.c))
 NATIVE_TESTS := $(KERNEL_TESTS) $(sort $(wildcard tests/native/*.test.c))
 NATIVE_RUNNER := tests/native/support/runner.c
@@ -28,7 +29,7 @@ build/native/$1/%.o: %.c | build/native/toolchain.ok
 endef
 $(foreach flavour,checked fuzzed,$(eval $(call native_flavour,$(flavour))))
 
-build/native/run-tests: $(call native_objects,checked,$(PORTABLE_SOURCES) $(NATIVE_SUPPORT) $(NATIVE_RUNNER) $(NATIVE_TESTS))
+build/native/run-tests: $(call native_objects,checked,$(NATIVE_SOURCES) $(NATIVE_SUPPORT) $(NATIVE_RUNNER) $(NATIVE_TESTS))
 	@echo clang -o $@
 	@clang $(NATIVE_FLAGS_checked) -fprofile-instr-generate $^ -lm -o $@
 
@@ -37,8 +38,8 @@ build/native/toolchain.ok: tools/toolchain.sh | $(EMCC)
 	@mkdir -p $(@D) && touch $@
 
 # Wasm SIMD is the path that users run, so the engine's own objects of the kernels are tested too.
-build/native/kernel-tests.cjs: $(KERNEL_TESTS) $(NATIVE_RUNNER) $(addprefix tests/native/support/,check.c choices.c scenes.c) \
-		$(filter build/wasm/base/% build/wasm/kernels/%,$(LIBRARY_OBJECTS)) $(wildcard tests/native/*/*.h)
+build/native/kernel-tests.cjs: $(KERNEL_TESTS) $(NATIVE_RUNNER) $(addprefix tests/native/support/,allocator.c check.c choices.c scenes.c) \
+		$(filter build/wasm/base/% build/wasm/kernels/%,$(THREE_OBJECTS)) $(wildcard tests/native/*/*.h)
 	@mkdir -p $(@D)
 	@echo emcc -o $@
 	@$(EMCC) $(C_FLAGS) -O1 $(WASM_FLAGS) -sENVIRONMENT=node,worker -sEXIT_RUNTIME -sSTACK_SIZE=256KB $(filter-out %.h,$^) -o $@
@@ -54,7 +55,7 @@ FUZZ_FLAGS := -max_len=1024 -len_control=0 -verbosity=0 -print_funcs=0 -print_fi
 
 # The checks' own branches and comparisons would only distract the fuzzers.
 $(FUZZERS): build/native/fuzzed/%: build/native/fuzzed/tests/native/fuzz/%.o \
-		$(call native_objects,fuzzed,$(PORTABLE_SOURCES)) $(call native_objects,checked,$(NATIVE_SUPPORT))
+		$(call native_objects,fuzzed,$(NATIVE_SOURCES)) $(call native_objects,checked,$(NATIVE_SUPPORT))
 	@echo clang -o $@
 	@clang $(NATIVE_FLAGS_checked) -fsanitize=fuzzer $^ -lm -o $@
 

@@ -1,6 +1,6 @@
 /* Making pools, and the edges of their input. */
-#include "pool/pool.h"
-#include "support/famine.h"
+#include "pool/validate.h"
+#include "support/alloc_faults.h"
 #include "support/pools.h"
 
 #include <math.h>
@@ -27,12 +27,12 @@ TEST(settings_out_of_range_are_refused_by_name) {
     } cases[] = {
         {{.growth_factor = 2, .count = many}, MYR_ERROR_OUT_OF_RANGE, "count"},
         {{.growth_factor = 2, .capacity = many}, MYR_ERROR_OUT_OF_RANGE, "capacity"},
-        {{.growth_factor = 2, .max_capacity = many}, MYR_ERROR_OUT_OF_RANGE, "maxCapacity"},
-        {{.growth_factor = 2, .chunk_size = many}, MYR_ERROR_OUT_OF_RANGE, "chunkSize"},
-        {{.growth_factor = 1}, MYR_ERROR_OUT_OF_RANGE, "growthFactor"},
-        {{.growth_factor = NAN}, MYR_ERROR_OUT_OF_RANGE, "growthFactor"},
-        {{.growth_factor = 2, .defragment_threshold = -1}, MYR_ERROR_OUT_OF_RANGE, "defragmentThreshold"},
-        {{.growth_factor = 2, .defragment_threshold = NAN}, MYR_ERROR_OUT_OF_RANGE, "defragmentThreshold"},
+        {{.growth_factor = 2, .max_capacity = many}, MYR_ERROR_OUT_OF_RANGE, "max_capacity"},
+        {{.growth_factor = 2, .chunk_size = many}, MYR_ERROR_OUT_OF_RANGE, "chunk_size"},
+        {{.growth_factor = 1}, MYR_ERROR_OUT_OF_RANGE, "growth_factor"},
+        {{.growth_factor = NAN}, MYR_ERROR_OUT_OF_RANGE, "growth_factor"},
+        {{.growth_factor = 2, .defragment_threshold = -1}, MYR_ERROR_OUT_OF_RANGE, "defragment_threshold"},
+        {{.growth_factor = 2, .defragment_threshold = NAN}, MYR_ERROR_OUT_OF_RANGE, "defragment_threshold"},
         {{.growth_factor = 2, .count = 11, .max_capacity = 10}, MYR_ERROR_MAX_CAPACITY, "count"},
         {{.growth_factor = 2, .capacity = 11, .max_capacity = 10}, MYR_ERROR_MAX_CAPACITY, "capacity"},
     };
@@ -60,8 +60,8 @@ TEST(attributes_that_a_shader_could_not_read_are_refused) {
         CHECK_EQUAL(try_attributes(&(myr_attribute_desc){names[i], 1, {0}}, 1), MYR_ERROR_ATTRIBUTE_NAME);
     CHECK_OK(try_attributes(&(myr_attribute_desc){long_name + 1, 4, {0}}, 1));
     CHECK_EQUAL(try_attributes((myr_attribute_desc[]){{"a", 1, {0}}, {"a", 2, {0}}}, 2), MYR_ERROR_ATTRIBUTE_NAME);
-    CHECK_REFUSED(try_attributes(&(myr_attribute_desc){"a", 0, {0}}, 1), MYR_ERROR_OUT_OF_RANGE, "itemSize");
-    CHECK_REFUSED(try_attributes(&(myr_attribute_desc){"a", 5, {0}}, 1), MYR_ERROR_OUT_OF_RANGE, "itemSize");
+    CHECK_REFUSED(try_attributes(&(myr_attribute_desc){"a", 0, {0}}, 1), MYR_ERROR_OUT_OF_RANGE, "attribute size");
+    CHECK_REFUSED(try_attributes(&(myr_attribute_desc){"a", 5, {0}}, 1), MYR_ERROR_OUT_OF_RANGE, "attribute size");
     CHECK_REFUSED(try_attributes(&(myr_attribute_desc){"a", 2, {0, NAN}}, 1), MYR_ERROR_NOT_FINITE, "default");
     CHECK_REFUSED(try_attributes(NULL, MYR_MAX_ATTRIBUTES + 1), MYR_ERROR_OUT_OF_RANGE, "number of attributes");
 }
@@ -85,9 +85,9 @@ TEST(bulk_input_that_does_not_fit_the_pool_is_refused) {
 TEST(creating_a_pool_survives_each_failed_allocation) {
     myr_pool_desc desc = {
         .count = 5, .growth_factor = 2, .attribute_count = 1, .attributes = &(myr_attribute_desc){"a", 3, {0}}};
-    famine trial = {.strikes = true};
+    alloc_faults trial = {.enabled = true};
     myr_pool *pool = NULL;
-    STARVE(trial, myr_pool_create(&desc, &pool), CHECK(!pool))
+    FAIL_EACH_ALLOCATION(trial, myr_pool_create(&desc, &pool), CHECK(!pool))
     CHECK(trial.status == MYR_OK && trial.tries > 5);
     myr_pool_destroy(pool);
 }

@@ -1,6 +1,6 @@
 /* A renderer's settings, its reads, and a GPU that goes away or runs out. */
 #include "render/renderer.h"
-#include "render/source.h"
+#include "render/indirect.h"
 #include "support/rig.h"
 
 #include <math.h>
@@ -80,8 +80,8 @@ TEST(opaque_meshes_go_first_as_given_and_then_transparent_ones_from_far_to_near)
         items[i] = (myr_render_item){rigs[i].mesh, rigs[i].material};
     }
     recorder *gpu = rigs[0].gpu;
-    famine trial = {.strikes = true};
-    STARVE(trial, recorder_render(gpu, items, COUNT_OF(items), &rigs[0].camera), CHECK(!gpu->draw_count))
+    alloc_faults trial = {.enabled = true};
+    FAIL_EACH_ALLOCATION(trial, recorder_render(gpu, items, COUNT_OF(items), &rigs[0].camera), CHECK(!gpu->draw_count))
     for (uint32_t i = 0; i < COUNT_OF(depths); i++) {
         pick_answer answer;
         recorder_pick(gpu, i, &answer);
@@ -94,8 +94,8 @@ TEST(opaque_meshes_go_first_as_given_and_then_transparent_ones_from_far_to_near)
 TEST(pixels_come_as_rgba_from_the_top_and_a_read_always_ends) {
     rig r = create_drawn();
     heard answer;
-    famine trial = {.strikes = true};
-    STARVE(trial, read_pixels(&r, &answer), (void)0)
+    alloc_faults trial = {.enabled = true};
+    FAIL_EACH_ALLOCATION(trial, read_pixels(&r, &answer), (void)0)
     for (uint8_t y = 0; y < 3; y++) {
         for (uint8_t x = 0; x < 4; x++) CHECK(same_bytes(answer.rgba[y][x], (uint8_t[]){x, y, 200, 255}, 4));
     }
@@ -186,7 +186,7 @@ TEST(a_gpu_that_runs_out_after_the_fact_is_emptied_and_filled_again) {
 
     myr_resource *target = myr_retain(renderer->target);
     myr_resource_refused(target);
-    myr_free(target);
+    myr_release(target);
     CHECK(answer.calls == 1 && answer.status == MYR_ERROR_GPU_MEMORY && !r.gpu->objects);
     CHECK_OK(myr_renderer_resize(renderer, 4, 3));
     rig_draw(&r);
@@ -196,11 +196,11 @@ TEST(a_gpu_that_runs_out_after_the_fact_is_emptied_and_filled_again) {
 
 TEST(a_resize_that_finds_no_memory_keeps_the_last_frame) {
     rig r = create_drawn();
-    famine trial = {.strikes = true};
+    alloc_faults trial = {.enabled = true};
     heard answer;
     size_t objects = r.gpu->objects;
-    STARVE(trial, myr_renderer_resize(r.gpu->renderer, 3, 2),
-           CHECK(r.gpu->renderer->target->width == 4 && read_pixels(&r, &answer) == MYR_OK))
+    FAIL_EACH_ALLOCATION(trial, myr_renderer_resize(r.gpu->renderer, 3, 2),
+                         CHECK(r.gpu->renderer->target->width == 4 && read_pixels(&r, &answer) == MYR_OK))
     CHECK(trial.status == MYR_OK && trial.successes > 0);
     CHECK(r.gpu->renderer->target->width == 3 && r.gpu->objects <= objects);
     rig_destroy(&r);
@@ -210,33 +210,34 @@ TEST(a_renderer_that_finds_no_memory_shuts_its_gpu_down) {
     recorder *r = recorder_create(MYR_LANGUAGE_GLSL, 4);
     myr_renderer_destroy(r->renderer);
     r->renderer = NULL;
-    myr_fail_allocation(0);
-    CHECK_EQUAL(myr_renderer_create(&r->gpu, &r->renderer), MYR_ERROR_OUT_OF_MEMORY);
+    fail_allocation_after(0);
+    CHECK_EQUAL(myr_renderer_create(&r->gpu, "", &r->renderer), MYR_ERROR_OUT_OF_MEMORY);
     CHECK_EQUAL(r->shutdowns, 2);
     recorder_destroy(r);
 }
 
 static myr_culled culled;
 
-static myr_culled cull(myr_source *source, const myr_camera *camera) {
+static myr_culled cull(myr_indirect_source *source, const myr_camera *camera) {
     (void)source, (void)camera;
     return culled;
 }
 
 static void release_source(myr_cache *cache) {
     (void)cache;
-    myr_sheet_release(culled.sheet);
+    myr_instance_buffers_release(culled.buffers);
     myr_resource_destroy(&culled.lists);
     culled = (myr_culled){0};
 }
 
 TEST(instances_that_the_gpu_keeps_take_one_indirect_draw_for_each_winding) {
     rig r = create_drawn();
-    myr_source *source = myr_cache_create(sizeof *source, &r.mesh->caches, &r.gpu->renderer->sources, release_source);
+    myr_indirect_source *source =
+        myr_cache_create(sizeof *source, &r.mesh->caches, &r.gpu->renderer->indirect_sources, release_source);
     source->cull = cull;
     rig_draw(&r);
     CHECK_EQUAL(r.gpu->draw_count, 0);
-    CHECK_OK(myr_sheet_create(&r.gpu->gpu, &r.pool->layout, 7, &culled.sheet));
+    CHECK_OK(myr_instance_buffers_create(&r.gpu->gpu, &r.pool->layout, 7, &culled.buffers));
     CHECK_OK(myr_buffer_create(&r.gpu->gpu, MYR_RESOURCE_WORDS, 64, &culled.lists));
     culled.arguments = culled.lists;
     rig_draw(&r);

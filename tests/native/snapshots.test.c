@@ -1,5 +1,5 @@
 /* Snapshots too large, or wrong in spite of a right checksum. The model tests cover sound, cut and flipped ones. */
-#include "pool/pool.h"
+#include "pool/growth.h"
 #include "support/pools.h"
 
 #include <stdlib.h>
@@ -30,11 +30,11 @@ TEST(each_word_that_does_not_add_up_is_refused_with_its_cause) {
         {24, 2 << 16, MYR_ERROR_SNAPSHOT_DAMAGED, "length of the part"},
         {28, UINT32_MAX, MYR_ERROR_SNAPSHOT_ATTRIBUTES, "number of attributes"},
         {32, 0, MYR_ERROR_SNAPSHOT_DAMAGED, "number of instances"},
-        {36, 2, MYR_ERROR_SNAPSHOT_ATTRIBUTES, "itemSize of heat"},
+        {36, 2, MYR_ERROR_SNAPSHOT_ATTRIBUTES, "size of attribute heat"},
         {40, UINT32_MAX, MYR_ERROR_SNAPSHOT_DAMAGED, "name of attribute"},
         {40, UINT32_MAX - 1, MYR_ERROR_SNAPSHOT_DAMAGED, "length of the part"},
         {40, 5, MYR_ERROR_SNAPSHOT_DAMAGED, "length of a name"},
-        {44, 0x78787878, MYR_ERROR_SNAPSHOT_ATTRIBUTES, "itemSize of xxxx"},
+        {44, 0x78787878, MYR_ERROR_SNAPSHOT_ATTRIBUTES, "size of attribute xxxx"},
         {52, 0, MYR_ERROR_SNAPSHOT_DAMAGED, "length of a run"},
         {68, 7, MYR_ERROR_SNAPSHOT_DAMAGED, "handle"},
         {72, 3 << 25, MYR_ERROR_SNAPSHOT_DAMAGED, "handle"},

@@ -1,13 +1,13 @@
 // The top of the 4 GiB heap. The ballast is reserved and never written, so it takes no real memory.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { DynamicInstancedMesh, memoryStats } from 'myriad-mesh';
+import { memoryStats } from 'myriad-mesh';
 import * as THREE from 'three';
 import { forEachMesh } from './entries.mjs';
 import { assertRefused, at, row, xOf } from './helpers.mjs';
 
-/** Takes all the room that there is, from the largest pieces down to those of `smallest` instances. */
-function fillHeap(smallest) {
+/** Takes all the room in the entry's heap, from the largest pieces down to those of `smallest` instances. */
+function fillHeap({ DynamicInstancedMesh }, smallest) {
   const ballast = [];
   for (let capacity = 2 ** 22; capacity >= smallest; capacity /= 4) {
     try {
@@ -20,26 +20,26 @@ function fillHeap(smallest) {
 }
 
 /** Frees one large piece after another, and fills it again, until one lies above 2 GiB. */
-function leaveOnlyHighRoom() {
+function leaveOnlyHighRoom(entry) {
   const ballast = [];
   for (let tries = 0; tries < 14; tries++) {
-    ballast.push(...fillHeap(1));
+    ballast.push(...fillHeap(entry, 1));
     ballast.shift().delete();
-    const probe = new DynamicInstancedMesh(undefined, undefined, 1000);
+    const probe = new entry.DynamicInstancedMesh(undefined, undefined, 1000);
     ballast.push(probe);
     if (probe.instanceMatrix.array.byteOffset > 2 ** 31) return ballast;
   }
   assert.fail('no room was found above 2 GiB');
 }
 
-forEachMesh(({ create, chunked }) => {
+forEachMesh(({ entry, create, chunked }) => {
   const options = { maxCapacity: 2 ** 24, attributes: { a: { itemSize: 1 } }, ...(chunked && { chunkSize: 4096 }) };
 
   test('exhausted memory is a clear error that leaves the mesh usable', () => {
     const mesh = create(options);
     const handles = mesh.addInstances({ positions: row(20_000) });
     const large = { positions: row(500_000) };
-    const ballast = fillHeap(2 ** 16);
+    const ballast = fillHeap(entry, 2 ** 16);
     const { bytesInUse } = memoryStats();
     assert.throws(() => mesh.reserve(2 ** 24), {
       name: 'RangeError',
@@ -55,7 +55,7 @@ forEachMesh(({ create, chunked }) => {
   });
 
   test('everything works at addresses above 2 GiB', () => {
-    const ballast = leaveOnlyHighRoom();
+    const ballast = leaveOnlyHighRoom(entry);
     const mesh = create(options, new THREE.BoxGeometry()).addLevel(new THREE.PlaneGeometry(), 5);
     const handles = mesh.addInstances({
       positions: row(5000),

@@ -120,6 +120,6 @@ test('the root entry pulls in no other package, even where three is installed', 
 });
 
 test('no file of the package but its entries can be imported', async () => {
-  const importing = ['--input-type=module', '--eval', "import 'myriad-mesh/dist/engine/engine.js'"];
+  const importing = ['--input-type=module', '--eval', "import 'myriad-mesh/dist/engine/root.js'"];
   await assert.rejects(run(process.execPath, importing, withoutThree), /ERR_PACKAGE_PATH_NOT_EXPORTED/);
 });

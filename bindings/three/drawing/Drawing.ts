@@ -1,8 +1,8 @@
 import type { ArrayCamera, BufferGeometry, Camera, Object3D } from 'three';
-import { c } from '../../engine/engine.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MORPH } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
 import { Morphs } from '../Morphs.js';
 import { Drawer, type Selection } from './Drawer.js';
 import { type Gate, gateOf } from './Gate.js';
@@ -57,11 +57,12 @@ export class Drawing implements Source {
   }
 
   isCurrent(): boolean {
+    const engine = threeEngine();
     const plan = this.#plan;
     if (!plan) return false;
-    const pool = this.state.pool(METHOD);
-    if (plan.morphWidth && c._myr_js_column_width(pool, MYR_COLUMN_MORPH) !== plan.morphWidth) return false;
-    return !plan.colored || c._myr_js_uses_column(pool, MYR_COLUMN_COLOR) !== 0;
+    const pool = this.state.flushPool(METHOD);
+    if (plan.morphWidth && engine.c._myr_pool_column_width(pool, MYR_COLUMN_MORPH) !== plan.morphWidth) return false;
+    return !plan.colored || engine.c._myr_pool_column_width(pool, MYR_COLUMN_COLOR) !== 0;
   }
 
   #drawersFor(pass: Pass): Drawer[] {
@@ -98,14 +99,19 @@ export class Drawing implements Source {
   }
 
   #blockDrawers(plan: Plan): Drawer[] {
-    const pool = this.state.pool(METHOD);
+    const engine = threeEngine();
+    const pool = this.state.flushPool(METHOD);
     const before = this.#blocks;
     const all: Drawer[] = [];
     this.#blocks = new Map();
-    for (let block = c._myr_js_next_block(pool, 0); block; block = c._myr_js_next_block(pool, block)) {
+    for (
+      let block = engine.c._myr_pool_next_drawn_block(pool, 0);
+      block;
+      block = engine.c._myr_pool_next_drawn_block(pool, block)
+    ) {
       const known = before.get(block);
       // A new block may lie where a freed one did.
-      const kept = known && c._myr_js_mirror_block(known[0].selection.table.pointer) && before.delete(block);
+      const kept = known && engine.c._myr_mirror_block(known[0].selection.table.pointer) && before.delete(block);
       const drawers = kept ? known : this.#pieceDrawers(plan, plan.formats[0], wholeBlock(this, block));
       this.#blocks.set(block, drawers);
       all.push(...drawers);

@@ -1,10 +1,17 @@
-import { c, heap, result, resultPointer } from '../../engine/engine.js';
-import { check } from '../../engine/errors.js';
-import { Owned } from '../../engine/memory.js';
-import { myr_js_table, myr_range } from '../../generated/abi.js';
+import { Owned } from '../../engine/Owned.js';
+import {
+  MYR_COLUMN_OPACITY,
+  MYR_COLUMN_VISIBLE,
+  MYR_ERROR_NOT_FINITE,
+  myr_camera,
+  myr_gather_desc,
+  myr_list_column,
+} from '../../generated/abi.js';
 import type { UpdateRange } from '../../mesh/ColumnView.js';
+import { threeEngine } from '../engine.js';
 
 const UNCHANGED: readonly UpdateRange[] = [];
+const DRAWN_COLUMNS = ~((1 << MYR_COLUMN_OPACITY) | (1 << MYR_COLUMN_VISIBLE));
 
 /** Instances as columns in the engine's heap: a mirror of one block, or a list of chosen ones, or a piece of either. */
 export class Table {
@@ -15,20 +22,40 @@ export class Table {
   readonly #arrays: Float32Array[] = [];
 
   private constructor(source: Table | ((pointer: number) => void), first = 0, mostRows = Infinity) {
+    const engine = threeEngine();
     this.#whole = source instanceof Table ? source : this;
-    this.#owned = source instanceof Table ? source.#owned : new Owned(this, result(), source);
+    this.#owned = source instanceof Table ? source.#owned : new Owned(this, engine.result(), source);
     this.#first = first;
     this.#mostRows = mostRows;
   }
 
-  static mirror(method: string, block: number): Table {
-    check(method, c._myr_js_mirror_create(block, resultPointer));
-    return new Table(c._myr_js_mirror_destroy);
+  static mirror(method: string, mesh: number, block: number): Table {
+    const engine = threeEngine();
+    engine.check(method, engine.c._myr_mirror_create(mesh, block, DRAWN_COLUMNS, engine.resultPointer));
+    return new Table(engine.c._myr_draw_list_destroy);
   }
 
-  static list(method: string): Table {
-    check(method, c._myr_js_list_create(resultPointer));
-    return new Table(c._myr_js_list_destroy);
+  static list(method: string, mesh: number): Table {
+    const engine = threeEngine();
+    engine.check(method, engine.c._myr_draw_list_create(mesh, DRAWN_COLUMNS, engine.resultPointer));
+    return new Table(engine.c._myr_draw_list_destroy);
+  }
+
+  /** Fills a list with what the camera at the start of the scratch space sees, or without one with all instances. */
+  gather(method: string, { camera = 0, level = 0, blended = false, leastRows = 0 } = {}): boolean {
+    const engine = threeEngine();
+    const { scratch } = engine;
+    const { data, pointer } = scratch;
+    const at = myr_camera.sizeof;
+    data.setUint32(at + myr_gather_desc.camera, camera, true);
+    data.setUint32(at + myr_gather_desc.level, level, true);
+    data.setUint32(at + myr_gather_desc.min_capacity, leastRows, true);
+    data.setUint8(at + myr_gather_desc.blended, +blended);
+    const status = engine.c._myr_draw_list_gather(this.pointer, pointer + at);
+    // A canvas of no size gives a camera NaN, and three.js then draws nothing.
+    if (status === MYR_ERROR_NOT_FINITE) return false;
+    engine.check(method, status);
+    return true;
   }
 
   /** Up to `mostRows` rows from `first` on. Freeing it frees the whole. */
@@ -42,43 +69,48 @@ export class Table {
   }
 
   get count(): number {
-    return this.#share(this.#word(myr_js_table.count));
+    const engine = threeEngine();
+    return this.#share(engine.c._myr_draw_list_count(this.pointer));
   }
 
   #share(rows: number): number {
     return Math.max(Math.min(rows - this.#first, this.#mostRows), 0);
   }
 
-  #word(offset: number): number {
-    return heap().getUint32(this.pointer + offset, true);
-  }
-
   /** The same array for as long as the column stays where it is. */
   column(column: number, width: number): Float32Array {
-    const length = this.#share(this.#word(myr_js_table.capacities + column * 4)) * width;
-    const address = length && this.#word(myr_js_table.columns + column * 4) + this.#first * width * 4;
+    const engine = threeEngine();
+    const { scratch } = engine;
+    engine.c._myr_draw_list_column(scratch.pointer, this.pointer, column);
+    const length = this.#share(scratch.words[myr_list_column.capacity / 4]) * width;
+    const address = length && scratch.words[myr_list_column.values / 4] + this.#first * width * 4;
     const known = this.#arrays[column];
     if (known?.byteOffset !== address || known.length !== length)
-      this.#arrays[column] = new Float32Array(heap().buffer, address, length);
+      this.#arrays[column] = new Float32Array(engine.heap().buffer, address, length);
     return this.#arrays[column];
   }
 
   /** For each row, the index of its instance. */
   rows(): Uint32Array {
-    const address = this.#word(myr_js_table.rows);
+    const engine = threeEngine();
+    const address = engine.c._myr_draw_list_indices(this.pointer) >>> 0;
     if (!address) return new Uint32Array(this.count).map((_, i) => this.#first + i);
-    return new Uint32Array(heap().buffer, address + this.#first * 4, this.count);
+    return new Uint32Array(engine.heap().buffer, address + this.#first * 4, this.count);
   }
 
   /** The floats of a column that have changed since the last call. */
   takeChanges(column: number, width: number): readonly UpdateRange[] {
-    const length = c._myr_js_table_take(this.pointer, column, this.#first, this.count);
+    const engine = threeEngine();
+    const length = engine.c._myr_draw_list_take_changes(
+      this.pointer,
+      column,
+      this.#first,
+      this.count,
+      engine.c._myr_js_ranges(),
+    );
     if (length === 0) return UNCHANGED;
-    const data = heap();
-    const ranges = c._myr_js_table_ranges();
     return Array.from({ length }, (_, i) => {
-      const first = data.getUint32(ranges + i * myr_range.sizeof + myr_range.first, true);
-      const end = data.getUint32(ranges + i * myr_range.sizeof + myr_range.end, true);
+      const { first, end } = engine.readRange(i);
       return { start: (first - this.#first) * width, count: (end - first) * width };
     });
   }

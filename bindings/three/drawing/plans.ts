@@ -1,9 +1,10 @@
 /** How many drawers a mesh needs, and of what kind. */
+
 import type { BufferGeometry } from 'three';
-import { c } from '../../engine/engine.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
 import { type AnyAttribute, instancedAttributes } from './geometries.js';
 
 /** With more vertex buffers than this, WebGPURenderer binds the matrices in another way... */
@@ -45,15 +46,16 @@ export interface Plan {
 
 /** Returns `previous` for as long as it still serves. */
 export function planFor(method: string, state: MeshState, previous: Plan | undefined): Plan {
-  const pool = state.pool(method);
+  const engine = threeEngine();
+  const pool = state.flushPool(method);
   const { geometry, perObjectFrustumCulled, sortObjects } = state.owner as Owner;
   const levels = [...state.levels].sort((a, b) => a.distance - b.distance);
   const geometries = [geometry, ...levels.map((level) => level.geometry as BufferGeometry)];
   const listed = Boolean(perObjectFrustumCulled || sortObjects || levels.length);
-  const colored = c._myr_js_uses_column(pool, MYR_COLUMN_COLOR) !== 0;
-  const morphWidth = c._myr_js_column_width(pool, MYR_COLUMN_MORPH);
+  const colored = engine.c._myr_pool_column_width(pool, MYR_COLUMN_COLOR) !== 0;
+  const morphWidth = engine.c._myr_pool_column_width(pool, MYR_COLUMN_MORPH);
   const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
-  const rows = listed ? c._myr_pool_instance_count(pool) : c._myr_js_longest_block(pool);
+  const rows = listed ? engine.c._myr_pool_instance_count(pool) : engine.c._myr_pool_longest_block(pool);
   const needed = Math.ceil(rows / pieceRows) || 1;
   // Pieces are kept, or a mesh that hovers around the limit would get new drawers on every frame.
   const pieces = previous?.listed === listed ? Math.max(needed, previous.pieces) : needed;

@@ -1,4 +1,5 @@
 /** The two ways in which a drawer gets its instances. */
+
 import {
   type ArrayCamera,
   type Camera,
@@ -9,12 +10,11 @@ import {
   Sphere,
 } from 'three';
 import { putCamera } from '../../arguments.js';
-import { c, scratch } from '../../engine/engine.js';
-import { check } from '../../engine/errors.js';
 import { MYR_SORT_INSTANCES, myr_sphere } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { CameraLike } from '../../shapes.js';
 import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
 import type { Selection } from './Drawer.js';
 import { Table } from './Table.js';
 
@@ -37,13 +37,15 @@ export interface Source {
 
 /** Renderers ask several times in a pass. */
 function sphereOf(source: Source, block: number): () => Sphere {
+  const engine = threeEngine();
+  const { scratch } = engine;
   const sphere = new Sphere();
   let clock: number | undefined;
   return () => {
     if (clock === source.clock) return sphere;
     clock = source.clock;
     if (!source.state.bounds.putAssignedSphere(METHOD))
-      check(METHOD, c._myr_js_rough_sphere(source.mesh, block, scratch.pointer));
+      engine.check(METHOD, engine.c._myr_mesh_loose_sphere(source.mesh, block, scratch.pointer));
     sphere.center.fromArray(scratch.doubles, myr_sphere.center / 8);
     sphere.radius = scratch.doubles[myr_sphere.radius / 8];
     return sphere;
@@ -52,13 +54,14 @@ function sphereOf(source: Source, block: number): () => Sphere {
 
 /** All rows of one block, the same for every camera. */
 export function wholeBlock(source: Source, block: number): Selection {
-  const table = Table.mirror(METHOD, block);
+  const engine = threeEngine();
+  const table = Table.mirror(METHOD, source.mesh, block);
   return {
     table,
     sphere: sphereOf(source, block),
     refresh() {
-      if (!source.isCurrent() || !c._myr_js_mirror_block(table.pointer)) return false;
-      check(METHOD, c._myr_js_mirror_refresh(table.pointer, source.state.pool(METHOD), source.leastRows));
+      if (!source.isCurrent() || !engine.c._myr_mirror_block(table.pointer)) return false;
+      engine.check(METHOD, engine.c._myr_mirror_update(table.pointer, source.leastRows));
       return true;
     },
   };
@@ -103,21 +106,22 @@ export class Sight {
   }
 
   level(level: number): Selection {
+    const engine = threeEngine();
+    const { scratch } = engine;
     const source = this.#source;
     const { state } = source;
-    const table = Table.list(METHOD);
+    const table = Table.list(METHOD, state.mesh);
     const refresh = (passCamera: Camera) => {
       if (!source.isCurrent() || !source.isPlaced()) return false;
       const camera = this.part ?? passCamera;
       const mesh = state.sync(METHOD);
       const first = firstOf(camera);
       // One list serves all of these cameras, so it cannot be culled by one of them.
-      if (first !== camera) c._myr_mesh_set_flags(mesh, MYR_SORT_INSTANCES);
+      if (first !== camera) engine.c._myr_mesh_set_flags(mesh, MYR_SORT_INSTANCES);
       const viewer = this.#shadow && state.levels.length > 0 && source.viewer;
-      const pointer = putCamera(METHOD, viewer ? this.#fromViewer(first, firstOf(viewer)) : first);
+      const pointer = putCamera(METHOD, scratch, viewer ? this.#fromViewer(first, firstOf(viewer)) : first);
       const blended = isBlended((state.owner as Owner).material);
-      check(METHOD, c._myr_js_list_view(table.pointer, mesh, pointer, blended, level, source.leastRows));
-      return true;
+      return table.gather(METHOD, { camera: pointer, level, blended, leastRows: source.leastRows });
     };
     return { table, refresh, sphere: this.#sphere };
   }

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (one_in(2)) model_add_many(m, (MYR_MIN(m->desc.max_capacity, most) - m->live) * 3 / 4);
     m->trial.gives_up = true;
     while (!script_has_ended()) {
-        m->trial.strikes = one_in(16);
+        m->trial.enabled = one_in(16);
         stage_step(s);
         model_check(m);
     }

@@ -1,7 +1,8 @@
 /* The input is a snapshot. It is either refused, leaving the pool as it was, or loaded into a sound pool. */
 #include "../support/pools.h"
-#include "pool/pool.h"
+#include "pool/growth.h"
 #include "pool/snapshot.h"
+#include "pool/validate.h"
 
 #include <stdlib.h>
 
@@ -38,9 +39,9 @@ static void check_saves_as(myr_pool *pool, uint8_t *expected, size_t expected_si
 static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size) {
     size_t saved_size;
     uint8_t *saved = save_pool(pool, &saved_size);
-    myr_fail_allocation(MOST_ALLOCATIONS);
+    fail_allocation_after(MOST_ALLOCATIONS);
     myr_status status = myr_pool_deserialize(pool, bytes, size);
-    myr_fail_allocation(-1);
+    fail_allocation_after(-1);
     if (status == MYR_OK) {
         CHECK(!myr_pool_validate(pool));
         free(saved);

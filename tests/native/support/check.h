@@ -1,6 +1,7 @@
 /* Tests and checks. A test registers itself, ends at its first failed check, and fails if it leaks. */
 #pragma once
 
+#include "allocator.h"
 #include "base/memory.h"
 
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))

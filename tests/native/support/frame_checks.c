@@ -85,8 +85,8 @@ static void check_pick(stage *s, recorder *r, const viewer *eye) {
     uint32_t instance = choose(r->instance_count + 1);
     pick_answer answer = {0};
     /* A GPU that runs out is emptied, and the frame goes with the rest. */
-    STARVE(m->trial, pick(r, instance, &answer),
-           CHECK_OK(recorder_render(r, &(myr_render_item){s->mesh, s->material}, 1, &eye->camera)))
+    FAIL_EACH_ALLOCATION(m->trial, pick(r, instance, &answer),
+                         CHECK_OK(recorder_render(r, &(myr_render_item){s->mesh, s->material}, 1, &eye->camera)))
     if (ran_out(answer.status)) return;
     CHECK_OK(answer.status);
     CHECK((answer.handle != 0) == (instance < r->instance_count));
@@ -96,14 +96,14 @@ static void check_pick(stage *s, recorder *r, const viewer *eye) {
     CHECK(same_bytes(model_find(m, handle)->values, r->instances[instance].values, MODEL_FLOATS * sizeof(float)));
     if (!one_in(2)) return;
 
-    bool strikes = m->trial.strikes;
-    m->trial.strikes = false;
+    bool enabled = m->trial.enabled;
+    m->trial.enabled = false;
     r->reads_late = true;
     recorder_pick(r, instance, &answer);
     model_edit_few(m);
     recorder_finish_read(r, true);
     r->reads_late = false;
-    m->trial.strikes = strikes;
+    m->trial.enabled = enabled;
     CHECK(answer.calls == 1 && answer.status == MYR_OK && (!answer.handle || answer.handle == handle));
 }
 

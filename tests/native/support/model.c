@@ -1,6 +1,6 @@
 #include "model.h"
 
-#include "pool/pool.h"
+#include "pool/validate.h"
 
 #include <math.h>
 #include <stdio.h>

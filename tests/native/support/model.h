@@ -2,9 +2,9 @@
  * with them it is dense and in no order. */
 #pragma once
 
+#include "alloc_faults.h"
 #include "check.h"
 #include "choices.h"
-#include "famine.h"
 #include "scenes.h"
 
 enum { MODEL_FLOATS = 16 + 4 * (MYR_COLUMN_ATTRIBUTE - 1 + MYR_MAX_ATTRIBUTES), MODEL_GROUPS = 24, MODEL_STALE = 16 };
@@ -42,17 +42,18 @@ typedef struct model {
     float *kept_matrices;    /* from myr_pool_column, for as long as that promises */
     model_record records[4];
     model_snapshot snapshot;
-    famine trial;
+    alloc_faults trial;
 } model;
 
 #define EACH_LIVE_ROW(row, m)                                                              \
     for (model_row *row = (m)->rows; (row) < (m)->rows + (m)->count; (row)++) /* NOLINT */ \
         if (!(row)->hole)
 
-/* Makes a call, starved if the model is, and tells whether it got its memory. It must not fail otherwise. */
+/* Makes a call, with allocation faults if the model has them, and tells whether it got its memory. It must not fail
+ * otherwise. */
 #define ATTEMPT(m, call)                                                         \
     __extension__({                                                              \
-        STARVE((m)->trial, call, model_check(m))                                 \
+        FAIL_EACH_ALLOCATION((m)->trial, call, model_check(m))                   \
         if (!ran_out((m)->trial.status)) CHECK_EQUAL((m)->trial.status, MYR_OK); \
         (m)->trial.status == MYR_OK;                                             \
     })

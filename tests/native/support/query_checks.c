@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-static void check_spaces(const stage *s) {
-    MYR_EACH(myr_space, space, s->mesh->spaces, watcher.cache.of_keeper) CHECK(myr_space_is_valid(space));
+static void check_indices(const stage *s) {
+    MYR_EACH(myr_block_index, index, s->mesh->indices, feed.cache.of_owner) CHECK(myr_block_index_is_valid(index));
 }
 
 static model_row *shown_row(model *m, myr_handle handle) {
@@ -36,7 +36,7 @@ static void check_found(stage *s, myr_found found, const viewer *eye, const myr_
         CHECK(expected != (listed[row - m->rows] ? MUST_MISS : MUST_TOUCH));
     }
     free(listed);
-    check_spaces(s);
+    check_indices(s);
 }
 
 static double random_size(void) {
@@ -97,7 +97,7 @@ static void cross_cube(const myr_ray *ray, double half, double ends[2]) {
 static void check_hit(const stage *s, const model_row *row, const myr_ray *ray, const myr_hit *hit) {
     myr_ray local;
     double slack = ray_in_cube(s, row, ray, &local), point[3], farthest = 0;
-    CHECK(hit->distance >= ray->near && hit->distance <= ray->far);
+    CHECK(hit->distance >= ray->near_distance && hit->distance <= ray->far_distance);
     if (!s->model->desc.chunk_size) CHECK_EQUAL(hit->index, row - s->model->rows);
     if (!(slack < 1e-3)) return;
     for (int i = 0; i < 3; i++) {
@@ -111,7 +111,8 @@ static void check_hit(const stage *s, const model_row *row, const myr_ray *ray, 
 }
 
 static myr_ray random_ray(stage *s) {
-    myr_ray ray = {.near = one_in(4) ? uniform(0, 50) : 0, .far = one_in(4) ? uniform(0, 200) : INFINITY};
+    myr_ray ray = {.near_distance = one_in(4) ? uniform(0, 50) : 0,
+                   .far_distance = one_in(4) ? uniform(0, 200) : INFINITY};
     float direction[3] = {0};
     direction[roll(3)] = 1;
     if (!one_in(4)) fill_unit(direction, 3);
@@ -144,12 +145,13 @@ void check_ray(stage *s) {
         cross_cube(&local, 1 - slack, inner);
         cross_cube(&local, 1 + slack, outer);
         for (int end = 0; end < 2 && inner[0] < inner[1]; end++) {
-            bool within = fmin(inner[end], outer[end]) > ray.near && fmax(inner[end], outer[end]) < ray.far;
+            bool within =
+                fmin(inner[end], outer[end]) > ray.near_distance && fmax(inner[end], outer[end]) < ray.far_distance;
             if (within && side != (end ? MYR_SIDE_FRONT : MYR_SIDE_BACK)) CHECK(met[row - m->rows][end]);
         }
     }
     free(met);
-    check_spaces(s);
+    check_indices(s);
 }
 
 void check_bounds(stage *s) {

@@ -20,7 +20,7 @@ static void compile(recorder *r, myr_resource *program, const char *source) {
     r->last_program = program;
 }
 
-/* Objects come from myr_alloc, so that starving a call fails each of them too. */
+/* Objects come from myr_alloc, so that allocation faults reach them too. */
 static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *content) {
     recorder *r = (recorder *)gpu;
     bool program = resource->kind == MYR_RESOURCE_PROGRAM;
@@ -40,7 +40,7 @@ static void destroy(myr_resource *resource) {
     recorder *r = (recorder *)resource->gpu;
     r->objects--;
     r->bytes -= resource->bytes;
-    myr_free(resource->object);
+    myr_release(resource->object);
 }
 
 static char *bytes_of(const myr_resource *buffer, size_t offset, size_t bytes) {
@@ -81,7 +81,7 @@ static void read_instance(recorder *r, const myr_draw *draw, const myr_uniforms 
     read_column(draw, uniforms->visible_start, row, 1, model_value(&read, MYR_COLUMN_VISIBLE));
     for (uint32_t i = 0, words = 0; r->attributes_of && i < r->attributes_of->desc.attribute_count; i++) {
         uint32_t width = r->attributes_of->attributes[i].size;
-        read_column(draw, words * uniforms->sheet_rows, row, width, model_value(&read, MYR_COLUMN_ATTRIBUTE + i));
+        read_column(draw, words * uniforms->buffer_rows, row, width, model_value(&read, MYR_COLUMN_ATTRIBUTE + i));
         words += width;
     }
     if (!model_is_shown(&read) || is_zero_scale(read.values)) return;
@@ -146,10 +146,9 @@ static void shut_down(myr_gpu *gpu) {
     r->shutdowns++;
 }
 
-recorder *recorder_create(myr_language language, uint32_t sheet_rows) {
+recorder *recorder_create(myr_language language, uint32_t buffer_rows) {
     recorder *r = allocate(1, sizeof *r);
     r->backend = (myr_backend){.language = language,
-                               .shader = SHADER,
                                .create = create,
                                .destroy = destroy,
                                .write = write_bytes,
@@ -159,10 +158,10 @@ recorder *recorder_create(myr_language language, uint32_t sheet_rows) {
                                .shut_down = shut_down};
     r->gpu = (myr_gpu){.backend = &r->backend,
                        .max_texture_size = 256,
-                       .max_matrix_bytes = (size_t)sheet_rows * 64,
-                       .max_word_bytes = MYR_MAX((size_t)sheet_rows * 64, 1 << 15),
+                       .max_matrix_bytes = (size_t)buffer_rows * 64,
+                       .max_word_bytes = MYR_MAX((size_t)buffer_rows * 64, 1 << 15),
                        .max_buffer_bytes = 1 << 24};
-    CHECK_OK(myr_renderer_create(&r->gpu, &r->renderer));
+    CHECK_OK(myr_renderer_create(&r->gpu, SHADER, &r->renderer));
     CHECK_OK(myr_renderer_resize(r->renderer, 4, 3));
     return r;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model.h"
-#include "render/backend.h"
+#include "render/renderer.h"
 
 typedef struct drawn_instance {
     uint32_t draw, pick_id;
@@ -40,8 +40,8 @@ typedef struct recorder {
     struct recorder_read *waiting;
 } recorder;
 
-/* `sheet_rows` is how many matrices one buffer may hold. Pixel (x, y) of a frame reads as x, y, 200, 255. */
-recorder *recorder_create(myr_language language, uint32_t sheet_rows);
+/* `buffer_rows` is how many matrices one buffer may hold. Pixel (x, y) of a frame reads as x, y, 200, 255. */
+recorder *recorder_create(myr_language language, uint32_t buffer_rows);
 /* Checks that the renderer leaves no object behind. */
 void recorder_destroy(recorder *r);
 /* Renders, and checks the renderer's figures against what arrived here. */

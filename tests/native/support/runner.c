@@ -28,7 +28,7 @@ void end_failed_test(void) {
 
 static bool passes(const test *one) {
     size_t bytes_before = myr_bytes_in_use();
-    myr_fail_allocation(-1);
+    fail_allocation_after(-1);
     seed_choices(0);
     if (setjmp(after_failure)) return false;
     one->run();

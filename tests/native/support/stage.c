@@ -19,10 +19,12 @@ void stage_choose_point(stage *s, double point[3]) {
 void stage_place_viewer(stage *s, uint32_t number) {
     viewer *eye = &s->viewers[number];
     bool flat = one_in(3);
-    double near = flat ? uniform(-20, 5) : uniform(0.1F, 5), far = !flat && one_in(3) ? INFINITY : uniform(10, 400);
+    double near_plane = flat ? uniform(-20, 5) : uniform(0.1F, 5),
+           far_plane = !flat && one_in(3) ? INFINITY : uniform(10, 400);
     double fov = uniform(5, 150), aspect = uniform(0.5F, 2), half = uniform(1, 150), position[3], target[3];
-    CHECK_OK(flat ? myr_camera_orthographic(&eye->camera, -half * aspect, half * aspect, -half, half, near, far)
-                  : myr_camera_perspective(&eye->camera, fov, aspect, near, far));
+    CHECK_OK(
+        flat ? myr_camera_orthographic(&eye->camera, -half * aspect, half * aspect, -half, half, near_plane, far_plane)
+             : myr_camera_perspective(&eye->camera, fov, aspect, near_plane, far_plane));
     change_depth_range(&eye->camera, (myr_depth_range)choose(3));
     stage_choose_point(s, target);
     for (int i = 0; i < 3; i++) position[i] = target[i] + uniform(-60, 60);
@@ -34,8 +36,8 @@ void stage_place_viewer(stage *s, uint32_t number) {
                                  {-1, 0, -slope * aspect, offset * aspect},
                                  {0, 1, -slope, offset},
                                  {0, -1, -slope, offset},
-                                 {0, 0, -1, -near},
-                                 {0, 0, 1, far}};
+                                 {0, 0, -1, -near_plane},
+                                 {0, 0, 1, far_plane}};
     memcpy(eye->planes, planes, sizeof planes);
     for (int i = 0; i < 6; i++) myr_normalize(eye->planes[i]);
 }
@@ -49,7 +51,7 @@ stage *stage_create(model *m) {
     CHECK_OK(myr_mesh_create(m->pool, s->levels[0].geometry, &s->mesh));
     CHECK_OK(myr_material_create(&(myr_material_desc){0}, &s->material));
     for (uint32_t i = 0; i < STAGE_VIEWERS; i++) stage_place_viewer(s, i);
-    /* Blocks split across the sheets of the first, and chunks can share one on the second. */
+    /* Blocks split across the buffers of the first, and chunks can share them on the second. */
     s->recorders[0] = recorder_create(MYR_LANGUAGE_GLSL, m->most / 7 + 1);
     s->recorders[1] = recorder_create(MYR_LANGUAGE_WGSL, m->most * 8);
     s->recorders[0]->attributes_of = s->recorders[1]->attributes_of = m;
@@ -128,8 +130,8 @@ void stage_step(stage *s) {
 }
 
 bool stage_is_indexed(const stage *s) {
-    MYR_EACH(myr_space, space, s->mesh->spaces, watcher.cache.of_keeper) {
-        if (space->tree.nodes) return true;
+    MYR_EACH(myr_block_index, index, s->mesh->indices, feed.cache.of_owner) {
+        if (index->tree.nodes) return true;
     }
     return false;
 }

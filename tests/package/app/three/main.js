@@ -9,6 +9,6 @@ report(async () => {
   const renderer = new WebGLRenderer();
   renderer.setSize(64, 64);
   renderer.render(new Scene().add(addInstances(mesh)), camera);
-  // The root entry counts this mesh only if the two entries share an engine.
+  // The root entry counts this mesh, though it lives in the other entry's engine.
   return { backend: 'webgl2', colors: colorsAcross(renderer.domElement), meshes: memoryStats().meshes };
 });

@@ -1,0 +1,159 @@
+import {
+  MYR_ERROR_OUT_OF_MEMORY,
+  MYR_INITIAL_HEAP_PAGES,
+  MYR_OK,
+  MYR_SCRATCH_BYTES,
+  myr_error,
+  myr_range,
+  type SharedFunctions,
+} from '../generated/abi.js';
+import { host } from './host.js';
+import { errorOf } from './messages.js';
+import { explainFailure } from './support.js';
+
+/** Space for the arguments and results of one call, seen in several ways. The views never go stale. */
+export interface Scratch {
+  pointer: number;
+  data: DataView;
+  floats: Float32Array;
+  doubles: Float64Array;
+  words: Uint32Array;
+}
+
+interface ViewType {
+  new (buffer: ArrayBuffer, offset: number, length: number): { set(values: ArrayLike<number>): void };
+  BYTES_PER_ELEMENT: number;
+}
+
+/** The word of the scratch space where a call leaves a result, clear of any argument. */
+const RESULT_WORD = MYR_SCRATCH_BYTES / 4 - 1;
+
+/** Those that have been started, by id. */
+export const engines: Engine[] = [];
+
+/** Shared memory reserves its maximum at once, which a phone may refuse. */
+function createMemory(): WebAssembly.Memory {
+  for (let maximum = 65536; ; maximum /= 2) {
+    try {
+      return new WebAssembly.Memory({ initial: MYR_INITIAL_HEAP_PAGES, maximum, shared: true });
+    } catch (error) {
+      if (maximum <= MYR_INITIAL_HEAP_PAGES) throw error;
+    }
+  }
+}
+
+/** A running WebAssembly module with its heap, and the ways in which values pass in and out. Each entry has one. */
+export class Engine<Functions extends SharedFunctions = SharedFunctions> {
+  readonly id: number;
+  /** The C functions. */
+  readonly c: Functions;
+  readonly scratch: Scratch;
+  /** The address that `result` reads. */
+  readonly resultPointer: number;
+  /** The heap as it was at the start, which holds all static data. */
+  readonly staticFloats: Float32Array;
+  /** Meshes that are neither deleted nor collected. */
+  meshes = 0;
+
+  readonly #memory: WebAssembly.Memory;
+  readonly #temporaries: number[] = [];
+  #heap: DataView;
+
+  constructor(createModule: (options: { wasmMemory: WebAssembly.Memory; host: object }) => unknown) {
+    try {
+      this.#memory = createMemory();
+      // Copying gives the module's object a shape that calls are fast through.
+      this.c = { ...(createModule({ wasmMemory: this.#memory, host }) as Functions) };
+    } catch (cause) {
+      throw new Error(`myriad-mesh cannot start: ${explainFailure(cause)}`, { cause });
+    }
+    const pointer = this.c._myr_js_scratch();
+    const { buffer } = this.#memory;
+    this.#heap = new DataView(buffer);
+    this.staticFloats = new Float32Array(buffer);
+    this.resultPointer = pointer + RESULT_WORD * 4;
+    this.scratch = {
+      pointer,
+      data: new DataView(buffer, pointer, MYR_SCRATCH_BYTES),
+      floats: new Float32Array(buffer, pointer, MYR_SCRATCH_BYTES / 4),
+      doubles: new Float64Array(buffer, pointer, MYR_SCRATCH_BYTES / 8),
+      words: new Uint32Array(buffer, pointer, MYR_SCRATCH_BYTES / 4),
+    };
+    this.id = engines.push(this) - 1;
+  }
+
+  /** The whole heap as it is now. It grows but never moves, so an older view stays good as far as it reaches. */
+  heap(): DataView {
+    const { buffer } = this.#memory;
+    if (this.#heap.buffer !== buffer) this.#heap = new DataView(buffer);
+    return this.#heap;
+  }
+
+  bytesInUse(): number {
+    return this.c._myr_bytes_in_use() >>> 0;
+  }
+
+  result(): number {
+    return this.scratch.words[RESULT_WORD];
+  }
+
+  /** The error for the call that has just failed. */
+  error(method: string, status: number): Error {
+    const { c, scratch } = this;
+    c._myr_last_error(scratch.pointer);
+    return errorOf(method, status, {
+      text: this.readString(c._myr_status_message(status)),
+      subject: this.readString(scratch.data.getUint32(myr_error.subject, true)),
+      position: scratch.data.getInt32(myr_error.position, true),
+      value: scratch.data.getFloat64(myr_error.value, true),
+    });
+  }
+
+  check(method: string, status: number): void {
+    if (status !== MYR_OK) throw this.error(method, status);
+  }
+
+  readString(pointer: number): string {
+    const bytes = new Uint8Array(this.heap().buffer, pointer >>> 0);
+    // TextDecoder refuses shared memory.
+    return new TextDecoder().decode(bytes.slice(0, bytes.indexOf(0)));
+  }
+
+  /** An ordinary array, which is the caller's to keep. */
+  readWords(pointer: number, count: number): Uint32Array {
+    return new Uint32Array(this.heap().buffer, pointer >>> 0, count).slice();
+  }
+
+  /** One of the ranges that a call has left in `myr_js_ranges()`. */
+  readRange(index: number): { first: number; end: number } {
+    const at = this.c._myr_js_ranges() + index * myr_range.sizeof;
+    return {
+      first: this.#heap.getUint32(at + myr_range.first, true),
+      end: this.#heap.getUint32(at + myr_range.end, true),
+    };
+  }
+
+  /** Memory that lasts until `freeTemporaries`, which the caller runs in a `finally`. */
+  temporary(method: string, count: number, size: number): number {
+    const pointer = this.c._myr_alloc(Math.min(count, 0xffffffff), size) >>> 0;
+    if (!pointer) throw this.error(method, MYR_ERROR_OUT_OF_MEMORY);
+    this.#temporaries.push(pointer);
+    return pointer;
+  }
+
+  /** A temporary copy of `values`, or the null pointer for none. */
+  temporaryArray(method: string, View: ViewType, values: ArrayLike<number> | undefined): number {
+    if (!values) return 0;
+    const pointer = this.temporary(method, values.length, View.BYTES_PER_ELEMENT);
+    new View(this.heap().buffer as ArrayBuffer, pointer, values.length).set(values);
+    return pointer;
+  }
+
+  temporaryString(method: string, text: string | undefined): number {
+    return text === undefined ? 0 : this.temporaryArray(method, Uint8Array, new TextEncoder().encode(`${text}\0`));
+  }
+
+  freeTemporaries(): void {
+    while (this.#temporaries.length > 0) this.c._myr_release(this.#temporaries.pop() as number);
+  }
+}

@@ -1,0 +1,1 @@
+export default function createEngine(options: { wasmMemory: WebAssembly.Memory; host: object }): unknown;

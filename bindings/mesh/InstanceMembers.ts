@@ -1,0 +1,91 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { GeometryLike } from '../geometry/nativeGeometry.js';
+import type {
+  AttributeValue,
+  Box,
+  CameraLike,
+  ColorLike,
+  Matrix,
+  MatrixLike,
+  NumberArray,
+  Rgb,
+  Sphere,
+  Vector2,
+  VectorLike,
+} from '../shapes.js';
+import type { InstanceData } from './bulk.js';
+import type { MeshState, STATE } from './MeshState.js';
+import type { InstanceRecord } from './records.js';
+
+/** What every mesh class offers: all that goes by handle. A handle names an instance for its life. */
+export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere = Sphere> {
+  /** @internal The class's constructor sets it. */
+  [STATE]: MeshState;
+  /** Skips each instance that is out of view. */
+  perObjectFrustumCulled: boolean;
+  /** Draws transparent instances from far to near, and opaque ones from near to far. */
+  sortObjects: boolean;
+  /** Live instances. */
+  get instanceCount(): number;
+  /** Slots allocated. */
+  get capacity(): number;
+  get maxCapacity(): number;
+  /** Takes a hole, or else the next slot, growing if need be. Returns the instance's handle. */
+  addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number;
+  removeInstance(handle: number): this;
+  hasInstance(handle: number): boolean;
+  /** The handles of all live instances, in storage order. */
+  handles(): Uint32Array;
+  addInstances(data: InstanceData): Uint32Array;
+  /** `null` stands for `handles()`. What `data` leaves out keeps its value. */
+  updateInstances(handles: ArrayLike<number> | null, data: InstanceData): this;
+  removeInstances(handles: ArrayLike<number>): this;
+  clearInstances(): this;
+  getInstanceMatrix<T extends Matrix | NumberArray>(handle: number, target: T): T;
+  setInstanceMatrix(handle: number, matrix: MatrixLike): this;
+  getInstanceColor<T extends Rgb | NumberArray>(handle: number, target: T): T;
+  setInstanceColor(handle: number, color: ColorLike): this;
+  getInstanceVisible(handle: number): boolean;
+  /** A hidden instance keeps its data, and is neither drawn nor found. */
+  setInstanceVisible(handle: number, visible: boolean): this;
+  /** Without a target, gives a number for an `itemSize` of 1, and otherwise a new array. */
+  getInstanceAttribute(handle: number, name: string): number | number[];
+  getInstanceAttribute<T extends NumberArray | Vector2 | Rgb>(handle: number, name: string, target: T): T;
+  setInstanceAttribute(handle: number, name: string, value: AttributeValue): this;
+  /** Raises the capacity to at least `capacity`. */
+  reserve(capacity: number): this;
+  /** Defragments, and lowers the capacity to the number of instances. */
+  shrinkToFit(): this;
+  /** Fills the holes from the end. Returns the number of instances moved. */
+  defragment(): number;
+  /** Removes an instance and reserves its handle, for `restoreInstance`. The record survives `structuredClone`. */
+  takeInstance(handle: number): InstanceRecord;
+  /** Brings a taken instance back under the same handle. */
+  restoreInstance(record: InstanceRecord): this;
+  /** All live instances, with their handles, groups and columns. */
+  serialize(): Uint8Array;
+  /** Replaces the instances by those of a snapshot, which may be of either mesh class. */
+  deserialize(bytes: ArrayBufferLike | ArrayBufferView): this;
+  /** Never stale. A box that you assign or change holds until you assign null or compute it again. */
+  get boundingBox(): TBox;
+  set boundingBox(box: TBox | null);
+  /** Never stale. A sphere that you assign or change holds until you assign null or compute it again. */
+  get boundingSphere(): TSphere;
+  set boundingSphere(sphere: TSphere | null);
+  computeBoundingBox(): void;
+  computeBoundingSphere(): void;
+  /** From `distance` on, instances are drawn with `geometry`. `hysteresis` is a share of the distance. */
+  addLevel(geometry: GeometryLike, distance: number, hysteresis?: number): this;
+  removeLevel(geometry: GeometryLike): this;
+  /** The handles of the visible instances whose bounding spheres touch the box, in world space. */
+  queryBox(box: { min: VectorLike; max: VectorLike }): Uint32Array;
+  querySphere(sphere: { center: VectorLike; radius: number }): Uint32Array;
+  queryFrustum(camera: CameraLike): Uint32Array;
+  /** Frees GPU memory and caches. The instances stay, and the mesh still works. */
+  dispose(): void;
+  /** Frees everything at once. Any later use throws. */
+  delete(): void;
+  isDeleted(): boolean;
+  /** `delete()`, for `using`. */
+  [Symbol.dispose](): void;
+}

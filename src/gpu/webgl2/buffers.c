@@ -1,0 +1,96 @@
+/* Buffers, textures, and arrays: textures that stand in for storage buffers. */
+#include "gpu/webgl2/webgl2.h"
+
+static GLenum binding_of(const myr_resource *buffer) {
+    if (buffer->kind == MYR_RESOURCE_UNIFORMS) return GL_UNIFORM_BUFFER;
+    return buffer->kind == MYR_RESOURCE_INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER;
+}
+
+static size_t texel_bytes(const myr_resource *array) {
+    return array->kind == MYR_RESOURCE_MATRICES ? 16 : 4;
+}
+
+GLuint myr_gl_create_buffer(const myr_resource *buffer) {
+    GLuint name;
+    glGenBuffers(1, &name);
+    glBindBuffer(binding_of(buffer), name);
+    glBufferData(binding_of(buffer), (GLsizeiptr)buffer->bytes, NULL,
+                 buffer->kind == MYR_RESOURCE_UNIFORMS ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
+    return name;
+}
+
+static GLuint create_storage(GLenum format, size_t levels, size_t width, size_t height, GLint minify, GLint magnify) {
+    GLuint name;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexStorage2D(GL_TEXTURE_2D, (GLsizei)levels, format, (GLsizei)width, (GLsizei)height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, minify);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
+    return name;
+}
+
+GLuint myr_gl_create_array(const myr_resource *array) {
+    size_t texels = array->bytes / texel_bytes(array), lines = (texels + MYR_LINE_TEXELS - 1) / MYR_LINE_TEXELS;
+    GLenum format = array->kind == MYR_RESOURCE_MATRICES ? GL_RGBA32UI : GL_R32UI;
+    return create_storage(format, 1, MYR_MIN(texels, MYR_LINE_TEXELS), lines, GL_NEAREST, GL_NEAREST);
+}
+
+GLuint myr_gl_create_texture(const myr_image *image) {
+    GLuint name = create_storage(GL_SRGB8_ALPHA8, image->levels, image->width, image->height,
+                                 image->nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR,
+                                 image->nearest ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, image->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, image->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    const uint8_t *pixels = image->pixels;
+    for (uint32_t level = 0; level < image->levels; level++) {
+        size_t width = myr_mipmap_side(image->width, level), height = myr_mipmap_side(image->height, level);
+        glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        pixels);
+        pixels += width * height * 4;
+    }
+    return name;
+}
+
+typedef struct rectangle {
+    GLint x, y;
+    GLsizei width, height;
+} rectangle;
+
+/* The largest rectangle that starts a stretch of texels: whole lines, or else part of one. */
+static rectangle first_rectangle(size_t first, size_t count) {
+    size_t x = first % MYR_LINE_TEXELS, lines = x == 0 ? count / MYR_LINE_TEXELS : 0;
+    return (rectangle){(GLint)x, (GLint)(first / MYR_LINE_TEXELS), (GLsizei)MYR_MIN(count, MYR_LINE_TEXELS - x),
+                       (GLsizei)MYR_MAX(lines, 1)};
+}
+
+void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t bytes) {
+    myr_gl_enter(buffer->gpu);
+    if (buffer->kind <= MYR_RESOURCE_UNIFORMS) {
+        glBindBuffer(binding_of(buffer), myr_gl_name(buffer));
+        glBufferSubData(binding_of(buffer), (GLintptr)offset, (GLsizeiptr)bytes, data);
+        return;
+    }
+    size_t size = texel_bytes(buffer);
+    glBindTexture(GL_TEXTURE_2D, myr_gl_name(buffer));
+    for (size_t done = 0; done < bytes;) {
+        rectangle area = first_rectangle((offset + done) / size, (bytes - done) / size);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height,
+                        size == 16 ? GL_RGBA_INTEGER : GL_RED_INTEGER, GL_UNSIGNED_INT, (const char *)data + done);
+        done += size * area.width * area.height;
+    }
+}
+
+void myr_gl_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes) {
+    size_t size = texel_bytes(from);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, myr_gl_enter(to->gpu)->copy_framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, myr_gl_name(from), 0);
+    glBindTexture(GL_TEXTURE_2D, myr_gl_name(to));
+    for (size_t done = 0; done < bytes;) {
+        rectangle source = first_rectangle((from_offset + done) / size, (bytes - done) / size);
+        rectangle target = first_rectangle((to_offset + done) / size, (bytes - done) / size);
+        GLsizei width = MYR_MIN(source.width, target.width), height = MYR_MIN(source.height, target.height);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, target.x, target.y, source.x, source.y, width, height);
+        done += size * width * height;
+    }
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+}

@@ -1,0 +1,122 @@
+/* Targets, and drawing into them. A frame goes to a texture of our own and is then copied to the canvas, so
+ * that it can still be read after the browser has shown it. */
+#include "gpu/webgpu/wgpu.h"
+
+void myr_wgpu_create_target(const myr_wgpu *wgpu, const myr_resource *resource, myr_wgpu_target *target) {
+    uint32_t samples = myr_wgpu_samples(wgpu, resource);
+    for (int i = 0; i < (samples > 1 ? MYR_TARGET_TEXTURES : MYR_TARGET_SAMPLES); i++) {
+        WGPUTextureDescriptor descriptor = {
+            .usage = WGPUTextureUsage_RenderAttachment | (i == MYR_TARGET_COLOR ? WGPUTextureUsage_CopySrc : 0),
+            .dimension = WGPUTextureDimension_2D,
+            .size = {resource->width, resource->height, 1},
+            .format = i == MYR_TARGET_DEPTH ? WGPUTextureFormat_Depth24Plus : wgpu->format,
+            .mipLevelCount = 1,
+            .sampleCount = i == MYR_TARGET_COLOR ? 1 : samples,
+        };
+        target->textures[i] = wgpuDeviceCreateTexture(wgpu->device, &descriptor);
+        target->views[i] = wgpuTextureCreateView(target->textures[i], NULL);
+    }
+}
+
+void myr_wgpu_destroy_target(myr_wgpu_target *target) {
+    for (int i = 0; i < MYR_TARGET_TEXTURES && target->textures[i]; i++) {
+        wgpuTextureViewRelease(target->views[i]);
+        wgpuTextureDestroy(target->textures[i]);
+        wgpuTextureRelease(target->textures[i]);
+    }
+}
+
+static WGPUBindGroup instances_group(const myr_wgpu *wgpu, const myr_draw *draw) {
+    myr_wgpu_buffer *matrices = draw->inputs[MYR_INPUT_MATRICES]->object;
+    uint32_t extras = draw->inputs[MYR_INPUT_EXTRAS]->serial, list = draw->inputs[MYR_INPUT_LIST]->serial;
+    if (matrices->extras_serial == extras && matrices->list_serial == list) return matrices->group;
+    WGPUBindGroupEntry entries[3];
+    for (int i = 0; i < 3; i++) {
+        const myr_resource *input = draw->inputs[MYR_INPUT_MATRICES + i];
+        entries[i] = (WGPUBindGroupEntry){.buffer = myr_wgpu_buffer_of(input), .size = input->bytes};
+    }
+    if (matrices->group) wgpuBindGroupRelease(matrices->group);
+    *matrices = (myr_wgpu_buffer){matrices->buffer,
+                                  myr_wgpu_create_group(wgpu, wgpu->group_layouts[MYR_GROUP_INSTANCES], entries, 3),
+                                  extras, list};
+    return matrices->group;
+}
+
+static WGPURenderPassEncoder begin(myr_wgpu *wgpu, const myr_pass *pass) {
+    const WGPUTextureView *views = ((const myr_wgpu_target *)pass->target->object)->views;
+    bool resolves = views[MYR_TARGET_SAMPLES];
+    WGPURenderPassColorAttachment color = {
+        .view = views[resolves ? MYR_TARGET_SAMPLES : MYR_TARGET_COLOR],
+        .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+        .resolveTarget = resolves ? views[MYR_TARGET_COLOR] : NULL,
+        .loadOp = WGPULoadOp_Clear,
+        .storeOp = resolves ? WGPUStoreOp_Discard : WGPUStoreOp_Store,
+        .clearValue = {pass->clear[0], pass->clear[1], pass->clear[2], pass->clear[3]},
+    };
+    WGPURenderPassDepthStencilAttachment depth = {.view = views[MYR_TARGET_DEPTH],
+                                                  .depthLoadOp = WGPULoadOp_Clear,
+                                                  .depthStoreOp = WGPUStoreOp_Discard,
+                                                  .depthClearValue = 1};
+    WGPURenderPassDescriptor descriptor = {
+        .colorAttachmentCount = 1, .colorAttachments = &color, .depthStencilAttachment = &depth};
+    return wgpuCommandEncoderBeginRenderPass(myr_wgpu_encoder(wgpu), &descriptor);
+}
+
+static bool changes(const myr_pass *pass, uint32_t draw, int input) {
+    return draw == 0 || pass->draws[draw].inputs[input] != pass->draws[draw - 1].inputs[input];
+}
+
+static void encode_draws(const myr_wgpu *wgpu, const myr_pass *pass, WGPURenderPassEncoder encoder) {
+    WGPURenderPipeline bound = NULL;
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        const myr_draw *draw = &pass->draws[i];
+        const myr_resource *vertices = draw->inputs[MYR_INPUT_VERTICES], *indices = draw->inputs[MYR_INPUT_INDICES];
+        uint32_t offset = i * MYR_UNIFORM_BYTES;
+        WGPURenderPipeline pipeline = myr_wgpu_pipeline(draw, pass->target);
+        if (pipeline != bound) wgpuRenderPassEncoderSetPipeline(encoder, pipeline);
+        bound = pipeline;
+        wgpuRenderPassEncoderSetBindGroup(encoder, MYR_GROUP_UNIFORMS,
+                                          ((const myr_wgpu_buffer *)pass->uniforms->object)->group, 1, &offset);
+        wgpuRenderPassEncoderSetBindGroup(encoder, MYR_GROUP_INSTANCES, instances_group(wgpu, draw), 0, NULL);
+        if (changes(pass, i, MYR_INPUT_TEXTURE)) {
+            wgpuRenderPassEncoderSetBindGroup(
+                encoder, MYR_GROUP_TEXTURE, ((const myr_wgpu_texture *)draw->inputs[MYR_INPUT_TEXTURE]->object)->group,
+                0, NULL);
+        }
+        if (changes(pass, i, MYR_INPUT_VERTICES)) {
+            wgpuRenderPassEncoderSetVertexBuffer(encoder, 0, myr_wgpu_buffer_of(vertices), 0, vertices->bytes);
+            wgpuRenderPassEncoderSetIndexBuffer(encoder, myr_wgpu_buffer_of(indices), WGPUIndexFormat_Uint32, 0,
+                                                indices->bytes);
+        }
+        if (draw->arguments) {
+            wgpuRenderPassEncoderDrawIndexedIndirect(encoder, myr_wgpu_buffer_of(draw->arguments),
+                                                     draw->arguments_offset);
+        } else {
+            wgpuRenderPassEncoderDrawIndexed(encoder, draw->index_count, draw->instance_count, 0, 0, 0);
+        }
+    }
+}
+
+static void present(myr_wgpu *wgpu, const myr_resource *target) {
+    WGPUSurfaceTexture canvas = {0};
+    wgpuSurfaceGetCurrentTexture(wgpu->surface, &canvas);
+    if (!canvas.texture) return;
+    WGPUImageCopyTexture from = myr_wgpu_color_of(target),
+                         to = {.texture = canvas.texture, .aspect = WGPUTextureAspect_All};
+    WGPUExtent3D size = {MYR_MIN(target->width, wgpuTextureGetWidth(canvas.texture)),
+                         MYR_MIN(target->height, wgpuTextureGetHeight(canvas.texture)), 1};
+    wgpuCommandEncoderCopyTextureToTexture(myr_wgpu_encoder(wgpu), &from, &to, &size);
+    wgpuTextureRelease(canvas.texture);
+}
+
+void myr_wgpu_draw(const myr_pass *pass) {
+    myr_wgpu *wgpu = myr_wgpu_of(pass->target);
+    /* A shader that does not compile voids all that is submitted with it, and a copy for growth must not be. */
+    myr_wgpu_submit(wgpu);
+    WGPURenderPassEncoder encoder = begin(wgpu, pass);
+    encode_draws(wgpu, pass, encoder);
+    wgpuRenderPassEncoderEnd(encoder);
+    wgpuRenderPassEncoderRelease(encoder);
+    if (pass->target->kind == MYR_RESOURCE_FRAME) present(wgpu, pass->target);
+    myr_wgpu_submit(wgpu);
+}

@@ -1,0 +1,12 @@
+/* Filling holes, and merging sparse chunks. Both move rows into room that exists, so neither can fail. */
+#pragma once
+
+#include "pool/pool.h"
+
+/* Defragments, merges and frees as the threshold demands, for `block` and those chained to it by
+ * `next_to_compact`. Any of them may be gone afterwards. */
+void myr_pool_compact(myr_pool *pool, myr_block *block);
+
+static inline bool myr_pool_reaches_threshold(const myr_pool *pool, uint32_t unused, uint32_t total) {
+    return unused && (double)unused / total >= pool->defragment_threshold;
+}

@@ -1,0 +1,40 @@
+#include "pool/feed.h"
+
+void *myr_feed_create(size_t size, myr_block *block, myr_list *owner, myr_columns columns,
+                      void (*release)(myr_cache *)) {
+    myr_feed *feed = myr_cache_create(size, &block->feeds, owner, release);
+    if (!feed) return NULL;
+    feed->block = block;
+    feed->columns = columns;
+    return feed;
+}
+
+void myr_feed_release(myr_cache *cache) {
+    myr_feed *feed = (myr_feed *)cache;
+    MYR_EACH_COLUMN(column, feed->columns) myr_bitset_destroy(&feed->changed[column]);
+}
+
+static myr_status pass_on(myr_block *block, uint32_t column) {
+    myr_bitset *changed = &block->storage.changed[column];
+    if (myr_bitset_next_word(changed, 0) == MYR_NONE) return MYR_OK;
+    MYR_EACH(myr_feed, feed, block->feeds, cache.of_source) {
+        if (!(feed->columns & MYR_COLUMN_BIT(column))) continue;
+        MYR_TRY(myr_bitset_resize(&feed->changed[column], block->storage.capacity));
+        myr_bitset_merge(&feed->changed[column], changed);
+    }
+    myr_bitset_clear(changed);
+    return MYR_OK;
+}
+
+myr_status myr_feed_update(myr_feed *feed) {
+    myr_block *block = feed->block;
+    myr_block_wipe_holes(block);
+    MYR_EACH_COLUMN(column, feed->columns) {
+        if (!block->storage.columns[column]) continue;
+        MYR_TRY(myr_bitset_resize(&feed->changed[column], block->storage.capacity));
+        MYR_TRY(pass_on(block, column));
+        if (!feed->started) myr_bitset_add_range(&feed->changed[column], 0, block->initialized);
+    }
+    feed->started = true;
+    return MYR_OK;
+}

@@ -1,0 +1,36 @@
+/* The change feed, through which everything that is derived from a block learns what to do again.
+ *
+ * A write marks one bit in its block, however many feeds there are. When one feed is updated, the marks are passed on
+ * to all. Each consumer clears its own as it deals with them. Moving the count marks nothing. */
+#pragma once
+
+#include "base/cache.h"
+#include "pool/block.h"
+
+/* The first member of the struct that holds what the consumer derives. It goes with its block or with its owner. */
+typedef struct myr_feed {
+    myr_cache cache;
+    myr_block *block;
+    myr_columns columns;
+    bool started;
+    myr_bitset changed[MYR_COLUMN_COUNT];
+} myr_feed;
+
+/* Allocates `size` zeroed bytes that start with a feed. `release` is myr_feed_release, or calls it. */
+void *myr_feed_create(size_t size, myr_block *block, myr_list *owner, myr_columns columns,
+                      void (*release)(myr_cache *));
+void myr_feed_release(myr_cache *cache);
+/* Brings `changed` up to date, with room for every row in each followed column that the block has. The first update
+ * marks all rows that were ever written. */
+myr_status myr_feed_update(myr_feed *feed);
+
+static inline void *myr_feed_find(const myr_block *block, const myr_list *owner) {
+    return myr_cache_find(&block->feeds, owner);
+}
+
+/* Finds the owner's feed, or creates it. NULL when memory is exhausted. */
+static inline void *myr_feed_ensure(size_t size, myr_block *block, myr_list *owner, myr_columns columns,
+                                    void (*release)(myr_cache *)) {
+    void *feed = myr_feed_find(block, owner);
+    return feed ? feed : myr_feed_create(size, block, owner, columns, release);
+}

@@ -1,0 +1,11 @@
+/* Rows by index, the count, and direct access to columns: what a pool without chunks offers. */
+#pragma once
+
+#include "pool/pool.h"
+
+static inline myr_status myr_pool_check_indexed(const myr_pool *pool) {
+    return pool->only_block ? MYR_OK : myr_fail(MYR_ERROR_NEEDS_INDICES, "desc.chunk_size", pool->block_limit);
+}
+
+/* The end of the rows from `index` on whose matrices may be written in `column`, with myr_pool_touch to follow. */
+uint32_t myr_pool_writable_matrices(const myr_pool *pool, uint32_t index, float **column);

@@ -1,0 +1,34 @@
+#include "pool/ranges.h"
+
+static myr_range next_run(const myr_bitset *rows, uint32_t from, uint32_t end) {
+    uint32_t first = myr_bitset_next(rows, from);
+    return first < end ? (myr_range){first, myr_bitset_next_absent(rows, first, end)} : (myr_range){end, end};
+}
+
+static uint32_t size_class(uint32_t gap) {
+    return 31 - (uint32_t)__builtin_clz(gap);
+}
+
+uint32_t myr_take_ranges(myr_bitset *rows, uint32_t first, uint32_t end, myr_range ranges[MYR_MAX_RANGES]) {
+    myr_range start = next_run(rows, first, end);
+    if (start.first == end) return 0;
+
+    uint32_t gaps[32] = {0};
+    for (myr_range run = start, next; (next = next_run(rows, run.end, end)).first < end; run = next) {
+        gaps[size_class(next.first - run.end)]++;
+    }
+    /* Keep the gaps of the largest classes open, as many as the limit allows. */
+    for (uint32_t left = MYR_MAX_RANGES - 1, size = 32; size-- > 0; left -= gaps[size])
+        gaps[size] = MYR_MIN(gaps[size], left);
+
+    myr_range *last = ranges;
+    *last = start;
+    for (myr_range next; (next = next_run(rows, last->end, end)).first < end; last->end = next.end) {
+        uint32_t *open = &gaps[size_class(next.first - last->end)];
+        if (*open == 0) continue;
+        --*open;
+        *++last = next;
+    }
+    myr_bitset_remove_range(rows, first, end);
+    return (uint32_t)(last - ranges) + 1;
+}

@@ -1,0 +1,9 @@
+/* Geometries and materials on a renderer's GPU. */
+#pragma once
+
+#include "render/renderer.h"
+
+/* Each fills in its inputs of `draw`, creating and uploading them if need be. */
+myr_status myr_use_geometry(myr_renderer *renderer, myr_geometry *geometry, myr_draw *draw);
+myr_status myr_use_material(myr_renderer *renderer, myr_material *material, const myr_layout *layout, bool discards,
+                            myr_draw *draw);

@@ -1,0 +1,176 @@
+#include "render/prepare.h"
+
+#include "base/doubles.h"
+#include "kernels/sort.h"
+#include "render/assets.h"
+#include "render/draw_ranges.h"
+#include "render/indirect.h"
+#include "spatial/camera.h"
+#include "spatial/culling.h"
+
+static myr_uniforms uniforms_of_camera(const myr_renderer *renderer, const myr_camera *camera) {
+    myr_uniforms uniforms = {.pick_scale = {1, 1}};
+    double projection[16], direction[3];
+    bool glsl = renderer->gpu->backend->language == MYR_LANGUAGE_GLSL;
+    myr_camera_projection(camera, glsl ? MYR_DEPTH_MINUS_ONE_TO_ONE : MYR_DEPTH_ZERO_TO_ONE, projection);
+    myr_narrow(projection, 16, uniforms.projection);
+    myr_widen(renderer->lights.direction, 3, direction);
+    myr_transform(camera->view, direction, 0, direction);
+    myr_normalize(direction);
+    myr_narrow(direction, 3, uniforms.light_direction);
+    memcpy(uniforms.ambient, renderer->lights.ambient, sizeof uniforms.ambient);
+    memcpy(uniforms.directional, renderer->lights.directional, sizeof uniforms.directional);
+    return uniforms;
+}
+
+static myr_side other_side(myr_side side) {
+    if (side == MYR_SIDE_DOUBLE) return side;
+    return side == MYR_SIDE_FRONT ? MYR_SIDE_BACK : MYR_SIDE_FRONT;
+}
+
+/* Mirrored instances wind the other way, so among them the shader has to choose the faces. */
+static myr_draw_state apply_style(const myr_style *style, const double model_view[16], bool has_mirrored,
+                                  myr_uniforms *uniforms) {
+    myr_draw_state state = {style->side, style->blending, myr_style_is_blended(style), style->depth_write};
+    if (has_mirrored) state.side = MYR_SIDE_DOUBLE;
+    if (myr_determinant(model_view) < 0) state.side = other_side(state.side);
+    myr_narrow(model_view, 16, uniforms->model_view);
+    memcpy(uniforms->color, style->color, sizeof style->color);
+    uniforms->color[3] = style->opacity;
+    uniforms->alpha_test = style->alpha_test;
+    uniforms->opaque = state.blended ? 0 : 1;
+    uniforms->vertex_colors = style->vertex_colors ? 1 : 0;
+    uniforms->side = has_mirrored ? style->side : MYR_SIDE_DOUBLE;
+    return state;
+}
+
+static myr_status upload_view(myr_frame *frame, myr_gpu_mesh *gpu_mesh, const myr_view *view, uint32_t item,
+                              bool *has_mirrored) {
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        myr_block *block = view->runs.items[i].block;
+        myr_gpu_block *gpu_block = myr_gpu_mesh_find_block(gpu_mesh, block);
+        if (!gpu_block || gpu_block->frame != frame->number) {
+            MYR_TRY(myr_gpu_mesh_upload(gpu_mesh, block, &gpu_block));
+            MYR_TRY(myr_pick_table_add(&frame->picks, frame->number, gpu_mesh, gpu_block, item));
+            gpu_block->frame = frame->number;
+        }
+        *has_mirrored |= gpu_block->has_mirrored;
+    }
+    return MYR_OK;
+}
+
+static myr_status add_range(myr_renderer *renderer, myr_geometry *geometry, const myr_draw_range *range,
+                            myr_resource *list, myr_draw *draw, myr_uniforms *uniforms) {
+    const myr_instance_buffers *buffers = range->buffers;
+    if (!geometry || !geometry->triangle_count) return MYR_OK;
+    MYR_TRY(myr_use_geometry(renderer, geometry, draw));
+    draw->inputs[MYR_INPUT_MATRICES] = buffers->matrices;
+    draw->inputs[MYR_INPUT_EXTRAS] = buffers->extras ? buffers->extras : buffers->matrices;
+    draw->inputs[MYR_INPUT_LIST] = list ? list : buffers->matrices;
+    draw->instance_count = range->count;
+    uniforms->color_start = buffers->starts[MYR_COLUMN_COLOR];
+    uniforms->opacity_start = buffers->starts[MYR_COLUMN_OPACITY];
+    uniforms->visible_start = buffers->starts[MYR_COLUMN_VISIBLE];
+    uniforms->buffer_rows = buffers->rows;
+    uniforms->first = range->first;
+    uniforms->listed = list != NULL;
+    return myr_frame_append(&renderer->frame, draw, uniforms, buffers->first_pick_id);
+}
+
+static myr_status begin_draw(myr_renderer *renderer, myr_render_item item, const myr_camera *camera, bool has_mirrored,
+                             myr_draw *draw, myr_uniforms *uniforms) {
+    const myr_style *style = &item.material->style;
+    double model_view[16];
+    myr_multiply(camera->view, item.mesh->world, model_view);
+    *draw = (myr_draw){.state = apply_style(style, model_view, has_mirrored, uniforms)};
+    bool discards = style->alpha_test > 0 || uniforms->side != MYR_SIDE_DOUBLE;
+    return myr_use_material(renderer, item.material, &item.mesh->pool->layout, discards, draw);
+}
+
+static myr_status add_indirect(myr_renderer *renderer, myr_indirect_source *source, myr_render_item item,
+                               const myr_camera *camera, myr_uniforms uniforms) {
+    myr_culled culled = source->cull(source, camera);
+    myr_draw draw;
+    if (!culled.buffers) return MYR_OK;
+    MYR_TRY(begin_draw(renderer, item, camera, false, &draw, &uniforms));
+    draw.arguments = culled.arguments;
+    for (uint32_t mirrored = 0; mirrored < 2; mirrored++) {
+        myr_draw_range range = {.buffers = culled.buffers, .first = mirrored * culled.buffers->rows};
+        draw.arguments_offset = mirrored * MYR_INDIRECT_BYTES;
+        MYR_TRY(add_range(renderer, item.mesh->levels[0].geometry, &range, culled.lists, &draw, &uniforms));
+        draw.state.side = other_side(draw.state.side);
+    }
+    renderer->gpu->info.instances_drawn += culled.last_known_count;
+    return MYR_OK;
+}
+
+static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_t number, const myr_camera *camera,
+                           myr_uniforms uniforms) {
+    myr_mesh *mesh = item.mesh;
+    myr_indirect_source *source = myr_cache_find(&mesh->caches, &renderer->indirect_sources);
+    if (source) return add_indirect(renderer, source, item, camera, uniforms);
+    bool blended = myr_style_is_blended(&item.material->style), has_mirrored = false;
+    myr_view *view;
+    myr_gpu_mesh *gpu_mesh;
+    myr_draw_ranges *ranges;
+    MYR_TRY(myr_mesh_update_view(mesh, camera, blended, &view));
+    MYR_TRY(myr_gpu_mesh_update(&renderer->caches, renderer->gpu, mesh, view, &gpu_mesh));
+    if (!view->runs.count) return MYR_OK;
+    MYR_TRY(upload_view(&renderer->frame, gpu_mesh, view, number, &has_mirrored));
+    MYR_TRY(myr_draw_ranges_update(gpu_mesh, view, &ranges));
+
+    myr_draw draw;
+    MYR_TRY(begin_draw(renderer, item, camera, has_mirrored, &draw, &uniforms));
+    for (uint32_t i = 0; i < ranges->array.count; i++) {
+        const myr_draw_range *range = &ranges->array.items[i];
+        MYR_TRY(add_range(renderer, mesh->levels[range->level].geometry, range, ranges->list.buffer, &draw, &uniforms));
+    }
+    renderer->gpu->info.instances_drawn += ranges->instance_count;
+    return MYR_OK;
+}
+
+static myr_status order_items(const myr_render_item *items, uint32_t count, const myr_camera *camera,
+                              myr_keyed *order) {
+    uint32_t blended = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = (myr_keyed){myr_style_is_blended(&items[i].material->style), i};
+        blended += order[i].key;
+    }
+    for (uint32_t i = 0; blended > 1 && i < count; i++) {
+        if (!order[i].key) continue;
+        myr_sphere bounds;
+        MYR_TRY(myr_mesh_bounding_sphere(items[i].mesh, &bounds));
+        myr_transform(items[i].mesh->world, bounds.center, 1, bounds.center);
+        myr_transform(camera->view, bounds.center, 1, bounds.center);
+        order[i].key = myr_float_key((float)bounds.center[2]);
+    }
+    myr_sort(order, order + count, count);
+    return MYR_OK;
+}
+
+static myr_status add_items(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
+                            const myr_camera *camera, myr_keyed *order) {
+    myr_frame *frame = &renderer->frame;
+    myr_uniforms shared = uniforms_of_camera(renderer, camera);
+    MYR_TRY(order_items(items, count, camera, order));
+    for (uint32_t i = 0; i < count; i++)
+        MYR_TRY(add_item(renderer, items[order[i].value], order[i].value, camera, shared));
+    return myr_diffed_buffer_update(&renderer->uniforms, renderer->gpu, MYR_RESOURCE_UNIFORMS, frame->uniforms.items,
+                                    frame->uniforms.count * MYR_UNIFORM_WORDS);
+}
+
+myr_status myr_prepare_frame(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
+                             const myr_camera *camera) {
+    myr_keyed *order = myr_alloc(count, 2 * sizeof *order);
+    if (!order) return MYR_ERROR_OUT_OF_MEMORY;
+    myr_render_info *info = &renderer->gpu->info;
+    *info = (myr_render_info){.gpu_objects = info->gpu_objects, .gpu_bytes = info->gpu_bytes};
+    myr_frame_reset(&renderer->frame);
+    myr_status status = myr_renderer_check_memory(renderer, add_items(renderer, items, count, camera, order));
+    myr_release(order);
+    if (status != MYR_OK) {
+        myr_frame_reset(&renderer->frame);
+        info->instances_drawn = 0;
+    }
+    return status;
+}

@@ -1,0 +1,26 @@
+/* Instances as whole columns, from row 0 to a count, for renderers that draw no list of indices. */
+#pragma once
+
+#include "spatial/view.h"
+
+typedef struct myr_drawn_column {
+    float *values;
+    uint32_t capacity, width;
+    bool owned; /* otherwise the values are the block's own */
+    myr_bitset changed;
+} myr_drawn_column;
+
+struct myr_draw_list {
+    myr_mesh *mesh;
+    myr_columns wanted, present; /* those asked for, and those of them that the last update found in use */
+    uint32_t count;
+    myr_drawn_column columns[MYR_COLUMN_COUNT];
+    myr_words indices;
+    /* What the last gathering went by. The stamp is 0 if it must be done again. */
+    myr_view_inputs inputs;
+    uint32_t level, min_capacity;
+    myr_list feeds; /* of a mirror: one, or none once its block is gone */
+};
+
+/* Gives the list a zeroed column of its own, with every row marked as changed. */
+myr_status myr_draw_list_allocate(myr_draw_list *list, uint32_t column, uint32_t capacity);
