@@ -1,5 +1,6 @@
 /* The column of morph weights, which is wider than any other and is put to use late. */
-#include "pool/growth.h"
+#include "pool/morphs.h"
+#include "pool/records.h"
 #include "pool/validate.h"
 #include "support/alloc_faults.h"
 #include "support/choices.h"
@@ -10,9 +11,7 @@
 
 static void use_morphs(myr_pool *pool, uint32_t width) {
     alloc_faults trial = {.enabled = true};
-    pool->layout.widths[MYR_COLUMN_MORPH] = width;
-    FAIL_EACH_ALLOCATION(trial, myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)),
-                         CHECK(!myr_pool_validate(pool)))
+    FAIL_EACH_ALLOCATION(trial, myr_pool_use_morphs(pool, width), CHECK(!myr_pool_validate(pool)))
 }
 
 /* Mark 0 is the unmorphed shape. */
@@ -100,4 +99,63 @@ TEST(a_snapshot_brings_its_own_weights_or_none_through_each_failed_allocation) {
         myr_pool_destroy(source);
         myr_pool_destroy(pool);
     }
+}
+
+static void check_unmorphed_pool(const myr_pool *pool) {
+    CHECK(!myr_pool_validate(pool));
+    CHECK_EQUAL(myr_pool_column_width(pool, MYR_COLUMN_MORPH), 0);
+}
+
+TEST(a_first_write_of_weights_that_fails_leaves_no_column) {
+    myr_pool *pool = create_pool(0, 0);
+    alloc_faults trial = {.enabled = true};
+    CHECK_REFUSED(myr_pool_set_morphs(pool, 0, (float[]){1, NAN}, 2), MYR_ERROR_NOT_FINITE, "morph target weights");
+    CHECK_REFUSED(myr_pool_use_morphs(pool, MYR_MAX_MORPH_FLOATS + 1), MYR_ERROR_OUT_OF_RANGE, "number of morph");
+    CHECK_EQUAL(myr_pool_set_morphs(pool, 1000000, (float[]){1, 2}, 2), MYR_ERROR_MAX_CAPACITY);
+    check_unmorphed_pool(pool);
+    FAIL_EACH_ALLOCATION(trial, myr_pool_set_morphs(pool, 500, (float[]){1, 2}, 2), check_unmorphed_pool(pool))
+    float weights[2];
+    CHECK_OK(myr_pool_get_at(pool, 500, MYR_COLUMN_MORPH, weights));
+    CHECK(weights[0] == 1 && weights[1] == 2);
+    myr_pool_destroy(pool);
+}
+
+TEST(a_write_of_weights_of_another_width_drops_the_old_ones_only_if_it_succeeds) {
+    myr_pool *pool = create_pool(0, 0);
+    myr_handle handle = add_at(pool, 0, 0, 0);
+    alloc_faults trial = {.enabled = true};
+    float weights[MYR_MAX_MORPH_FLOATS];
+    fill_weights(weights, 9);
+    CHECK_OK(myr_pool_set_morphs(pool, 0, weights, 3));
+    CHECK_EQUAL(myr_pool_set_morphs(pool, 1000000, weights, 5), MYR_ERROR_MAX_CAPACITY);
+    check_weights(pool, handle, 3, 9);
+    FAIL_EACH_ALLOCATION(trial, myr_pool_set_morphs(pool, 500, weights, 5), check_weights(pool, handle, 3, 9))
+    CHECK_OK(trial.status);
+    check_weights(pool, handle, 5, 0);
+    myr_pool_destroy(pool);
+}
+
+TEST(a_record_carries_weights_and_is_refused_by_a_pool_with_another_width) {
+    myr_pool *pool = create_pool(0, 0);
+    myr_handle handle = add_at(pool, 0, 0, 0);
+    myr_record record;
+    float weights[MYR_MAX_MORPH_FLOATS];
+    fill_weights(weights, 4);
+    CHECK_OK(myr_pool_set_morphs(pool, 0, weights, MYR_MAX_MORPH_FLOATS));
+    CHECK_OK(myr_pool_take_record(pool, handle, &record));
+    use_morphs(pool, 2);
+    CHECK_REFUSED(myr_pool_restore_record(pool, &record, NULL), MYR_ERROR_OUT_OF_RANGE, "width of a column");
+    use_morphs(pool, MYR_MAX_MORPH_FLOATS);
+    CHECK_OK(myr_pool_restore_record(pool, &record, NULL));
+    check_weights(pool, handle, MYR_MAX_MORPH_FLOATS, 4);
+    myr_pool_destroy(pool);
+}
+
+TEST(a_record_has_room_for_every_column_at_its_widest) {
+    uint32_t floats = 0;
+    MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
+        uint32_t chosen = myr_column_is_attribute(column) ? MYR_MAX_ATTRIBUTE_FLOATS : MYR_MAX_MORPH_FLOATS;
+        floats += myr_column_row(column)->width ? myr_column_row(column)->width : chosen;
+    }
+    CHECK_AT_MOST(floats, MYR_RECORD_FLOATS);
 }
