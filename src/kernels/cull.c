@@ -45,7 +45,6 @@ static uint64_t cull_by_convex(const myr_volume *volume, const float *spheres, s
     for (size_t first = 0; first < count; first += 4) {
         myr_quad four = myr_quad_load(spheres + first * 4, 4);
         f32x4 least = myr_quad_dot(planes[0], four) + planes[0].w;
-#pragma clang loop unroll(full)
         for (int i = 1; i < MYR_VOLUME_PLANES; i++)
             least = f32x4_min(least, myr_quad_dot(planes[i], four) + planes[i].w);
         bits |= (uint64_t)i32x4_bits((least >= -four.w) & ~(i32x4)four.w) << first;

@@ -24,7 +24,6 @@ void myr_sort(myr_keyed *items, myr_keyed *spare, uint32_t count) {
     uint32_t places[DIGITS][BUCKETS] = {0};
     for (uint32_t i = 0; i < count; i++) {
         uint32_t key = items[i].key;
-#pragma clang loop unroll(full)
         for (int digit = 0; digit < DIGITS; digit++) places[digit][digit_of(key, digit)]++;
     }
     myr_keyed *from = items, *to = spare;

@@ -6,8 +6,8 @@ uint32_t myr_instance_buffers_max_rows(const myr_gpu *gpu, const myr_layout *lay
     size_t extra_words = 0;
     MYR_EACH_COLUMN(column, layout->uploaded & ~MYR_COLUMN_BIT(MYR_COLUMN_MATRIX))
         extra_words += layout->widths[column];
-    size_t rows =
-        MYR_MIN(gpu->max_matrix_bytes / (MYR_MATRIX_FLOATS * WORD), gpu->max_word_bytes / (extra_words * WORD));
+    size_t rows = gpu->max_matrix_bytes / (MYR_MATRIX_FLOATS * WORD);
+    if (extra_words) rows = MYR_MIN(rows, gpu->max_word_bytes / (extra_words * WORD));
     return (uint32_t)MYR_MIN(rows, MYR_MAX_INSTANCES);
 }
 

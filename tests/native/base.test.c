@@ -1,8 +1,11 @@
-/* Memory, messages, text and checksums. */
+/* Memory, the allocator hook, messages, text and checksums. */
 #include "base/crc32.h"
 #include "base/text.h"
 #include "support/check.h"
 #include "support/choices.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 TEST(allocations_are_aligned_counted_and_freed_by_their_last_owner) {
     size_t before = myr_bytes_in_use();
@@ -20,6 +23,49 @@ TEST(a_size_past_the_address_space_is_refused_and_does_not_wrap) {
     CHECK(!myr_alloc(SIZE_MAX / 2 + 1, 2));
     CHECK(!myr_alloc_zeroed(1U << 26, 64));
     CHECK_EQUAL(myr_last_error().value, 4294967296.0);
+}
+
+/* Hands out odd addresses, and keeps the total size. */
+static void *allocate_misaligned(void *bytes, size_t size) {
+    *(size_t *)bytes += size;
+    return (char *)allocate(size + 1, 1) + 1;
+}
+
+static void deallocate_misaligned(void *bytes, void *memory, size_t size) {
+    *(size_t *)bytes -= size;
+    free((char *)memory - 1);
+}
+
+TEST(an_allocator_may_give_any_alignment_and_is_told_each_size_again) {
+    size_t bytes = 0;
+    CHECK_OK(myr_set_allocator(&(myr_allocator){allocate_misaligned, deallocate_misaligned, &bytes}));
+    char *small = myr_alloc_zeroed(10, 1), *large = myr_alloc_zeroed(5000, 1);
+    CHECK(bytes >= 5010 && (uintptr_t)small % 16 == 0 && (uintptr_t)large % 64 == 0);
+    myr_release(small);
+    myr_release(large);
+    CHECK_EQUAL(bytes, 0);
+
+    CHECK_OK(myr_set_allocator(NULL));
+    small = myr_alloc(10, 1);
+    CHECK(small && bytes == 0);
+    myr_release(small);
+    install_test_allocator();
+}
+
+TEST(an_allocator_is_refused_while_memory_is_in_use_or_if_it_lacks_a_function) {
+    void *memory = myr_alloc(10, 1);
+    CHECK_REFUSED(myr_set_allocator(NULL), MYR_ERROR_MEMORY_IN_USE, "bytes in use");
+    myr_release(memory);
+    CHECK_REFUSED(myr_set_allocator(&(myr_allocator){.allocate = allocate_misaligned}), MYR_ERROR_OUT_OF_RANGE,
+                  "number");
+    fail_allocation_after(0);
+    CHECK(!myr_alloc(10, 1));
+}
+
+TEST(the_linked_version_is_that_of_the_header) {
+    char expected[32];
+    snprintf(expected, sizeof expected, "%d.%d.%d", MYR_VERSION_MAJOR, MYR_VERSION_MINOR, MYR_VERSION_PATCH);
+    CHECK_TEXT(myr_version(), expected);
 }
 
 TEST(every_status_has_a_message_of_its_own) {

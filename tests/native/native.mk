@@ -5,7 +5,7 @@
 # make coverage                 all the tests, and their line coverage, which must reach 95%
 
 .PHONY: test-native test-fuzz fuzz coverage
-SUITES += coverage test-fuzz
+SUITES += $(if $(ONLY),test-native,coverage test-fuzz)
 
 NATIVE_SOURCES := $(PORTABLE_SOURCES) src/simulation/kernel_program.c
 KERNEL_TESTS := $(sort $(wildcard tests/native/kernels/*.test.c))
@@ -17,6 +17,7 @@ NATIVE_SUPPORT := $(filter-out $(NATIVE_RUNNER),$(wildcard tests/native/support/
 NATIVE_FLAGS := -g -O1 -fno-omit-frame-pointer -ffp-contract=off
 NATIVE_FLAGS_checked := -fsanitize=address,undefined -fno-sanitize-recover=all
 NATIVE_FLAGS_fuzzed := $(NATIVE_FLAGS_checked) -fsanitize=fuzzer-no-link
+NATIVE_FLAGS_threaded := -fsanitize=thread -pthread
 build/native/checked/src/%.o: NATIVE_FLAGS += -fprofile-instr-generate -fcoverage-mapping
 
 # usage: $(call native_objects,FLAVOUR,SOURCES)
@@ -27,11 +28,16 @@ build/native/$1/%.o: %.c | build/native/toolchain.ok
 	@mkdir -p $$(@D)
 	@clang $(C_FLAGS) $$(NATIVE_FLAGS) $(NATIVE_FLAGS_$1) -MMD -MP -c $$< -o $$@
 endef
-$(foreach flavour,checked fuzzed,$(eval $(call native_flavour,$(flavour))))
+$(foreach flavour,checked fuzzed threaded,$(eval $(call native_flavour,$(flavour))))
 
 build/native/run-tests: $(call native_objects,checked,$(NATIVE_SOURCES) $(NATIVE_SUPPORT) $(NATIVE_RUNNER) $(NATIVE_TESTS))
 	@echo clang -o $@
 	@clang $(NATIVE_FLAGS_checked) -fprofile-instr-generate $^ -lm -o $@
+
+# tests/library runs it.
+build/native/threaded/run-threads: $(call native_objects,threaded,$(NATIVE_SOURCES) $(NATIVE_SUPPORT) tests/native/threads.c)
+	@echo clang -o $@
+	@clang $(NATIVE_FLAGS_threaded) $^ -lm -o $@
 
 build/native/toolchain.ok: tools/toolchain.sh | $(EMCC)
 	tools/toolchain.sh sanitizers
@@ -47,7 +53,7 @@ build/native/kernel-tests.cjs: $(KERNEL_TESTS) $(NATIVE_RUNNER) $(addprefix test
 test-native:
 	@$(MAKE) -s -j$(JOBS) build/native/run-tests $(if $(ONLY),,build/native/kernel-tests.cjs)
 	$(if $(ONLY),,node build/native/kernel-tests.cjs)
-	LLVM_PROFILE_FILE=build/native/tests.profraw build/native/run-tests $(ONLY)
+	@LLVM_PROFILE_FILE=build/native/tests.profraw build/native/run-tests "$$ONLY" $(NOTE_PICKED)
 
 FUZZERS := $(patsubst tests/native/fuzz/%.c,build/native/fuzzed/%,$(wildcard tests/native/fuzz/*.c))
 FUZZ_SECONDS ?= 600

@@ -90,7 +90,7 @@ void myr_gl_draw(const myr_pass *pass) {
             if (!previous || draw->inputs[input] != previous->inputs[input])
                 bind_input(input, myr_gl_name(draw->inputs[input]));
         }
-        glBindBufferRange(GL_UNIFORM_BUFFER, 0, myr_gl_name(pass->uniforms), (GLintptr)(i * MYR_UNIFORM_BYTES),
+        glBindBufferRange(GL_UNIFORM_BUFFER, 0, myr_gl_name(pass->uniforms), (GLintptr)i * MYR_UNIFORM_BYTES,
                           MYR_UNIFORM_BYTES);
         glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
                                 (GLsizei)draw->instance_count);

@@ -1,5 +1,5 @@
 /* The input chooses a sequence of calls, whose results are checked as in the model tests. */
-#include "../support/stage.h"
+#include "../support/client.h"
 
 #include <stdlib.h>
 
@@ -15,15 +15,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     bool chunked = one_in(2);
     scene_kind scene = (scene_kind)choose(SCENE_KINDS);
     model *m = model_create(random_desc(chunked, most), most, scene);
-    stage *s = stage_create(m);
+    client *c = client_create(stage_create(m));
     if (one_in(2)) model_add_many(m, (MYR_MIN(m->desc.max_capacity, most) - m->live) * 3 / 4);
     m->trial.gives_up = true;
     while (!script_has_ended()) {
         m->trial.enabled = one_in(16);
-        stage_step(s);
+        client_step(c);
         model_check(m);
     }
-    stage_destroy(s);
+    client_destroy(c);
     CHECK_EQUAL(myr_bytes_in_use(), bytes_before);
     return 0;
 }

@@ -3,7 +3,7 @@
 #include "check.h"
 #include "choices.h"
 
-static uint32_t failures;
+static _Thread_local uint32_t failures;
 
 void alloc_faults_start(alloc_faults *trial) {
     trial->tries = 0;

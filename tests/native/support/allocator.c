@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static int32_t successes_left = -1;
+static _Thread_local int32_t successes_left = -1;
 
 void fail_allocation_after(int32_t successes) {
     successes_left = successes;

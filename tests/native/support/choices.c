@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-static uint64_t state;
-static uint32_t seeded_with;
-static const uint8_t *script;
-static size_t script_left;
+static _Thread_local uint64_t state;
+static _Thread_local uint32_t seeded_with;
+static _Thread_local const uint8_t *script;
+static _Thread_local size_t script_left;
 
 void seed_choices(uint32_t seed) {
     state = seeded_with = seed;

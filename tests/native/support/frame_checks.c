@@ -74,6 +74,13 @@ static void check_order(const stage *s, const recorder *r, const viewer *eye) {
     }
 }
 
+void check_drawn(stage *s, const recorder *r, const viewer *eye) {
+    check_instances(s, r, eye);
+    for (const drawn_instance *instance = r->instances; instance < r->instances + r->instance_count; instance++)
+        check_level(s, eye, instance->values, r->draws[instance->draw].index_count);
+    if (s->flags & MYR_SORT_INSTANCES) check_order(s, r, eye);
+}
+
 static myr_status pick(recorder *r, uint32_t instance, pick_answer *answer) {
     recorder_pick(r, instance, answer);
     return answer->status;
@@ -112,12 +119,9 @@ void check_frame(stage *s) {
     const viewer *eye = &s->viewers[choose(one_in(2) ? STAGE_VIEWERS : 1)];
     const myr_render_item item = {s->mesh, s->material};
     if (!ATTEMPT(s->model, recorder_render(r, &item, 1, &eye->camera))) return;
-    check_instances(s, r, eye);
-    for (const drawn_instance *instance = r->instances; instance < r->instances + r->instance_count; instance++) {
-        check_level(s, eye, instance->values, r->draws[instance->draw].index_count);
+    check_drawn(s, r, eye);
+    for (const drawn_instance *instance = r->instances; instance < r->instances + r->instance_count; instance++)
         check_faces(s, instance->values, &r->draws[instance->draw]);
-    }
-    if (s->flags & MYR_SORT_INSTANCES) check_order(s, r, eye);
     if (one_in(4)) {
         uint32_t created = r->gpu.serials;
         CHECK_OK(recorder_render(r, &item, 1, &eye->camera));

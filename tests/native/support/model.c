@@ -78,7 +78,7 @@ bool model_is_shown(model_row *row) {
 }
 
 const char *group_name(uint32_t group) {
-    static char names[MODEL_GROUPS][16];
+    static _Thread_local char names[MODEL_GROUPS][16];
     if (group > 1) snprintf(names[group], sizeof names[group], "tile %u", group);
     return group ? names[group] : NULL;
 }

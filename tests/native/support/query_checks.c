@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include "base/doubles.h"
+#include "spatial/bounds.h"
 #include "spatial/mesh.h"
 
 #include <stdlib.h>
@@ -156,16 +157,19 @@ void check_ray(stage *s) {
 
 void check_bounds(stage *s) {
     myr_box box, expected = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    myr_sphere bounds = {0}, sphere;
-    double reach = -1, slack = 0, offset[3];
+    myr_sphere bounds = {0}, loose = {0}, sphere;
+    double reach = -1, loose_reach = -1, slack = 0, offset[3];
     CHECK_OK(myr_mesh_bounding_box(s->mesh, &box));
     if (!ATTEMPT(s->model, myr_mesh_bounding_sphere(s->mesh, &bounds))) return;
+    if (!ATTEMPT(s->model, myr_mesh_loose_sphere(s->mesh, NULL, &loose))) return;
     EACH_LIVE_ROW(row, s->model) {
         const float *matrix = row->values;
         if (!is_finite_matrix(matrix)) continue;
         slack = fmax(slack, stage_sphere(s, matrix, (double[16])MYR_IDENTITY, &sphere));
         myr_subtract(sphere.center, bounds.center, offset);
         reach = fmax(reach, myr_length(offset) + sphere.radius);
+        myr_subtract(sphere.center, loose.center, offset);
+        loose_reach = fmax(loose_reach, myr_length(offset) + sphere.radius);
         for (int i = 0; i < 3; i++) {
             double half = (double)fabsf(matrix[i]) + fabsf(matrix[4 + i]) + fabsf(matrix[8 + i]);
             expected.min[i] = fmin(expected.min[i], matrix[12 + i] - half);
@@ -174,6 +178,9 @@ void check_bounds(stage *s) {
     }
     if (isinf(slack)) return;
     CHECK_NEAR(bounds.radius, reach, slack);
+    /* It is the sphere around the box around the instances. */
+    CHECK_AT_MOST(loose_reach, loose.radius + slack);
+    CHECK_AT_MOST(loose.radius, (loose_reach < 0 ? -1 : loose_reach * sqrt(3)) + slack);
     for (int i = 0; i < 3; i++) {
         CHECK_NEAR(box.min[i], expected.min[i], slack);
         CHECK_NEAR(box.max[i], expected.max[i], slack);

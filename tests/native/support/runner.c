@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_TESTS = 512 };
+enum { MOST_TESTS = 512, NONE_PICKED = 3 };
 
 typedef struct test {
     const char *file, *name;
@@ -53,6 +53,6 @@ int main(int argc, char **argv) {
     printf("%u passed, %u failed\n", passed, failed);
     fflush(stdout);
     /* A failed test leaks, and a report on that would bury the failure. */
-    if (failed || !passed) _Exit(1);
-    return 0;
+    if (failed) _Exit(1);
+    return passed ? 0 : NONE_PICKED;
 }

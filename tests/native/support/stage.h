@@ -56,3 +56,5 @@ void check_bounds(stage *s);
 
 /* frame_checks.c */
 void check_frame(stage *s);
+/* Which instances the recorder's last pass has, their levels and their order. */
+void check_drawn(stage *s, const recorder *r, const viewer *eye);

@@ -1,0 +1,81 @@
+/* Trackers and draw lists, as a renderer outside the library uses them. */
+#include "support/client.h"
+#include "support/rig.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void run_programs(uint32_t programs, uint32_t steps, uint32_t most, bool with_faults) {
+    for (uint32_t seed = 1; seed <= programs; seed++) {
+        seed_choices(seed);
+        model *m = model_create(random_desc(seed % 3 == 0, most), most, (scene_kind)(seed / 3 % SCENE_KINDS));
+        client *c = client_create(stage_create(m));
+        m->trial = (alloc_faults){.enabled = with_faults, .gives_up = seed % 2};
+        for (uint32_t step = 0; step < steps; step++) client_step(c);
+        model_check(m);
+        client_destroy(c);
+    }
+}
+
+TEST(copies_that_take_only_the_changes_draw_as_brute_force_does) {
+    run_programs(54, 400, 200, false);
+}
+
+TEST(trackers_and_lists_lose_no_change_to_a_failed_allocation) {
+    uint32_t before = alloc_faults_count();
+    run_programs(18, 150, 30, true);
+    CHECK(alloc_faults_count() > before + 2000);
+}
+
+TEST(a_tracker_gives_just_the_rows_that_changed_in_its_column) {
+    myr_pool *pool = create_pool(0, INFINITY);
+    myr_handle *handles = add_line(pool, 100, NULL);
+    myr_tracker *tracker;
+    myr_range ranges[MYR_MAX_RANGES];
+    uint32_t count;
+    CHECK_REFUSED(myr_tracker_create(pool, MYR_COLUMN_ATTRIBUTE, &tracker), MYR_ERROR_NO_SUCH_COLUMN, "column");
+    CHECK_OK(myr_tracker_create(pool, MYR_COLUMN_MATRIX, &tracker));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK(count == 1 && ranges[0].first == 0 && ranges[0].end == 100);
+
+    move_to(pool, handles[7], 1, 2, 3);
+    move_to(pool, handles[8], 1, 2, 3);
+    CHECK_OK(myr_pool_remove(pool, handles[50]));
+    CHECK_OK(myr_pool_set(pool, handles[20], MYR_COLUMN_COLOR, (float[]){1, 0, 0}));
+    CHECK_OK(myr_pool_reserve(pool, 1000));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK(count == 2 && same_bytes(ranges, (myr_range[]){{7, 9}, {50, 51}}, 2 * sizeof *ranges));
+    myr_tracker_destroy(tracker);
+    myr_pool_destroy(pool);
+    free(handles);
+}
+
+TEST(a_draw_list_has_the_columns_asked_for_and_reports_just_the_rows_that_differ) {
+    rig r = rig_create(create_pool(0, INFINITY), MYR_LANGUAGE_GLSL);
+    myr_handle *handles = add_line(r.pool, 100, NULL);
+    myr_draw_list *list;
+    myr_range ranges[MYR_MAX_RANGES];
+    myr_gather_desc desc = {.camera = &r.camera};
+    CHECK_OK(myr_pool_set(r.pool, handles[0], MYR_COLUMN_VISIBLE, (float[]){0}));
+    CHECK_OK(myr_draw_list_create(r.mesh, 1U << MYR_COLUMN_MATRIX | 1U << MYR_COLUMN_COLOR, &list));
+    CHECK_OK(myr_draw_list_gather(list, &desc));
+    CHECK(!myr_draw_list_column(list, MYR_COLUMN_COLOR).values && !myr_draw_list_column(list, UINT32_MAX).values);
+    CHECK(!myr_draw_list_column(list, MYR_COLUMN_VISIBLE).values);
+    CHECK_EQUAL(myr_draw_list_take_changes(list, MYR_COLUMN_MATRIX, 0, UINT32_MAX, ranges), 1);
+    CHECK(ranges[0].first == 0 && ranges[0].end == 99);
+
+    move_to(r.pool, handles[7], 1, 2, 3);
+    move_to(r.pool, handles[9], 9, 0, 0); /* where it already is */
+    CHECK_OK(myr_draw_list_gather(list, &desc));
+    CHECK_EQUAL(myr_draw_list_take_changes(list, MYR_COLUMN_MATRIX, 0, UINT32_MAX, ranges), 1);
+    CHECK(ranges[0].first == 6 && ranges[0].end == 7);
+
+    desc.min_capacity = MYR_MAX_INSTANCES + 1;
+    CHECK_REFUSED(myr_draw_list_gather(list, &desc), MYR_ERROR_OUT_OF_RANGE, "min_capacity");
+    r.camera.view[3] = NAN;
+    CHECK_REFUSED(myr_draw_list_gather(list, &(myr_gather_desc){.camera = &r.camera}), MYR_ERROR_NOT_FINITE, "camera");
+    CHECK_EQUAL(myr_draw_list_count(list), 99);
+    myr_draw_list_destroy(list);
+    rig_destroy(&r);
+    free(handles);
+}
