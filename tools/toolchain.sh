@@ -2,8 +2,9 @@
 # Finds or installs what building and testing need. What is on PATH comes first, then micromamba or conda and
 # apt; where none of them serves, it prints the command to run.
 #
-# usage: toolchain.sh compiler|linters|sanitizers|chromium...
-# `compiler` leaves build/toolchain/emcc, and build/toolchain/include with a link to cglm.
+# usage: toolchain.sh compiler|linters|sanitizers|cmake_and_pkg_config|chromium|firefox...
+# `compiler` leaves in build/toolchain: emcc; with-emscripten, which runs a command with Emscripten's tools on PATH;
+# and include, with a link to cglm.
 set -euo pipefail
 
 EMSCRIPTEN=4.0.9
@@ -42,18 +43,19 @@ install_from_conda() {
 }
 
 find_emscripten() {
-    local launch
+    local settings
     if has emcc && emcc --version 2>/dev/null | grep -qw -m1 "$EMSCRIPTEN"; then
-        launch="exec '$(command -v emcc)'"
+        settings="PATH='$(dirname "$(command -v emcc)")':\$PATH"
     # The binaryen that comes with conda-forge's Emscripten is too old to optimise.
     elif install_from_conda emscripten $EMSCRIPTEN emcc && install_from_conda binaryen 121 wasm-opt; then
-        launch="PATH='$cache/emscripten/bin':\$PATH EM_BINARYEN_ROOT='$cache/binaryen' exec emcc -Wno-version-check"
+        settings="PATH='$cache/emscripten/bin':\$PATH EM_BINARYEN_ROOT='$cache/binaryen' EMCC_CFLAGS=-Wno-version-check"
     else
         give_up "Emscripten $EMSCRIPTEN" "git clone https://github.com/emscripten-core/emsdk.git ~/emsdk" \
             "~/emsdk/emsdk install $EMSCRIPTEN && ~/emsdk/emsdk activate $EMSCRIPTEN" "source ~/emsdk/emsdk_env.sh"
     fi
-    printf '#!/bin/sh\n%s "$@"\n' "$launch" >$links/emcc
-    chmod +x $links/emcc
+    printf '#!/bin/sh\nexport %s\nexec "$@"\n' "$settings" >$links/with-emscripten
+    printf '#!/bin/sh\nexport %s\nexec emcc "$@"\n' "$settings" >$links/emcc
+    chmod +x $links/with-emscripten $links/emcc
 }
 
 # Only cglm is linked: the host's other headers must not reach emcc.
@@ -86,6 +88,10 @@ sanitizers() {
         echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
         clang -x c -fsanitize=fuzzer,address,undefined - -o $links/sanitizers-probe 2>/dev/null ||
         install_packages "Clang with its sanitizers" "brew install llvm@14" clang llvm libclang-rt-dev
+}
+
+cmake_and_pkg_config() {
+    has cmake && has pkg-config || install_packages "CMake with pkg-config" "brew install cmake pkgconf" cmake pkgconf
 }
 
 chromium() {
