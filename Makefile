@@ -1,18 +1,23 @@
 # make demo    serve the demos; needs only Node
 # make site    build the demos as static files in build/site
-# make test    build, lint, type-check and run every test; installs what is missing
+# make check   build, lint, type-check and run the tests that need no browser; installs what is missing
+# make test    the same with every test
+# make soak    the long runs of the leak tests and the fuzzers
 # make engine  rebuild bindings/generated/ from the C
 # make bench   run the benchmarks
 # make format  format all code
+#
+# ONLY=text picks the tests with that text in their name or their file's, in `check`, `test` or any one suite.
 
-.PHONY: demo site test engine package lint format test-node test-browser clean
+.PHONY: demo site check test soak engine package lint lint-js format test-node test-browser clean
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := package
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MODULES := node_modules/.package-lock.json
 EMCC := build/toolchain/emcc
-C_FLAGS := -std=c11 -Wall -Wextra -Werror -Isrc -Isrc/include -isystem build/toolchain/include -Ibuild/shaders
+WARNINGS := -Wall -Wextra -Werror
+C_FLAGS := -std=c11 $(WARNINGS) -Isrc -Isrc/include -isystem build/toolchain/include -Ibuild/shaders
 
 # CMakeLists.txt lists the same folders.
 sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
@@ -20,11 +25,19 @@ CORE_SOURCES := $(call sources_in,base kernels pool spatial)
 PORTABLE_SOURCES := $(CORE_SOURCES) $(call sources_in,gpu render)
 WEB_SOURCES := $(call sources_in,gpu/webgl2 gpu/webgpu render/web simulation)
 C_HEADERS := $(wildcard src/*/*.h src/*/*/*.h)
-C_FILES := $(shell find src tests examples -name node_modules -prune -o -name '*.[ch]' -print)
+C_FILES := $(shell find src tests examples \( -name node_modules -o -name 'release-*' \) -prune -o -name '*.[ch]' -print)
 BINDINGS := $(shell find bindings -name generated -prune -o -name '*.ts' -print)
 
 # A folder under tests/ may add its own suite, from a .mk file of its own.
 SUITES := test-node test-browser
+
+# Follows a command that runs tests. It exits with 3 if ONLY picks none, which is fine if another suite has some.
+NOTE_PICKED = && touch build/picked $(if $(ONE_OF_SEVERAL),|| test $$? = 3)
+# usage: $(call node_tests,FOLDER,FILES_AT_ONCE)
+node_tests = mkdir -p build && node --expose-gc tools/run-tests.mjs tests/$1 $(or $2,1) "$$ONLY" $(NOTE_PICKED)
+# usage: $(call run_suites,MAKE_ARGUMENTS)
+run_suites = rm -f build/picked && $(MAKE) $1 ONE_OF_SEVERAL=1 && \
+	{ test -e build/picked || { echo "No test has '$$ONLY' in its name or its file's." >&2; exit 1; }; }
 
 demo: site
 	@node tools/serve.mjs
@@ -32,12 +45,25 @@ demo: site
 site: package
 	node tools/build-site.mjs
 
+check:
+	tools/toolchain.sh linters
+	$(MAKE) -j$(JOBS) engine
+	$(MAKE) package
+	+@$(call run_suites,-j$(JOBS) lint test-native test-node)
+
 test:
 	tools/toolchain.sh linters chromium
 	$(MAKE) -j$(JOBS) engine
 	$(MAKE) package
 	$(MAKE) -j$(JOBS) lint
-	$(MAKE) $(SUITES)
+	+@$(call run_suites,$(SUITES))
+
+soak:
+	tools/toolchain.sh chromium
+	$(MAKE) -j$(JOBS) engine
+	$(MAKE) package
+	MYRIAD_SOAK=1 $(MAKE) test-node test-browser test-three ONLY='(soak)'
+	$(MAKE) fuzz
 
 package: $(MODULES)
 	node tools/build-package.mjs
@@ -48,7 +74,9 @@ $(MODULES): package-lock.json
 $(EMCC): tools/toolchain.sh
 	tools/toolchain.sh compiler
 
-lint: $(MODULES) lint-c
+lint: lint-c lint-js
+
+lint-js: $(MODULES)
 	npx biome ci --error-on-warnings
 	npx tsc --noEmit
 
@@ -57,13 +85,13 @@ format: $(MODULES)
 	npx biome check --write
 
 test-node:
-	node --expose-gc --test tests/node/*.test.mjs
+	@$(call node_tests,node,$(JOBS))
 
 test-browser:
-	node --test --test-concurrency=1 tests/browser/*.test.mjs
+	@$(call node_tests,browser)
 
 clean:
 	rm -rf build dist
 
-include tools/engine.mk
+include tools/engine.mk tools/lint-c.mk
 -include tests/*/*.mk

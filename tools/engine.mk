@@ -54,20 +54,5 @@ build/abi.stamp: $(BINDINGS) $(C_HEADERS) tools/generate-abi.mjs | $(EMCC)
 	@node tools/generate-abi.mjs bindings/generated/abi.ts build $(EMCC) $(C_FLAGS) $(WASM_FLAGS)
 	@touch $@
 
-lint-c: $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
-	@echo clang-format
-	@clang-format --dry-run --Werror $(C_FILES)
-
-# clang-tidy reads the code natively, with only the graphics headers taken from Emscripten.
-build/tidy/%.ok: % .clang-tidy $(C_HEADERS) | build/sysroot $(SHADERS)
-	@mkdir -p $(@D)
-	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(C_FLAGS) -D__EMSCRIPTEN__ -idirafter build/sysroot/include >$@.log 2>&1 || \
-		{ cat $@.log; exit 1; }
-	@touch $@
-
-build/sysroot: | $(EMCC)
-	ln -sfn "$$($(EMCC) --cflags | sed -E 's/.*--sysroot=([^ ]+).*/\1/')" $@
-
 .SECONDARY: $(SHADERS)
 -include $(ROOT_OBJECTS:.o=.d)

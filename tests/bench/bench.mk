@@ -13,4 +13,4 @@ bench: package $(PEER_MODULES)
 	@node tests/bench/run.mjs --row='$(ROW)' --size='$(SIZE)' --side='$(SIDE)' --profile='$(PROFILE)'
 
 test-bench: $(PEER_MODULES)
-	node --test tests/bench/bench.test.mjs
+	@$(call node_tests,bench)

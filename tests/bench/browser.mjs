@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { repository, serve } from '../../tools/serve.mjs';
 import { launchChromium, watchConsole } from '../support/chromium.mjs';
+import { withinTimeLimit } from '../support/time-limit.mjs';
 
 /** These make the page's clock step by 5 µs instead of 100. */
 const ISOLATION = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
@@ -40,7 +41,8 @@ export async function openBrowser({ budget, onProfile }) {
   async function measure(cell) {
     const page = await context.newPage();
     const messages = watchConsole(page);
-    const run = () => page.evaluate(async (task) => (await import('./cell.js')).measureCell(task), { ...cell, budget });
+    const measureInPage = async (task) => (await import('./cell.js')).measureCell(task);
+    const run = () => withinTimeLimit(page.evaluate(measureInPage, { ...cell, budget }));
     try {
       await page.goto(server.url);
       const { result, profile } = onProfile ? await profiled(page, run) : { result: await run() };

@@ -2,15 +2,20 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { repository } from '../../tools/serve.mjs';
 
-/** The bytes of the whole root entry, minified and gzipped. */
-export async function entrySize() {
+/** The minified text of an import, with the wasm and without three.js. */
+export async function bundleOf({ names, from }) {
   const { outputFiles } = await build({
-    entryPoints: ['dist/index.js'],
-    absWorkingDir: repository,
+    stdin: { contents: `export ${names} from '${from}';`, resolveDir: repository },
+    external: ['three'],
     bundle: true,
     minify: true,
     format: 'esm',
     write: false,
   });
-  return gzipSync(outputFiles[0].contents, { level: 9 }).length;
+  return outputFiles[0].text;
+}
+
+/** Its bytes, gzipped. */
+export async function entrySize(entry) {
+  return gzipSync(await bundleOf(entry), { level: 9 }).length;
 }

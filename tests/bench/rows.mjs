@@ -287,4 +287,11 @@ export const SHAPE_ROWS = [
 
 export const ROWS = [...TIMED_ROWS, ...QUANTITY_ROWS, ...SIMULATION_ROWS, ...SHAPE_ROWS];
 
-export const LIMITS = { tenfoldTime: 15, tenfoldMemory: 10, entryBytes: 90_000 };
+export const LIMITS = { tenfoldTime: 15, tenfoldMemory: 10 };
+
+/** What users import, and its budget in bytes. */
+export const ENTRIES = [
+  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000 },
+  { names: '*', from: 'myriad-mesh/three', budget: 90_000 },
+  { names: '*', from: 'myriad-mesh', budget: 135_000 },
+];

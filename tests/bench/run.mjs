@@ -5,7 +5,7 @@ import { openBrowser } from './browser.mjs';
 import { entrySize } from './entry-size.mjs';
 import { saveProfile } from './profile.mjs';
 import { publish } from './publish.mjs';
-import { ROWS, SIZES } from './rows.mjs';
+import { ENTRIES, ROWS, SIZES } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { duration, tablesOf, toMarkdown, whole } from './tables.mjs';
 
@@ -62,7 +62,7 @@ try {
 } finally {
   await browser.close();
 }
-if (!ids || ids.includes('entry-size')) results.entryBytes = await entrySize();
+if (!ids || ids.includes('entry-size')) results.entryBytes = await Promise.all(ENTRIES.map(entrySize));
 
 const tables = tablesOf(results, rows);
 console.log(`\n${tables.map(toMarkdown).join('\n\n')}`);

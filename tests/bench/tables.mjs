@@ -120,16 +120,10 @@ function quantityTable(results, chosen) {
         ...quantityTarget(results, row, size),
       ]),
   );
-  const { entryBytes } = results;
-  if (entryBytes) {
-    const judged = [bytes(LIMITS.entryBytes), verdict(entryBytes <= LIMITS.entryBytes)];
-    rows.push([
-      'The root entry, minified and gzipped, wasm included',
-      NONE,
-      bytes(entryBytes),
-      ...PEERS.map(() => NONE),
-      ...judged,
-    ]);
+  for (const [i, size] of (results.entryBytes ?? []).entries()) {
+    const { names, from, budget } = ENTRIES[i];
+    const title = `Download of ${names === '*' ? 'all of' : `\`${names}\` from`} \`${from}\``;
+    rows.push([title, NONE, bytes(size), ...PEERS.map(() => NONE), bytes(budget), verdict(size <= budget)]);
   }
   const header = ['Quantity', 'Instances', 'Ours', ...PEERS.map((side) => OTHERS[side]), 'At most', 'Result'];
   return { title: 'Uploads, memory and size', header, rows };

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
 import { launchChromium, watchConsole } from '../support/chromium.mjs';
+import { withinTimeLimit } from '../support/time-limit.mjs';
 
 export const BACKENDS = ['webgl2', 'webgpu'];
 
@@ -18,12 +19,12 @@ after(async () => {
 });
 
 /** Opens `path` in a new page, gives it to `use`, and fails on any console message that `allow` does not match. */
-export async function withPage(path, use, { allow, ...pageOptions } = {}) {
+export async function withPage(path, use, { allow, timeLimit, ...pageOptions } = {}) {
   const page = await browser.newPage(pageOptions);
   const messages = watchConsole(page);
   try {
     await page.goto(`${server.url}${path}`);
-    const result = await use(page);
+    const result = await withinTimeLimit(use(page), timeLimit);
     assert.deepEqual(
       messages.filter((message) => !allow?.test(message)),
       [],

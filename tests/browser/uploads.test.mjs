@@ -1,5 +1,6 @@
 // Bytes and objects, counted at the graphics API.
 import assert from 'node:assert/strict';
+import { withCycles } from '../support/soak.mjs';
 import { onBothBackends } from './harness.mjs';
 
 onBothBackends(
@@ -182,28 +183,33 @@ onBothBackends(
 );
 
 onBothBackends(
-  '10,000 cycles of create, grow, draw and delete leave the heap and the GPU flat',
-  async ({ ChunkedInstancedMesh, DynamicInstancedMesh, Geometry, Material, gpu, memoryStats, stage }, backend) => {
-    const { renderer, camera } = await stage(backend, { size: 4 });
-    const [geometry, material] = [Geometry.plane(), new Material()];
-    const samples = [];
-    // Fifty cycles share each pair of frames.
-    for (let round = 0; round < 200; round++) {
-      const meshes = Array.from({ length: 50 }, (_, i) =>
-        i % 2 ? new DynamicInstancedMesh(geometry, material, 1) : new ChunkedInstancedMesh(geometry, material),
-      );
-      renderer.render(meshes, camera);
-      for (const mesh of meshes) mesh.addInstances({ positions: [0, 0, 0, 1, 1, 1] });
-      renderer.render(meshes, camera);
-      for (const mesh of meshes) mesh.delete();
-      if (round % 10 !== 9) continue;
-      await renderer.readPixels();
-      samples.push(
-        JSON.stringify([memoryStats(), gpu.liveObjects, renderer.info.gpuBytes, renderer.info.instancesDrawn]),
-      );
-    }
-    return [...new Set(samples)].map((sample) => JSON.parse(sample));
-  },
+  'many cycles of create, grow, draw and delete leave the heap and the GPU flat (soak)',
+  withCycles(
+    async (
+      { ChunkedInstancedMesh, DynamicInstancedMesh, Geometry, Material, cycles, gpu, memoryStats, stage },
+      backend,
+    ) => {
+      const { renderer, camera } = await stage(backend, { size: 4 });
+      const [geometry, material] = [Geometry.plane(), new Material()];
+      const samples = [];
+      // Fifty cycles share each pair of frames.
+      for (let round = 0; round < cycles / 50; round++) {
+        const meshes = Array.from({ length: 50 }, (_, i) =>
+          i % 2 ? new DynamicInstancedMesh(geometry, material, 1) : new ChunkedInstancedMesh(geometry, material),
+        );
+        renderer.render(meshes, camera);
+        for (const mesh of meshes) mesh.addInstances({ positions: [0, 0, 0, 1, 1, 1] });
+        renderer.render(meshes, camera);
+        for (const mesh of meshes) mesh.delete();
+        if (round % 10 !== 9) continue;
+        await renderer.readPixels();
+        samples.push(
+          JSON.stringify([memoryStats(), gpu.liveObjects, renderer.info.gpuBytes, renderer.info.instancesDrawn]),
+        );
+      }
+      return [...new Set(samples)].map((sample) => JSON.parse(sample));
+    },
+  ),
   (samples) =>
     assert.deepEqual(
       samples.map(([{ meshes }, , , drawn]) => [meshes, drawn]),

@@ -4,4 +4,4 @@
 SUITES += test-compat
 
 test-compat: $(EMCC)
-	node --test tests/compat/*.test.mjs
+	@$(call node_tests,compat,$(JOBS))

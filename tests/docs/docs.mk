@@ -4,4 +4,4 @@
 SUITES += test-docs
 
 test-docs: $(EMCC)
-	node --test --test-concurrency=1 tests/docs/*.test.mjs
+	@$(call node_tests,docs)

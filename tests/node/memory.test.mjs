@@ -5,6 +5,7 @@ import { getHeapStatistics } from 'node:v8';
 import { Geometry, Material, memoryStats } from 'myriad-mesh';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
+import { soaked } from '../support/soak.mjs';
 import { forEachDynamicMesh, forEachMesh } from './entries.mjs';
 import { at, collectUntil, row, xOf } from './helpers.mjs';
 
@@ -58,7 +59,7 @@ forEachMesh(({ create, chunked }) => {
     assert.deepEqual(usage(), before);
   });
 
-  test('a churn of ten million operations leaves the heap flat', async () => {
+  test('a long churn leaves the heap flat (soak)', async () => {
     await baseline(create);
     const random = seeded(1);
     const mesh = create(chunked ? { chunkSize: 256 } : {});
@@ -73,7 +74,7 @@ forEachMesh(({ create, chunked }) => {
       return mesh.dispose() ?? memoryStats();
     };
     const early = churn(100_000);
-    assert.deepEqual(churn(5_000_000), early);
+    assert.deepEqual(churn(soaked(5_000_000)), early);
     mesh.delete();
   });
 

@@ -3,8 +3,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
+import { run } from '../support/programs.mjs';
 import { BACKENDS, whileServing, withPage } from './pages.mjs';
-import { createProject, rootTool, run } from './project.mjs';
+import { createProject, rootTool } from './project.mjs';
 
 const [RED, GREEN, BLUE] = [0, 1, 2];
 /** More than any one instance covers in the examples. */

@@ -6,9 +6,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
+import { emptyFolder } from '../support/programs.mjs';
 import { drawnOn, parseOutcome } from './outcome.mjs';
 import { whileServing } from './pages.mjs';
-import { bundleWithEsbuild, createProject, emptyFolder, onPath } from './project.mjs';
+import { bundleWithEsbuild, createProject, onPath } from './project.mjs';
 
 const PREFERENCES = {
   'devtools.console.stdout.content': true,

@@ -6,8 +6,9 @@ import { describe, test } from 'node:test';
 import { promisify } from 'node:util';
 import * as vite from 'vite';
 import webpack from 'webpack';
+import { emptyFolder, run } from '../support/programs.mjs';
 import { assertDraws, assertDrawsAt, BACKENDS, outcomeAt, whileServing } from './pages.mjs';
-import { bundleWithEsbuild, createProject, emptyFolder, rootTool, run } from './project.mjs';
+import { bundleWithEsbuild, createProject, rootTool } from './project.mjs';
 
 const [withoutThree, withThree] = await Promise.all([createProject(), createProject({ withThree: true })]);
 const APPLICATIONS = [

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { repository } from '../../tools/serve.mjs';
+import { emptyFolder, run } from '../support/programs.mjs';
 import { assertDraws } from './pages.mjs';
-import { bundleWithEsbuild, createProject, emptyFolder, run, TARBALL, tool } from './project.mjs';
+import { bundleWithEsbuild, createProject, TARBALL, tool } from './project.mjs';
 
 /** A repository whose one commit holds the working tree, so that changes are tested before they are committed. */
 async function commitWorkingTree() {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
 import { launchChromium, watchConsole } from '../support/chromium.mjs';
+import { withinTimeLimit } from '../support/time-limit.mjs';
 import { drawnOn, parseOutcome } from './outcome.mjs';
 
 export const BACKENDS = ['webgl2', 'webgpu'];
@@ -18,7 +19,7 @@ export async function withPage(use, allow) {
   const messages = watchConsole(page);
   page.setDefaultTimeout(PATIENCE_MS);
   try {
-    return await use(page);
+    return await withinTimeLimit(use(page));
   } finally {
     await page.close();
     assert.deepEqual(

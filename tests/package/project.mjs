@@ -1,29 +1,13 @@
 // Makes projects as a user would: an empty folder outside the repository, into which npm installs the package.
-import { execFile } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
-import { promisify } from 'node:util';
 import { repository } from '../../tools/serve.mjs';
+import { emptyFolder, run } from '../support/programs.mjs';
 
 const { name, version } = JSON.parse(readFileSync(join(repository, 'package.json')));
 /** `make test-package` packs it. */
 export const TARBALL = join(repository, `build/package/${name}-${version}.tgz`);
 
-const folders = realpathSync(mkdtempSync(join(tmpdir(), 'myriad-package-')));
-process.on('exit', () => rmSync(folders, { recursive: true, force: true, maxRetries: 5 }));
-
-export const emptyFolder = () => mkdtempSync(join(folders, 'folder-'));
 export const tool = (program) => join(repository, 'tests/package/node_modules/.bin', program);
 export const rootTool = (program) => join(repository, 'node_modules/.bin', program);
 
@@ -31,15 +15,6 @@ export function onPath(program) {
   return process.env.PATH.split(delimiter)
     .map((folder) => join(folder, program))
     .find(existsSync);
-}
-
-/** Resolves to what the program printed. A failure's message has that too. */
-export async function run(program, parameters, cwd, env = process.env) {
-  try {
-    return (await promisify(execFile)(program, parameters, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
-  } catch ({ message, stdout }) {
-    throw new Error(`${message}\n${stdout}`);
-  }
 }
 
 /** No compiler and no make. Git needs the small tools for its own scripts. */

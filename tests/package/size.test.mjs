@@ -1,9 +1,22 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { entrySize } from '../bench/entry-size.mjs';
-import { LIMITS } from '../bench/rows.mjs';
+import { bundleOf, entrySize } from '../bench/entry-size.mjs';
+import { ENTRIES } from '../bench/rows.mjs';
 
-test('the root entry, minified and gzipped, stays within its limit', async () => {
-  const bytes = await entrySize();
-  assert.ok(bytes <= LIMITS.entryBytes, `it takes ${bytes} bytes`);
+for (const entry of ENTRIES) {
+  test(`${entry.names} from ${entry.from}, minified and gzipped, stays within its budget`, async () => {
+    const bytes = await entrySize(entry);
+    assert.ok(bytes <= entry.budget, `it takes ${bytes} bytes`);
+  });
+}
+
+test('only the root entry brings the renderer, and each entry brings one engine', async () => {
+  const contents = async (from) => {
+    const text = await bundleOf({ names: '*', from });
+    const has = (name) => text.includes(name);
+    const renderer = ['_myr_renderer_render', 'createRenderPipeline', 'drawElementsInstanced'].filter(has);
+    return [renderer.length, text.match(/new WebAssembly\.Instance\(/g).length];
+  };
+  assert.deepEqual(await contents('myriad-mesh'), [3, 1]);
+  assert.deepEqual(await contents('myriad-mesh/three'), [0, 1]);
 });

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { createProject, rootTool, run, TARBALL, tool } from './project.mjs';
+import { run } from '../support/programs.mjs';
+import { createProject, rootTool, TARBALL, tool } from './project.mjs';
 
 const STRICT = {
   strict: true,

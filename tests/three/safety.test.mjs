@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { withPage } from '../browser/harness.mjs';
+import { withCycles } from '../support/soak.mjs';
 import { drawn, GL, GL_172, GPU } from './harness.mjs';
 
 drawn(
@@ -254,24 +255,38 @@ drawn(
 );
 
 drawn(
-  '10,000 cycles of create, grow, draw and delete leave the heap and the GPU flat',
-  async ({ ChunkedInstancedMesh, DynamicInstancedMesh, at, box, camera, gpu, memoryStats, renderer, scene, unlit }) => {
-    gpu.skipDraws();
-    const cycle = (i) => {
-      const mesh = new (i % 2 ? ChunkedInstancedMesh : DynamicInstancedMesh)(box, unlit);
-      scene.add(mesh);
-      mesh.addInstances({ positions: new Float32Array(300) });
-      mesh.addInstance(at(1));
-      const { instances } = gpu.during(() => renderer.render(scene, camera));
-      mesh.removeFromParent().delete();
-      return instances;
-    };
-    const use = () => [memoryStats().bytesInUse, gpu.liveObjects];
-    const counts = new Set([cycle(0), cycle(1)]);
-    const before = use();
-    for (let i = 0; i < 10_000; i++) counts.add(cycle(i));
-    return { counts: [...counts], before, after: use() };
-  },
+  'many cycles of create, grow, draw and delete leave the heap and the GPU flat (soak)',
+  withCycles(
+    async ({
+      ChunkedInstancedMesh,
+      DynamicInstancedMesh,
+      at,
+      box,
+      camera,
+      cycles,
+      gpu,
+      memoryStats,
+      renderer,
+      scene,
+      unlit,
+    }) => {
+      gpu.skipDraws();
+      const cycle = (i) => {
+        const mesh = new (i % 2 ? ChunkedInstancedMesh : DynamicInstancedMesh)(box, unlit);
+        scene.add(mesh);
+        mesh.addInstances({ positions: new Float32Array(300) });
+        mesh.addInstance(at(1));
+        const { instances } = gpu.during(() => renderer.render(scene, camera));
+        mesh.removeFromParent().delete();
+        return instances;
+      };
+      const use = () => [memoryStats().bytesInUse, gpu.liveObjects];
+      const counts = new Set([cycle(0), cycle(1)]);
+      const before = use();
+      for (let i = 0; i < cycles; i++) counts.add(cycle(i));
+      return { counts: [...counts], before, after: use() };
+    },
+  ),
   ({ counts, before, after }) => assert.deepEqual([counts, after], [[101], before]),
   { on: [GL] },
 );

@@ -4,4 +4,4 @@
 SUITES += test-three
 
 test-three:
-	node --expose-gc --test --test-concurrency=1 tests/three/*.test.mjs
+	@$(call node_tests,three)

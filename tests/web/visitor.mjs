@@ -4,6 +4,7 @@ import { after, before } from 'node:test';
 import { serveSite } from '../../tools/serve.mjs';
 import { compare, Picture } from '../browser/page/pictures.mjs';
 import { launchChromium, watchConsole } from '../support/chromium.mjs';
+import { withinTimeLimit } from '../support/time-limit.mjs';
 
 export const BACKENDS = { webgl2: 'WebGL2', webgpu: 'WebGPU' };
 /** Only a failure waits this long. */
@@ -113,7 +114,7 @@ export async function visit(path, use, { setUp, ...pageOptions } = {}) {
     if (setUp) await page.addInitScript(setUp);
     await page.goto(`${server.url}/${path}`);
     if (await page.locator('details#about').count()) await visitor.until((figures) => figures.Capacity >= 0);
-    await use(visitor, page);
+    await withinTimeLimit(use(visitor, page));
     assert.deepEqual(visitor.messages, []);
   } finally {
     await page.close();

@@ -11,4 +11,4 @@ lint-web: package
 site: $(PEER_MODULES)
 
 test-web: site
-	node --test --test-concurrency=1 tests/web/*.test.mjs
+	@$(call node_tests,web)
