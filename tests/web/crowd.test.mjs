@@ -33,8 +33,9 @@ test('both backends pose and dress the crowd alike', () =>
     await page.mouse.move(440, 400);
     await page.mouse.wheel(0, -700);
     await visitor.frame();
-    const before = await visitor.picture();
+    // The backends antialias an edge differently, which a single pixel shows and a mean does not.
+    const before = await visitor.picture('high');
     await visitor.switchTo('webgpu');
     assertAbove(share(before, paving), 0.2, 'paving');
-    assertBelow(difference(before, await visitor.picture()), 0.003, 'change');
+    assertBelow(difference(before, await visitor.picture('high')), 0.003, 'change');
   }));

@@ -88,17 +88,18 @@ class Visitor {
     return figures;
   }
 
-  /** The screen without the cards, scaled down. */
-  async picture() {
+  /** The screen without the cards, scaled down. With the `quality` 'high', a pixel is the mean of all that it covers. */
+  async picture(quality = 'low') {
     const png = await this.page.screenshot({ style: '.card, #message { visibility: hidden; }' });
     const pixels = await this.page.evaluate(
-      async ({ bytes, width, height }) => {
+      async ({ bytes, width, height, quality }) => {
         const blob = new Blob([Uint8Array.from(atob(bytes), (character) => character.charCodeAt(0))]);
         const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+        context.imageSmoothingQuality = quality;
         context.drawImage(await createImageBitmap(blob), 0, 0, width, height);
         return context.getImageData(0, 0, width, height).data.join();
       },
-      { bytes: png.toString('base64'), ...SAMPLED },
+      { bytes: png.toString('base64'), quality, ...SAMPLED },
     );
     return new Picture(Uint8Array.from(pixels.split(',')), SAMPLED.width, SAMPLED.height);
   }
