@@ -17,8 +17,8 @@ import type { InstanceData } from './bulk.js';
 import type { MeshState, STATE } from './MeshState.js';
 import type { InstanceRecord } from './records.js';
 
-/** What every mesh class offers: all that goes by handle. A handle names an instance for its life. */
-export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere = Sphere> {
+/** What every mesh class offers, its bounds aside. A handle names an instance for its life. */
+export interface HandleMembers {
   /** @internal The class's constructor sets it. */
   [STATE]: MeshState;
   /** Skips each instance that is out of view. */
@@ -66,12 +66,6 @@ export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere 
   serialize(): Uint8Array;
   /** Replaces the instances by those of a snapshot, which may be of either mesh class. */
   deserialize(bytes: ArrayBufferLike | ArrayBufferView): this;
-  /** Never stale. A box that you assign or change holds until you assign null or compute it again. */
-  get boundingBox(): TBox;
-  set boundingBox(box: TBox | null);
-  /** Never stale. A sphere that you assign or change holds until you assign null or compute it again. */
-  get boundingSphere(): TSphere;
-  set boundingSphere(sphere: TSphere | null);
   computeBoundingBox(): void;
   computeBoundingSphere(): void;
   /** From `distance` on, instances are drawn with `geometry`. `hysteresis` is a share of the distance. */
@@ -88,4 +82,13 @@ export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere 
   isDeleted(): boolean;
   /** `delete()`, for `using`. */
   [Symbol.dispose](): void;
+}
+
+export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere = Sphere> extends HandleMembers {
+  /** Never stale. A box that you assign or change holds until you assign null or compute it again. */
+  get boundingBox(): TBox;
+  set boundingBox(box: TBox | null);
+  /** Never stale. A sphere that you assign or change holds until you assign null or compute it again. */
+  get boundingSphere(): TSphere;
+  set boundingSphere(sphere: TSphere | null);
 }

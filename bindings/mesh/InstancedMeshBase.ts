@@ -18,6 +18,8 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
   /** Without one, the mesh is drawn white and lit. */
   material: Material | undefined;
   visible = true;
+  override perObjectFrustumCulled = false;
+  override sortObjects = false;
   /** Skips the mesh, or chunks of it, when out of view. */
   frustumCulled = true;
   /** Doubles, for the caller to write. */

@@ -23,6 +23,8 @@ export interface InstanceData {
 
 export type Group = string | number;
 
+export type GroupedData = InstanceData & { group?: Group };
+
 interface Field {
   name: string;
   field: number;

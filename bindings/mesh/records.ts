@@ -78,8 +78,7 @@ function checkColumns(method: string, state: MeshState, record: InstanceRecord):
   for (const column of namedColumns(state.engine)) {
     const value = record[column.name as keyof InstanceRecord];
     // Every record has the columns that come before the attributes. Older ones may lack any later column.
-    if (value !== undefined || column.column < MYR_COLUMN_ATTRIBUTE)
-      columns[column.column] = valuesOf(method, column, value);
+    if (value != null || column.column < MYR_COLUMN_ATTRIBUTE) columns[column.column] = valuesOf(method, column, value);
   }
   for (const name in object(method, 'record.attributes', record.attributes)) state.attribute(method, name);
   for (const [name, { column, itemSize }] of state.attributes) {

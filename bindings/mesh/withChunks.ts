@@ -1,5 +1,5 @@
 import { MYR_OK } from '../generated/abi.js';
-import { type Group, groupName, type InstanceData } from './bulk.js';
+import { type Group, groupName } from './bulk.js';
 import type { InstanceMembers } from './InstanceMembers.js';
 import { STATE } from './MeshState.js';
 import type { Constructor } from './mixins.js';
@@ -7,8 +7,6 @@ import type { Constructor } from './mixins.js';
 /** What a chunked mesh adds. */
 export interface ChunkMembers {
   get chunkCount(): number;
-  /** A `group` is kept in chunks of its own. */
-  addInstances(data: InstanceData & { group?: Group }): Uint32Array;
   /** Frees the group's chunks. Returns the number of instances removed, which is 0 for an unknown group. */
   removeGroup(group: Group): number;
 }

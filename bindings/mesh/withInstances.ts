@@ -62,8 +62,8 @@ export function writeByHandle(method: string, state: MeshState, handle: number, 
 export function withInstances<Base extends Constructor>(base: Base): Constructor<InstanceMembers> & Base {
   abstract class WithInstances extends base implements InstanceMembers {
     declare [STATE]: MeshState;
-    perObjectFrustumCulled = false;
-    sortObjects = false;
+    declare perObjectFrustumCulled: boolean;
+    declare sortObjects: boolean;
 
     get instanceCount(): number {
       const { engine } = this[STATE];
@@ -346,7 +346,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     delete(): void {
-      if (this.isDeleted()) return;
+      if (this[STATE].deleted) return;
       this[STATE].delete();
       this[STATE].dispatch({ type: 'dispose' });
     }

@@ -1,5 +1,6 @@
 import { BufferGeometry, Group, type Material, MeshBasicMaterial, type Object3D } from 'three';
 import { wrongType } from '../engine/errors.js';
+import type { GroupedData } from '../mesh/bulk.js';
 import { STATE } from '../mesh/MeshState.js';
 import { type ChunkedMeshOptions, chunkedOptions } from '../mesh/options.js';
 import { withChunks } from '../mesh/withChunks.js';
@@ -27,10 +28,17 @@ export class ChunkedInstancedMesh<
     super();
     this.geometry = geometry ?? (new BufferGeometry() as TGeometry);
     this.material = material ?? (new MeshBasicMaterial() as Material as TMaterial);
+    this.perObjectFrustumCulled = false;
+    this.sortObjects = false;
     this[STATE] = createState(method, this, chunkedOptions(method, options));
     this.#contents = new ChunkContents(this[STATE]);
     this[DRAWING] = new Drawing(this[STATE], this.#contents);
     this.add(this.#contents);
+  }
+
+  /** A `group` is kept in chunks of its own. */
+  override addInstances(data: GroupedData): Uint32Array {
+    return super.addInstances(data);
   }
 
   /** Removes the children that were added to it. The instances stay. */

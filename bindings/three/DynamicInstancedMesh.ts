@@ -10,9 +10,12 @@ import {
 } from 'three';
 import { wrongType } from '../engine/errors.js';
 import type { ColumnView } from '../mesh/ColumnView.js';
+import type { HandleMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
+import type { Constructor } from '../mesh/mixins.js';
 import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
-import { withIndices } from '../mesh/withIndices.js';
+import { type IndexMembers, withIndices } from '../mesh/withIndices.js';
+import type { ColorLike, MatrixLike } from '../shapes.js';
 import { ColumnAttribute } from './ColumnAttribute.js';
 import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
@@ -42,18 +45,33 @@ function createAttribute(view: ColumnView): InstancedBufferAttribute {
   return new ColumnAttribute(view);
 }
 
-// Apart from the next mixin, since TypeScript drops the type parameters in a nested call.
-const SharedMesh = withThreeMembers(InstancedMesh);
+/** What the stock class lacks. Its own members keep their types, so that subclasses written for it still compile. */
+interface AddedMembers extends HandleMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {
+  /** @internal */
+  [DRAWING]: Drawing;
+}
+
+// In two steps, since TypeScript drops the type parameters in a nested call.
+const WithHandles = withThreeMembers(InstancedMesh);
+const SharedMesh: Constructor<AddedMembers> & typeof InstancedMesh = withIndices(WithHandles, createAttribute);
+
+export interface DynamicInstancedMesh {
+  /** Grows the mesh if `index` is past its capacity. The row is drawn once `count` covers it. */
+  setMatrixAt(index: number, matrix: MatrixLike): this;
+  setColorAt(index: number, color: ColorLike): this;
+}
 
 /** `THREE.InstancedMesh` with no fixed capacity, with removal, and with bounds that never go stale. */
 export class DynamicInstancedMesh<
   TGeometry extends BufferGeometry = BufferGeometry,
   TMaterial extends Materials = Materials,
-> extends withIndices(SharedMesh, createAttribute)<TGeometry, TMaterial, EventMap> {
+> extends SharedMesh<TGeometry, TMaterial, EventMap> {
   /** A number makes that many identity instances, as in three.js. */
   constructor(geometry?: TGeometry, material?: TMaterial, options?: DynamicMeshOptions | number) {
     const method = 'new DynamicInstancedMesh';
     super(geometry, material, 0);
+    this.perObjectFrustumCulled = false;
+    this.sortObjects = false;
     this[STATE] = createState(method, this, dynamicOptions(method, options));
     this[DRAWING] = new Drawing(this[STATE], this);
   }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -22,5 +22,16 @@ for (const release of RELEASES) {
     run(cc, [...flags, '-Wall', '-Wextra', '-Werror', '-c', release.path('program.c'), '-o', `${program}.o`]);
     run(cc, [...flags, ...sources, `${program}.o`, '-lm', '-o', program]);
     assert.equal(run(program, []), '2 instances, hit at 10, none within 5, heat 7\n');
+  });
+}
+
+for (const release of RELEASES) {
+  test(`a TypeScript program of ${release.name} type-checks`, () => {
+    const flags = ['--ignoreConfig', '--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext'];
+    const { status, stdout } = spawnSync('node_modules/.bin/tsc', [...flags, release.path('program.ts')], {
+      cwd: repository,
+      encoding: 'utf8',
+    });
+    assert.deepEqual([stdout, status], ['', 0]);
   });
 }
