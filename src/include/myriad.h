@@ -350,14 +350,15 @@ typedef struct myr_tracker myr_tracker;
 /* The pool must last as long as changes are taken. */
 myr_status myr_tracker_create(myr_pool *pool, uint32_t column, myr_tracker **tracker);
 void myr_tracker_destroy(myr_tracker *tracker);
-/* The rows that have changed since the last call. The first call gives all that were ever written. */
+/* The rows that have changed since the last call. The first call gives all that were ever written. Ask for
+ * myr_pool_column() anew each time, since the pointer may have changed. */
 myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_MAX_RANGES], uint32_t *range_count);
 
 /* The instances that a camera sees of a mesh, in drawing order, copied together for one instanced draw. */
 typedef struct myr_draw_list myr_draw_list;
 
 typedef struct myr_gather_desc {
-    const myr_camera *camera; /* NULL: all visible instances, in storage order */
+    const myr_camera *camera; /* NULL: all visible instances in storage order, whatever the level */
     uint32_t level;           /* of detail; 0 is the mesh's own geometry */
     uint32_t min_capacity;    /* rows that each column has at least */
     bool blended;             /* sorts far to near */

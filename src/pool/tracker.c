@@ -6,7 +6,8 @@
 struct myr_tracker {
     myr_pool *pool;
     uint32_t column;
-    myr_list feeds; /* one; it goes with its block when the pool's instances are replaced */
+    bool had_column; /* when changes were last taken */
+    myr_list feeds;  /* one; it goes with its block when the pool's instances are replaced */
 };
 
 static myr_status check_column(const myr_pool *pool, uint32_t column) {
@@ -35,7 +36,13 @@ myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_M
     myr_feed *feed = myr_feed_ensure(sizeof *feed, block, &tracker->feeds, MYR_COLUMN_BIT(column), myr_feed_release);
     if (!feed) return MYR_ERROR_OUT_OF_MEMORY;
     MYR_TRY(myr_feed_update(feed));
-    uint32_t end = block->storage.columns[column] ? block->initialized : 0;
-    *range_count = myr_take_ranges(&feed->changed[column], 0, end, ranges);
+    if (block->storage.columns[column]) {
+        *range_count = myr_take_ranges(&feed->changed[column], 0, block->initialized, ranges);
+    } else {
+        /* A copy or a snapshot without the column has put every row back to its initial value. */
+        ranges[0] = (myr_range){0, block->storage.capacity};
+        *range_count = tracker->had_column && block->storage.capacity;
+    }
+    tracker->had_column = block->storage.columns[column];
     return MYR_OK;
 }

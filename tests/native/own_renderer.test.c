@@ -50,6 +50,26 @@ TEST(a_tracker_gives_just_the_rows_that_changed_in_its_column) {
     free(handles);
 }
 
+TEST(a_tracker_reports_every_row_once_when_a_copy_takes_its_column_away) {
+    myr_pool *pool = create_pool(0, 0), *plain = create_pool(0, 0);
+    myr_tracker *tracker;
+    myr_range ranges[MYR_MAX_RANGES];
+    uint32_t count;
+    CHECK_OK(myr_tracker_create(pool, MYR_COLUMN_COLOR, &tracker));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK_EQUAL(count, 0);
+    CHECK_OK(myr_pool_set_at(pool, 3, MYR_COLUMN_COLOR, (float[]){1, 0, 0}));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK_OK(myr_pool_copy(pool, plain));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK(count == 1 && ranges[0].first == 0 && ranges[0].end == myr_pool_capacity(pool));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK_EQUAL(count, 0);
+    myr_tracker_destroy(tracker);
+    myr_pool_destroy(pool);
+    myr_pool_destroy(plain);
+}
+
 TEST(a_draw_list_has_the_columns_asked_for_and_reports_just_the_rows_that_differ) {
     rig r = rig_create(create_pool(0, INFINITY), MYR_LANGUAGE_GLSL);
     myr_handle *handles = add_line(r.pool, 100, NULL);
