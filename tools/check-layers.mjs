@@ -1,5 +1,5 @@
 // Checks that each folder of the C uses only the folders before it, and that no files need each other in a circle.
-// A .c file and its header count as one. A file needs those that it includes, and those whose functions it names.
+// A .c file and its header count as one. A file needs those that it includes, and those whose functions or data it names.
 //
 // usage: check-layers.mjs SOURCE_FOLDER
 import { readdirSync, readFileSync } from 'node:fs';
@@ -10,8 +10,9 @@ const FOLDERS = ['include', 'base', 'kernels', 'pool', 'spatial', 'gpu', 'render
 const USES_ONLY = { gpu: ['include', 'base', 'gpu'] };
 
 const COMMENT_OR_STRING = /\/\*.*?\*\/|\/\/[^\n]*|"(?:\\.|[^"\\\n])*"/gs;
-const PROTOTYPE = /^\w[^;{}=]*\);$/gm;
-const DEFINITION = /^(?!static )\w[\w *]*?\b(\w+)\([^;{}]*\) \{$/gm;
+const DECLARATION = /^\w[^;{}=]*\);$|^extern [^;{]*;$/gm;
+/** Of a function or of data, at the start of a line as clang-format puts it. */
+const DEFINITION = /^(?!static |typedef |enum )\w[\w *]*?\b(\w+)(?:\([^;{}]*\) \{$|(?:\[\w*\])* =)/gm;
 
 const unitOf = (path) => path.replace(/\.[ch]$/, '');
 const folderOf = (unit) => unit.split('/')[0];
@@ -21,8 +22,8 @@ function readFiles(root) {
   const paths = readdirSync(root, { recursive: true }).filter((path) => /\.[ch]$/.test(path));
   return paths.sort().map((path) => {
     const text = readFileSync(join(root, path), 'utf8');
-    const code = text.replace(COMMENT_OR_STRING, '').replace(PROTOTYPE, '');
-    return { path: path.replaceAll(sep, '/'), includes: captures(text, /^#include "(.+)"/gm), code };
+    const code = text.replace(COMMENT_OR_STRING, '').replace(DECLARATION, '');
+    return { path: path.replaceAll(sep, '/'), includes: captures(text, /^\s*#\s*include\s*["<](.+?)[">]/gm), code };
   });
 }
 

@@ -20,7 +20,7 @@ wasm_objects = $(patsubst src/%.c,build/wasm/%.o,$1)
 THREE_OBJECTS := $(call wasm_objects,$(CORE_SOURCES) src/bridge/pools.c)
 ROOT_OBJECTS := $(call wasm_objects,$(PORTABLE_SOURCES) $(WEB_SOURCES) $(call sources_in,bridge))
 
-# Files that run for each instance are optimised for speed, and the rest for size.
+# The files in which the benchmarks spend their time are optimised for speed, and the rest for size.
 HOT := base/bitset kernels/% pool/batch pool/block pool/bulk pool/defragment pool/handles pool/indices pool/instances \
 	pool/ranges spatial/block_index spatial/draw_list spatial/morton spatial/order spatial/spheres spatial/tree \
 	render/draw_ranges

@@ -1,6 +1,6 @@
-// Adds a column to a copy of the sources, as docs/architecture.md says to, and runs new_column.c on it.
+// Adds a column to a copy of the sources, as docs/architecture.md says to, and uses it from C and JavaScript.
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
@@ -17,15 +17,24 @@ function addLineAfter(path, pattern, line) {
   writeFileSync(path, text.replace(pattern, `$&\n${line}`));
 }
 
-test('a new column is a number and a row in the table', async () => {
-  const src = emptyFolder();
-  cpSync(join(repository, 'src'), src, { recursive: true });
+/** Returns the folder of the copy. */
+function copyWithHeat() {
+  const copy = emptyFolder();
+  const src = join(copy, 'src');
+  for (const path of ['src', 'bindings', 'tools', 'Makefile', 'package.json', 'tsconfig.json'])
+    cpSync(join(repository, path), join(copy, path), { recursive: true });
+  for (const path of ['node_modules', 'tests', 'examples']) symlinkSync(join(repository, path), join(copy, path));
   addLineAfter(join(src, 'pool/columns.h'), /^ +MYR_COLUMN_\w+,.*(?=\n +MYR_COLUMN_COUNT,)/m, 'MYR_COLUMN_HEAT,');
   addLineAfter(
     join(src, 'pool/columns.c'),
     /^static const myr_column table.*/m,
     '[MYR_COLUMN_HEAT] = {"heat", "heats", 2, ones, UPLOADED, 0x8000, 0, 0},',
   );
+  return copy;
+}
+
+test('in C, a new column is a number and a row in the table', async () => {
+  const src = join(copyWithHeat(), 'src');
   const sources = [
     ...['base', 'kernels', 'pool', 'spatial', 'gpu', 'render'].flatMap((folder) => sourcesIn(join(src, folder))),
     ...sourcesIn(join(repository, 'tests/native/support')),
@@ -41,4 +50,21 @@ test('a new column is a number and a row in the table', async () => {
   ];
   await run('clang', [...flags, ...sources, '-lm', '-o', join(src, 'tests')], repository);
   assert.match(await run('./tests', [], src), /^5 passed, 0 failed$/m);
+});
+
+test('the bulk calls, records and snapshots of both entries take it with no change to the bindings', async () => {
+  const copy = copyWithHeat();
+  await run('make', ['-j2', 'engine'], copy, { ...process.env, MAKEFLAGS: '' });
+  await run(process.execPath, ['tools/build-package.mjs'], copy);
+  for (const entry of ['dist/index.js', 'dist/three/index.js']) {
+    const { DynamicInstancedMesh } = await import(join(copy, entry));
+    const [mesh, loaded] = [new DynamicInstancedMesh(), new DynamicInstancedMesh()];
+    const handles = [...mesh.addInstances({ heats: [2, 3, 4, 5] }), mesh.addInstance()];
+    mesh.restoreInstance({ ...mesh.takeInstance(handles[0]), heat: [6, 7] });
+    loaded.deserialize(mesh.clone().serialize());
+    assert.deepEqual(
+      handles.flatMap((handle) => loaded.takeInstance(handle).heat),
+      [6, 7, 4, 5, 1, 1],
+    );
+  }
 });

@@ -16,6 +16,8 @@ function checkWith(path, line) {
 
 const FAULTS = [
   ['an include of a later folder', 'pool/block.c', '#include "spatial/mesh.h"', /pool may not use spatial/],
+  ['an include in angle brackets', 'pool/block.c', '#  include <spatial/mesh.h>', /pool may not use spatial/],
+  ["a later folder's data", 'base/text.c', 'static const void *p = MYR_ZERO_SCALE;', /base may not use pool/],
   ['an include of the bridge', 'render/frame.c', '#include "bridge/host.h"', /render may not use bridge/],
   ['a backend that knows of pools', 'gpu/resources.c', '#include "pool/columns.h"', /gpu may not use pool/],
   [
