@@ -17,13 +17,18 @@ const tally = { passed: 0, failed: 0 };
 
 /** Counts the tests, and leaves out the reports of those that were not picked. */
 async function* picked(events) {
+  // The starts of a test and of its groups, held back until it is known to have run.
+  const starts = [];
   for await (const event of events) {
     const { type, data } = event;
     const isGroup = data.details?.type === 'suite' || data.name === data.file;
     if (type === 'test:fail') tally.failed++;
     if (type === 'test:pass' && !isGroup && !data.skip) tally.passed++;
-    if (text && (type === 'test:diagnostic' || (type === 'test:pass' && (isGroup || data.skip)))) continue;
-    yield event;
+    if (!text) yield event;
+    else if (type === 'test:start') starts.push(event);
+    else if (type === 'test:pass' && (isGroup || data.skip) && starts.length > 0) starts.pop();
+    else if (type === 'test:pass' || type === 'test:fail') yield* [...starts.splice(0), event];
+    else if (type !== 'test:diagnostic') yield event;
   }
 }
 

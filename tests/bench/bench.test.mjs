@@ -53,6 +53,14 @@ test('a row is judged against the fastest peer and the loop, with ratios above 2
   assert.equal(judged(1e6, { myriad: 10, im2: 90, loop: 9 }).at(-1), '**MISS**, slower than the loop');
 });
 
+test('each download is judged against its own budget', () => {
+  const results = Object.assign(new Results([1000]), { entryBytes: [80_000, 80_000, 80_000] });
+  assert.deepEqual(
+    tablesOf(results, [])[0].rows.map((row) => row.slice(-2).join(' ')),
+    ['70.0 kB **MISS**', '90.0 kB met', '135.0 kB met'],
+  );
+});
+
 test('publishing replaces the results in the manual, keeps the rest, and draws the chart', async (context) => {
   const folder = await mkdtemp(join(tmpdir(), 'myriad-docs-'));
   context.after(() => rm(folder, { recursive: true }));

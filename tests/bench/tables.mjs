@@ -1,5 +1,6 @@
 // Judges results against their targets. A table is `{ title, header, rows, notes }`, all of strings.
 import {
+  ENTRIES,
   LIMITS,
   OTHERS,
   PEERS,
