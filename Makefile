@@ -48,21 +48,18 @@ site: package
 check:
 	tools/toolchain.sh linters
 	$(MAKE) -j$(JOBS) engine
-	$(MAKE) package
 	+@$(call run_suites,-j$(JOBS) lint test-native test-node)
 
 test:
 	tools/toolchain.sh linters chromium
 	$(MAKE) -j$(JOBS) engine
-	$(MAKE) package
 	$(MAKE) -j$(JOBS) lint
 	+@$(call run_suites,$(SUITES))
 
 soak:
 	tools/toolchain.sh chromium
 	$(MAKE) -j$(JOBS) engine
-	$(MAKE) package
-	MYRIAD_SOAK=1 $(MAKE) test-node test-browser test-three ONLY='(soak)'
+	MYRIAD_SOAK=1 $(MAKE) package test-node test-browser test-three ONLY='(soak)'
 	$(MAKE) fuzz
 
 package: $(MODULES)
@@ -84,7 +81,7 @@ format: $(MODULES)
 	@clang-format -i $(C_FILES)
 	npx biome check --write
 
-test-node:
+test-node: package
 	@$(call node_tests,node,$(JOBS))
 
 test-browser:
