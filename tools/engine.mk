@@ -50,7 +50,7 @@ build/shaders/%.inc: % tools/embed-shader.mjs
 
 # A list keeps its date when nothing in it changes, which spares the link.
 build/root-exports.txt build/three-exports.txt: build/abi.stamp ;
-build/abi.stamp: $(BINDINGS) $(C_HEADERS) tools/generate-abi.mjs | $(EMCC)
+build/abi.stamp: $(BINDINGS) $(C_HEADERS) tools/generate-abi.mjs tools/enum-constants.mjs | $(EMCC)
 	@node tools/generate-abi.mjs bindings/generated/abi.ts build $(EMCC) $(C_FLAGS) $(WASM_FLAGS)
 	@touch $@
 

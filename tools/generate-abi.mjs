@@ -5,6 +5,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { enumConstants } from './enum-constants.mjs';
 import { writeIfChanged } from './write-if-changed.mjs';
 
 const [abiFile, exportsFolder, compiler, ...flags] = process.argv.slice(2);
@@ -33,21 +34,6 @@ function namesUsedBy(entry) {
       if (!path.includes('/generated/')) files.add(join(dirname(file), `${path}.ts`));
   }
   return names;
-}
-
-function explicitValue(node) {
-  if (node.kind === 'ConstantExpr') return Number(node.value);
-  return node.inner?.map(explicitValue).find((value) => value !== undefined);
-}
-
-function* constants(declarations) {
-  for (const { inner } of declarations.filter(({ kind }) => kind === 'EnumDecl')) {
-    let value = -1;
-    for (const constant of inner.filter(({ kind }) => kind === 'EnumConstantDecl')) {
-      value = explicitValue(constant) ?? value + 1;
-      yield [constant.name, value];
-    }
-  }
 }
 
 function* layouts(text) {
@@ -81,7 +67,7 @@ function typesOf(heading, includes) {
 
 const lines = [
   '// Generated from the C headers by tools/generate-abi.mjs.',
-  ...[...constants(declarations)].filter(isUsed).map(([name, value]) => `export const ${name} = ${value};`),
+  ...[...enumConstants(declarations)].filter(isUsed).map(([name, value]) => `export const ${name} = ${value};`),
   ...[...structs].filter(isUsed).map(([name, layout]) => `export const ${name} = ${layout} as const;`),
   ...typesOf('SharedFunctions', (name) => root.has(name) && three.has(name)),
   ...typesOf('RootFunctions extends SharedFunctions', (name) => root.has(name) && !three.has(name)),

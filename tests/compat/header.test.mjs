@@ -3,13 +3,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { enumConstants } from '../../tools/enum-constants.mjs';
 import { repository } from '../../tools/serve.mjs';
 import { RELEASES } from './releases.mjs';
-
-function explicitValue(node) {
-  if (node.kind === 'ConstantExpr') return Number(node.value);
-  return node.inner?.map(explicitValue).find((value) => value !== undefined);
-}
 
 /** A line for each function, type, constant and field. A field has its position, which initialisers go by. */
 function declarationsOf(header) {
@@ -17,18 +13,10 @@ function declarationsOf(header) {
   const { inner } = JSON.parse(execFileSync(join(repository, 'build/toolchain/emcc'), flags, { maxBuffer: 2 ** 28 }));
   const lines = inner.flatMap(({ kind, name, type, inner: members = [] }) => {
     if (kind === 'FunctionDecl' || kind === 'TypedefDecl') return `${name}: ${type.qualType}`;
-    if (kind === 'RecordDecl') {
-      const fields = members.filter((member) => member.kind === 'FieldDecl');
-      return fields.map((field, position) => `${name}.${field.name}: ${field.type.qualType}, at ${position}`);
-    }
-    let value = -1;
-    return members
-      .filter((member) => member.kind === 'EnumConstantDecl')
-      .map((constant) => {
-        value = explicitValue(constant) ?? value + 1;
-        return `${constant.name} = ${value}`;
-      });
+    const fields = kind === 'RecordDecl' ? members.filter((member) => member.kind === 'FieldDecl') : [];
+    return fields.map((field, position) => `${name}.${field.name}: ${field.type.qualType}, at ${position}`);
   });
+  for (const [name, value] of enumConstants(inner)) lines.push(`${name} = ${value}`);
   return lines.filter((line) => /^myr_/i.test(line));
 }
 

@@ -1,11 +1,12 @@
 // Runs every code sample. A line that prints ends in a comment with what it must print, and one that renders must draw.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
 import { BACKENDS, withPage } from '../browser/harness.mjs';
+import { CC, CORE_FOLDERS, compileFlags, sourcesIn } from '../support/c-build.mjs';
 import { pages, read } from './manual.mjs';
 
 function execute(program, args, input) {
@@ -39,14 +40,8 @@ function inBrowser(place, code) {
 /** Built as docs/c-api.md says. */
 function natively(place, code) {
   test(`${place} compiles and runs`, () => {
-    const sources = ['src/base', 'src/kernels', 'src/pool', 'src/spatial'].flatMap((folder) =>
-      readdirSync(join(repository, folder))
-        .filter((name) => name.endsWith('.c'))
-        .map((name) => `${folder}/${name}`),
-    );
-    const flags = ['-std=c11', '-Isrc', '-Isrc/include', '-isystem', 'build/toolchain/include'];
     mkdirSync(join(repository, 'build/docs'), { recursive: true });
-    execute(process.env.CC ?? 'cc', [...flags, ...sources, '-xc', '-', '-lm', '-o', 'build/docs/sample'], code);
+    execute(CC, [...compileFlags(), ...sourcesIn(CORE_FOLDERS), '-xc', '-', '-lm', '-o', 'build/docs/sample'], code);
     assert.deepEqual(execute('build/docs/sample', []), promised(code));
   });
 }

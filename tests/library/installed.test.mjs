@@ -4,12 +4,11 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
+import { CC, withEmscripten } from '../support/c-build.mjs';
 import { emptyFolder, run } from '../support/programs.mjs';
 
 const { version } = JSON.parse(readFileSync(join(repository, 'package.json')));
 const EXPECTED = `version ${version}\nsees z = -50\nsees z = -5\nallocator used\n0 bytes left\n`;
-const CC = process.env.CC ?? 'cc';
-const withEmscripten = join(repository, 'build/toolchain/with-emscripten');
 
 function copyOf(path) {
   const folder = emptyFolder();

@@ -4,10 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
+import { withEmscripten } from '../support/c-build.mjs';
 import { emptyFolder, run } from '../support/programs.mjs';
 
 const installed = (path) => join(repository, 'build/library', path);
-const withEmscripten = join(repository, 'build/toolchain/with-emscripten');
 const STRICT = ['-Wall', '-Wextra', '-Wpedantic', '-Werror', `-I${installed('static/include')}`];
 
 const matches = (text, pattern) => [...new Set([...text.matchAll(pattern)].map(([, name]) => name))].sort();

@@ -1,15 +1,11 @@
 // Adds a column to a copy of the sources, as docs/architecture.md says to, and uses it from C and JavaScript.
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
+import { CORE_FOLDERS, compileFlags, sourcesIn } from '../support/c-build.mjs';
 import { emptyFolder, run } from '../support/programs.mjs';
-
-const sourcesIn = (folder) =>
-  readdirSync(folder)
-    .filter((name) => name.endsWith('.c'))
-    .map((name) => join(folder, name));
 
 function addLineAfter(path, pattern, line) {
   const text = readFileSync(path, 'utf8');
@@ -36,19 +32,11 @@ function copyWithHeat() {
 test('in C, a new column is a number and a row in the table', async () => {
   const src = join(copyWithHeat(), 'src');
   const sources = [
-    ...['base', 'kernels', 'pool', 'spatial', 'gpu', 'render'].flatMap((folder) => sourcesIn(join(src, folder))),
-    ...sourcesIn(join(repository, 'tests/native/support')),
-    'tests/library/new_column.c',
+    ...sourcesIn([...CORE_FOLDERS, 'gpu', 'render'], src),
+    ...sourcesIn(['tests/native/support'], repository),
+    join(repository, 'tests/library/new_column.c'),
   ];
-  const flags = [
-    '-std=c11',
-    '-fsanitize=address',
-    `-I${src}`,
-    `-I${src}/include`,
-    '-isystem',
-    'build/toolchain/include',
-  ];
-  await run('clang', [...flags, ...sources, '-lm', '-o', join(src, 'tests')], repository);
+  await run('clang', [...compileFlags(src), '-fsanitize=address', ...sources, '-lm', '-o', 'tests'], src);
   assert.match(await run('./tests', [], src), /^5 passed, 0 failed$/m);
 });
 
