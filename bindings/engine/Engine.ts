@@ -50,6 +50,8 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   readonly scratch: Scratch;
   /** The address that `result` reads. */
   readonly resultPointer: number;
+  /** The address of the ranges that `readRange` reads. */
+  readonly rangesPointer: number;
   /** The heap as it was at the start, which holds all static data. */
   readonly staticFloats: Float32Array;
   /** Meshes that are neither deleted nor collected. */
@@ -72,6 +74,7 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
     this.#heap = new DataView(buffer);
     this.staticFloats = new Float32Array(buffer);
     this.resultPointer = pointer + RESULT_WORD * 4;
+    this.rangesPointer = this.c._myr_js_ranges();
     this.scratch = {
       pointer,
       data: new DataView(buffer, pointer, MYR_SCRATCH_BYTES),
@@ -124,9 +127,9 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
     return new Uint32Array(this.heap().buffer, pointer >>> 0, count).slice();
   }
 
-  /** One of the ranges that a call has left in `myr_js_ranges()`. */
+  /** One of the ranges that a call has left at `rangesPointer`. */
   readRange(index: number): { first: number; end: number } {
-    const at = this.c._myr_js_ranges() + index * myr_range.sizeof;
+    const at = this.rangesPointer + index * myr_range.sizeof;
     return {
       first: this.#heap.getUint32(at + myr_range.first, true),
       end: this.#heap.getUint32(at + myr_range.end, true),

@@ -78,8 +78,8 @@ export class AttributeLink {
   /** Takes the column's changes, and returns the number of ranges that the engine then holds. */
   takeChanges(method: string): number {
     const engine = this.#engine;
-    const { c } = engine;
-    engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, c._myr_js_ranges(), engine.resultPointer));
+    const { c, rangesPointer, resultPointer } = engine;
+    engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, rangesPointer, resultPointer));
     return engine.result();
   }
 

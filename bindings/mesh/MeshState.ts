@@ -221,8 +221,7 @@ export class MeshState {
 
   /** The engine's mesh with the geometries as they are now: all that bounds depend on. */
   syncShape(method: string): number {
-    const { engine } = this;
-    const { owner, levels } = this;
+    const { engine, owner, levels } = this;
     this.flushPool(method);
     for (let i = 0; i < this.views.length; i++) this.views[i].flush(method);
     this.geometry = owner.geometry ? nativeGeometry(method, engine, owner.geometry) : undefined;
@@ -236,9 +235,8 @@ export class MeshState {
 
   /** The engine's mesh with all of the owner's properties as they are now, for a query or a draw. */
   sync(method: string): number {
-    const { engine } = this;
+    const { engine, owner } = this;
     const { scratch } = engine;
-    const { owner } = this;
     const mesh = this.syncShape(method);
     putMatrix(method, 'matrixWorld', owner.matrixWorld, scratch.doubles);
     engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));

@@ -104,18 +104,14 @@ export function groupName(method: string, group: unknown): string {
   throw (typeof group === 'number' ? outOfRange : wrongType)(method, 'group', group, 'a string or a finite number');
 }
 
-export function addInstances(method: string, state: MeshState, data: InstanceData & { group?: Group }): Uint32Array {
+export function addInstances(method: string, state: MeshState, data: GroupedData): Uint32Array {
   const { engine } = state;
   const pool = state.flushPool(method);
   let status: number;
   let handles: Uint32Array;
   try {
-    const { group } = options(
-      method,
-      'data',
-      data,
-      state.chunked ? acceptedBy(engine).groupedKeys : acceptedBy(engine).keys,
-    );
+    const { keys, groupedKeys } = acceptedBy(engine);
+    const { group } = options(method, 'data', data, state.chunked ? groupedKeys : keys);
     const added = gather(method, data, state);
     if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
     const name = engine.temporaryString(method, group === undefined ? undefined : groupName(method, group));

@@ -81,11 +81,10 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number {
-      const { engine } = this[STATE];
-      const { scratch } = engine;
       const method = 'addInstance';
       const state = this[STATE];
-      const { floats, pointer } = scratch;
+      const { engine } = state;
+      const { floats, pointer } = engine.scratch;
       if (matrix != null) putMatrix(method, 'matrix', matrix, floats);
       if (color != null) putColor(method, 'color', color, floats, MYR_MATRIX_FLOATS);
       const colorPointer = color != null ? pointer + MYR_MATRIX_FLOATS * 4 : 0;
@@ -101,10 +100,9 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     removeInstance(handle: number): this {
-      const { engine } = this[STATE];
       const method = 'removeInstance';
       const state = this[STATE];
-      state.edited(method, engine.c._myr_pool_remove(state.flushPool(method), whole(method, 'handle', handle)));
+      state.edited(method, state.engine.c._myr_pool_remove(state.flushPool(method), whole(method, 'handle', handle)));
       return this;
     }
 

@@ -71,11 +71,6 @@ export class Material {
   }
 }
 
-function destroy(pointer: number): void {
-  const engine = rootEngine();
-  engine.c._myr_material_destroy(pointer);
-}
-
 function putSnippets(method: string, subject: string, offset: number, snippets: Snippets = {}): void {
   const engine = rootEngine();
   const { scratch } = engine;
@@ -108,7 +103,13 @@ function build(method: string, material: Material): Built {
   } finally {
     engine.freeTemporaries();
   }
-  return { map, mapFilter, mapWrap, shader, owned: new Owned(material, engine.result(), destroy) };
+  return {
+    map,
+    mapFilter,
+    mapWrap,
+    shader,
+    owned: new Owned(material, engine.result(), engine.c._myr_material_destroy),
+  };
 }
 
 function putStyle(method: string, material: Material): number {

@@ -5,6 +5,9 @@
 
 #define MYR_NONE UINT32_MAX
 
+/* The rows that one word of a set stands for. */
+enum { MYR_WORD_ROWS = 64 };
+
 /* Zeroed is empty, with room for nothing. */
 typedef struct myr_bitset {
     uint64_t *words;

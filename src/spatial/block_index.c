@@ -11,8 +11,6 @@ enum {
     LARGEST_CHEAP_EXTENT = 16384,
 };
 
-enum { WORD_ROWS = 64 };
-
 static void release(myr_cache *cache) {
     myr_block_index *index = (myr_block_index *)cache;
     myr_tree_destroy(&index->tree);
@@ -79,15 +77,15 @@ myr_status myr_block_index_update(myr_list *owner, myr_spheres *spheres, myr_blo
 }
 
 static void scan(myr_block_index *index, const myr_volume *volume) {
-    for (uint32_t first = 0; first < index->count; first += WORD_ROWS) {
-        uint32_t count = MYR_MIN(index->count - first, WORD_ROWS);
+    for (uint32_t first = 0; first < index->count; first += MYR_WORD_ROWS) {
+        uint32_t count = MYR_MIN(index->count - first, MYR_WORD_ROWS);
         uint64_t bits = myr_cull_spheres(volume, myr_sphere_at(index->spheres, first), count);
-        if (bits) myr_bitset_add_word(&index->found, first / WORD_ROWS, bits);
+        if (bits) myr_bitset_add_word(&index->found, first / MYR_WORD_ROWS, bits);
     }
 }
 
 static void test_rows(myr_block_index *index, const uint32_t *rows, uint32_t count, const myr_volume *volume) {
-    float spheres[WORD_ROWS][4];
+    float spheres[MYR_WORD_ROWS][4];
     for (uint32_t i = 0; i < count; i++) memcpy(spheres[i], myr_sphere_at(index->spheres, rows[i]), sizeof *spheres);
     MYR_EACH_BIT(bits, myr_cull_spheres(volume, *spheres, count))
         myr_bitset_add(&index->found, rows[myr_lowest_bit(bits)]);
@@ -95,11 +93,11 @@ static void test_rows(myr_block_index *index, const uint32_t *rows, uint32_t cou
 
 /* In the order of rows, which reads the spheres much faster than that of the tree. */
 static void test_candidates(myr_block_index *index, const myr_volume *volume) {
-    uint32_t rows[WORD_ROWS], waiting = 0;
+    uint32_t rows[MYR_WORD_ROWS], waiting = 0;
     MYR_EACH_WORD(word, &index->candidates) {
         MYR_EACH_BIT(bits, index->candidates.words[word]) {
-            rows[waiting++] = word * WORD_ROWS + myr_lowest_bit(bits);
-            if (waiting < WORD_ROWS) continue;
+            rows[waiting++] = word * MYR_WORD_ROWS + myr_lowest_bit(bits);
+            if (waiting < MYR_WORD_ROWS) continue;
             test_rows(index, rows, waiting, volume);
             waiting = 0;
         }

@@ -5,7 +5,7 @@
 #include "spatial/camera.h"
 #include "spatial/culling.h"
 
-enum { SMALLEST_CAPACITY = 64, WORD_ROWS = 64 };
+enum { SMALLEST_CAPACITY = 64 };
 
 myr_status myr_draw_list_create(myr_mesh *mesh, uint32_t columns, myr_draw_list **list) {
     myr_draw_list *created = myr_alloc_zeroed(1, sizeof *created);
@@ -62,11 +62,11 @@ static void copy_added(myr_draw_list *list, const myr_block *block) {
     MYR_EACH_COLUMN(column, list->present) {
         myr_drawn_column *drawn = &list->columns[column];
         for (uint32_t first = list->count, count; first < list->indices.count; first += count) {
-            count = MYR_MIN(WORD_ROWS - first % WORD_ROWS, list->indices.count - first);
+            count = MYR_MIN(MYR_WORD_ROWS - first % MYR_WORD_ROWS, list->indices.count - first);
             uint64_t changed =
                 myr_gather_rows(block->storage.columns[column], drawn->width, list->indices.items + first, count,
                                 drawn->values + (size_t)first * drawn->width);
-            if (changed) myr_bitset_add_word(&drawn->changed, first / WORD_ROWS, changed << first % WORD_ROWS);
+            if (changed) myr_bitset_add_word(&drawn->changed, first / MYR_WORD_ROWS, changed << first % MYR_WORD_ROWS);
         }
     }
     list->count = list->indices.count;

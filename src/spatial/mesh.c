@@ -40,7 +40,6 @@ void myr_mesh_destroy(myr_mesh *mesh) {
 }
 
 void myr_mesh_set_geometry(myr_mesh *mesh, myr_geometry *geometry) {
-    if (geometry == mesh->levels[0].geometry) return;
     myr_retain(geometry);
     myr_geometry_release(mesh->levels[0].geometry);
     mesh->levels[0].geometry = geometry;

@@ -1,7 +1,5 @@
 #include "spatial/spheres.h"
 
-enum { WORD_ROWS = 64 };
-
 static void release(myr_cache *cache) {
     myr_release(((myr_spheres *)cache)->values);
     myr_feed_release(cache);
@@ -35,7 +33,7 @@ static void compute_run(myr_spheres *spheres, uint32_t first, uint32_t end, cons
 /* In short loops, so that the cache misses of scattered rows overlap. */
 static void compute_scattered(myr_spheres *spheres, const uint32_t *rows, uint32_t count, const float shape[4]) {
     const myr_block *block = spheres->feed.block;
-    float matrices[2 * WORD_ROWS][MYR_MATRIX_FLOATS], computed[2 * WORD_ROWS][4];
+    float matrices[2 * MYR_WORD_ROWS][MYR_MATRIX_FLOATS], computed[2 * MYR_WORD_ROWS][4];
     for (uint32_t i = 0; i < count; i++) memcpy(matrices[i], myr_block_matrix(block, rows[i]), sizeof *matrices);
     myr_transform_spheres(*matrices, count, shape, *computed);
     for (uint32_t i = 0; i < count; i++) mark_if_unseen(block, rows[i], computed[i]);
@@ -43,14 +41,14 @@ static void compute_scattered(myr_spheres *spheres, const uint32_t *rows, uint32
 }
 
 static void compute_rows(myr_spheres *spheres, const myr_bitset *changed, const float shape[4]) {
-    uint32_t rows[2 * WORD_ROWS], waiting = 0;
+    uint32_t rows[2 * MYR_WORD_ROWS], waiting = 0;
     MYR_EACH_WORD(word, changed) {
         if (changed->words[word] == UINT64_MAX) {
-            compute_run(spheres, word * WORD_ROWS, (word + 1) * WORD_ROWS, shape);
+            compute_run(spheres, word * MYR_WORD_ROWS, (word + 1) * MYR_WORD_ROWS, shape);
             continue;
         }
-        MYR_EACH_BIT(bits, changed->words[word]) rows[waiting++] = word * WORD_ROWS + myr_lowest_bit(bits);
-        if (waiting < WORD_ROWS) continue;
+        MYR_EACH_BIT(bits, changed->words[word]) rows[waiting++] = word * MYR_WORD_ROWS + myr_lowest_bit(bits);
+        if (waiting < MYR_WORD_ROWS) continue;
         compute_scattered(spheres, rows, waiting, shape);
         waiting = 0;
     }
@@ -62,7 +60,7 @@ myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
     myr_bitset_merge(changed, &feed->changed[MYR_COLUMN_VISIBLE]);
     myr_bitset_clear(&feed->changed[MYR_COLUMN_VISIBLE]);
-    myr_bitset_remove_range(changed, count, changed->word_count * WORD_ROWS);
+    myr_bitset_remove_range(changed, count, changed->word_count * MYR_WORD_ROWS);
     myr_bitset_add_range(changed, known, count);
     return changed;
 }

@@ -106,7 +106,7 @@ export class Table {
       column,
       this.#first,
       this.count,
-      engine.c._myr_js_ranges(),
+      engine.rangesPointer,
     );
     if (length === 0) return UNCHANGED;
     return Array.from({ length }, (_, i) => {
