@@ -4,27 +4,39 @@ export type Listener<Events, Type extends keyof Events, Target> = (
   event: Events[Type] & { type: Type; target: Target },
 ) => void;
 
+type Listeners = Record<PropertyKey, readonly unknown[] | undefined>;
+
+/** A symbol and a function, since a private field does not work through a `Proxy`. */
+const LISTENERS = Symbol('myriad-mesh listeners');
+
 /** Events as in three.js's `EventDispatcher`. */
 export class Emitter<Events extends object> {
-  // Replaced, never changed, so that a listener may add or remove others.
-  #listeners: { [Type in keyof Events]?: readonly unknown[] } = Object.create(null);
+  /** @internal Each list is replaced, never changed, so that a listener may add or remove others. */
+  declare readonly [LISTENERS]: () => Listeners;
+
+  constructor() {
+    const listeners: Listeners = Object.create(null);
+    Object.defineProperty(this, LISTENERS, { value: () => listeners });
+  }
 
   addEventListener<Type extends keyof Events>(type: Type, listener: Listener<Events, Type, this>): void {
     if (typeof listener !== 'function') throw wrongType('addEventListener', 'listener', listener, 'a function');
-    if (!this.hasEventListener(type, listener)) this.#listeners[type] = [...(this.#listeners[type] ?? []), listener];
+    const listeners = this[LISTENERS]();
+    if (!this.hasEventListener(type, listener)) listeners[type] = [...(listeners[type] ?? []), listener];
   }
 
   hasEventListener<Type extends keyof Events>(type: Type, listener: Listener<Events, Type, this>): boolean {
-    return this.#listeners[type]?.includes(listener) ?? false;
+    return this[LISTENERS]()[type]?.includes(listener) ?? false;
   }
 
   removeEventListener<Type extends keyof Events>(type: Type, listener: Listener<Events, Type, this>): void {
-    this.#listeners[type] = this.#listeners[type]?.filter((other) => other !== listener);
+    const listeners = this[LISTENERS]();
+    listeners[type] = listeners[type]?.filter((other) => other !== listener);
   }
 
   /** Returns whether anyone listened. */
   protected dispatchEvent<Type extends keyof Events>(event: Events[Type] & { type: Type }): boolean {
-    const listeners = (this.#listeners[event.type] ?? []) as readonly Listener<Events, Type, this>[];
+    const listeners = (this[LISTENERS]()[event.type] ?? []) as readonly Listener<Events, Type, this>[];
     for (const listener of listeners) listener.call(this, { ...event, target: this });
     return listeners.length > 0;
   }

@@ -161,6 +161,13 @@ export function takeMatrix<T>(method: string, floats: Float32Array, target: T): 
 let cameraIds: WeakMap<object, number> | undefined;
 let lastCameraId = 0;
 
+/** What C tells cameras apart by. Never 0. */
+export function cameraId(camera: object): number {
+  cameraIds ??= new WeakMap();
+  if (!cameraIds.has(camera)) cameraIds.set(camera, ++lastCameraId);
+  return cameraIds.get(camera) as number;
+}
+
 /** Leaves a `myr_camera` at the start of the scratch space, and returns its address. */
 export function putCamera(method: string, scratch: Scratch, camera: CameraLike): number {
   object(method, 'camera', camera, 'a camera: anything with projectionMatrix and matrixWorldInverse');
@@ -169,9 +176,7 @@ export function putCamera(method: string, scratch: Scratch, camera: CameraLike):
   const forward =
     camera.coordinateSystem === THREE_WEBGPU_COORDINATES ? MYR_DEPTH_ZERO_TO_ONE : MYR_DEPTH_MINUS_ONE_TO_ONE;
   scratch.words[myr_camera.depth_range / 4] = camera.reversedDepth ? MYR_DEPTH_ONE_TO_ZERO : forward;
-  cameraIds ??= new WeakMap();
-  if (!cameraIds.has(camera)) cameraIds.set(camera, ++lastCameraId);
-  scratch.words[myr_camera.id / 4] = cameraIds.get(camera) as number;
+  scratch.words[myr_camera.id / 4] = cameraId(camera);
   return scratch.pointer;
 }
 

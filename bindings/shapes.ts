@@ -47,6 +47,8 @@ export interface CameraLike {
   /** three.js's; without it, depth runs from -1 to 1 as in WebGL. */
   coordinateSystem?: number;
   reversedDepth?: boolean;
+  /** three.js's. The distances of levels of detail are divided by it. */
+  zoom?: number;
 }
 
 export interface RaycasterLike {

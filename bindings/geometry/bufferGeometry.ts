@@ -1,12 +1,13 @@
 /** Reads a `THREE.BufferGeometry` by its shape. */
-import { outOfRange, wrongType } from '../engine/errors.js';
+import { wrongType } from '../engine/errors.js';
 import type { Box, Sphere } from '../shapes.js';
 
 interface AttributeLike {
   count: number;
   itemSize: number;
   version?: number;
-  data?: { version: number };
+  meshPerAttribute?: number;
+  data?: { version: number; meshPerAttribute?: number };
   getX(index: number): number;
   getY(index: number): number;
   getZ(index: number): number;
@@ -19,6 +20,8 @@ export interface BufferGeometryLike {
   drawRange?: { start: number; count: number };
   boundingBox?: Box | null;
   boundingSphere?: Sphere | null;
+  computeBoundingBox?(): void;
+  computeBoundingSphere?(): void;
   addEventListener?(type: 'dispose', listener: (event: { target: object }) => void): void;
 }
 
@@ -39,19 +42,10 @@ export function hasChanged(geometry: BufferGeometryLike, seen: unknown[]): boole
   return changed;
 }
 
-/** The getters undo interleaving, normalising and half floats. */
-function unpack(
-  method: string,
-  name: string,
-  attribute: AttributeLike | undefined,
-  count: number,
-  size: number,
-): Float32Array | undefined {
-  if (!attribute) return undefined;
+/** The getters undo interleaving, normalising and half floats. Values that the attribute lacks are NaN. */
+function unpack(method: string, name: string, attribute: AttributeLike, count: number, size: number): Float32Array {
   if (typeof attribute.getX !== 'function')
     throw wrongType(method, `the geometry's ${name}`, attribute, 'an attribute with its data in an array');
-  if (attribute.count < count)
-    throw outOfRange(method, `the count of the geometry's ${name}`, attribute.count, `${count}, as for position`);
   const values = new Float32Array(count * size);
   const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW].slice(
     0,
@@ -63,20 +57,63 @@ function unpack(
   return values;
 }
 
+/** Values for each vertex, with zeros for those that are missing or not finite. Nothing, if there are none to read. */
+function unpackOptional(method: string, name: string, from: AttributeLike | undefined, count: number, size: number) {
+  const instanced = from?.meshPerAttribute ?? from?.data?.meshPerAttribute;
+  if (!from?.count || instanced || typeof from.getX !== 'function') return undefined;
+  return unpack(method, name, from, count, size).map((value) => (Number.isFinite(value) ? value : 0));
+}
+
+/** No GPU draws a triangle with a corner that is not finite. Such triangles lose their area, and keep their number. */
+function collapseUnplaced(positions: Float32Array, indices: Uint32Array): void {
+  const unplaced = new Set<number>();
+  for (let i = 0; i < positions.length; i++) if (!Number.isFinite(positions[i])) unplaced.add(Math.floor(i / 3));
+  if (unplaced.size === 0) return;
+  let placed = 0;
+  while (unplaced.has(placed)) placed++;
+  for (const vertex of unplaced) for (let k = 0; k < 3; k++) positions[vertex * 3 + k] = positions[placed * 3 + k] ?? 0;
+  for (let i = 0; i < indices.length; i += 3)
+    if (indices.subarray(i, i + 3).some((vertex) => unplaced.has(vertex))) indices.fill(indices[i], i, i + 3);
+}
+
+function firstIndexOf({ drawRange }: BufferGeometryLike): number {
+  return Math.max(drawRange?.start ?? 0, 0);
+}
+
 export function readBufferGeometry(method: string, geometry: BufferGeometryLike) {
   const { position, normal, uv, color } = geometry.attributes as Attributes;
   const { index, drawRange = { start: 0, count: Infinity } } = geometry;
   const count = position?.count ?? 0;
-  const first = Math.max(drawRange.start, 0);
+  const first = firstIndexOf(geometry);
   const end = position ? Math.min(drawRange.start + drawRange.count, (index ?? position).count) : 0;
   const indices = new Uint32Array(Math.floor(Math.max(end - first, 0) / 3) * 3);
   for (let i = 0; i < indices.length; i++) indices[i] = index ? index.getX(first + i) : first + i;
+  const positions = position ? unpack(method, 'position', position, count, 3) : new Float32Array();
+  collapseUnplaced(positions, indices);
   return {
-    positions: unpack(method, 'position', position, count, 3) ?? new Float32Array(),
-    normals: unpack(method, 'normal', normal, count, 3),
-    uvs: unpack(method, 'uv', uv, count, 2),
-    colors: unpack(method, 'color', color, count, color?.itemSize === 4 ? 4 : 3),
+    positions,
+    normals: unpackOptional(method, 'normal', normal, count, 3),
+    uvs: unpackOptional(method, 'uv', uv, count, 2),
+    colors: unpackOptional(method, 'color', color, count, color?.itemSize === 4 ? 4 : 3),
     indices,
     firstTriangle: Math.floor(first / 3),
   };
+}
+
+/** The vertices alone, for bounds. */
+export function readVertices(method: string, geometry: BufferGeometryLike) {
+  const { position } = geometry.attributes as Attributes;
+  const positions = position ? unpack(method, 'position', position, position.count, 3) : new Float32Array();
+  const indices = new Uint32Array();
+  collapseUnplaced(positions, indices);
+  return { positions, indices };
+}
+
+/** Whether the geometry's index, as it is now, has these corners at that triangle. */
+export function hasTriangle(geometry: object, triangle: number, corners: { a: number; b: number; c: number }): boolean {
+  const source = geometry as BufferGeometryLike;
+  const { index } = source;
+  if (!index || !source.attributes) return true;
+  const at = triangle * 3 + (firstIndexOf(source) % 3);
+  return index.getX(at) === corners.a && index.getX(at + 1) === corners.b && index.getX(at + 2) === corners.c;
 }

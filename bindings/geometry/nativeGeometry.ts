@@ -5,8 +5,8 @@ import type { Engine } from '../engine/Engine.js';
 import { wrongType } from '../engine/errors.js';
 import { Owned } from '../engine/Owned.js';
 import { myr_geometry_desc, myr_sphere } from '../generated/abi.js';
-import type { Sphere } from '../shapes.js';
-import { type BufferGeometryLike, hasChanged, readBufferGeometry } from './bufferGeometry.js';
+import type { Box, Sphere, Vector3, VectorLike } from '../shapes.js';
+import { type BufferGeometryLike, hasChanged, readBufferGeometry, readVertices } from './bufferGeometry.js';
 import type { Geometry } from './Geometry.js';
 
 /** Ours, or a `THREE.BufferGeometry`. */
@@ -22,8 +22,13 @@ export interface GeometryArrays {
   firstTriangle?: number;
 }
 
+/** What is wanted of a geometry. Its bounds can often be had without reading it. */
+export type GeometryNeed = 'sphere' | 'box' | 'triangles';
+
 export interface NativeGeometry {
   owned: Owned;
+  /** What it holds of the geometry as that is now. */
+  holds: 'nothing' | 'vertices' | 'triangles';
   hasNormals: boolean;
   hasUvs: boolean;
   firstTriangle: number;
@@ -35,6 +40,8 @@ interface Entry {
   /** Only for our own geometries. */
   arrays?: GeometryArrays;
   seen: unknown[];
+  /** What three.js computes for a geometry that has no bounds of its own. */
+  computed: { boundingSphere?: Sphere | null; boundingBox?: Box | null };
 }
 
 const entries = new WeakMap<object, Entry>();
@@ -60,6 +67,7 @@ function create(method: string, engine: Engine, owner: object, arrays: GeometryA
   }
   return {
     owned: new Owned(owner, engine.result(), engine.c._myr_geometry_destroy),
+    holds: 'triangles',
     hasNormals: !!normals,
     hasUvs: !!uvs,
     firstTriangle,
@@ -70,7 +78,7 @@ function create(method: string, engine: Engine, owner: object, arrays: GeometryA
 export function takeGeometry(method: string, engine: Engine, geometry: object, arrays: GeometryArrays): Sphere {
   const { scratch } = engine;
   const native = create(method, engine, geometry, arrays);
-  const entry: Entry = { natives: [], arrays, seen: [] };
+  const entry: Entry = { natives: [], arrays, seen: [], computed: {} };
   entry.natives[engine.id] = native;
   entries.set(geometry, entry);
   engine.c._myr_geometry_sphere(scratch.pointer, native.owned.pointer);
@@ -91,33 +99,74 @@ export function checkGeometry<T>(method: string, geometry: T): T {
   throw wrongType(method, 'geometry', geometry, 'a Geometry or a THREE.BufferGeometry');
 }
 
-/** The geometry as it is now, with the bounds that the caller gave it, if any. */
-export function nativeGeometry(method: string, engine: Engine, geometry: GeometryLike): NativeGeometry {
-  const { scratch } = engine;
-  const source = checkGeometry(method, geometry) as BufferGeometryLike;
+function isPlaced(point: VectorLike | undefined): boolean {
+  const { x = 0, y = 0, z = 0 } = (point ?? {}) as Partial<Vector3>;
+  return Number.isFinite(x + y + z);
+}
+
+/** three.js gives NaN bounds to a geometry with one NaN vertex, and still draws the rest of it. */
+function isUsable(bounds: Sphere | Box): boolean {
+  if ('radius' in bounds) return !Number.isNaN(bounds.radius) && isPlaced(bounds.center);
+  return isPlaced(bounds.min) && isPlaced(bounds.max);
+}
+
+/** The geometry's own bounds, or else those that three.js would give it, which cover its morph targets. */
+function boundsOf<Key extends keyof Entry['computed']>(source: BufferGeometryLike, entry: Entry, key: Key) {
+  const compute = key === 'boundingBox' ? source.computeBoundingBox : source.computeBoundingSphere;
+  if (source[key] === null && compute && entry.computed[key] === undefined) {
+    // Not on the geometry itself, whose bounds would then miss the caller's later edits.
+    const derived = Object.create(source, { [key]: { value: null, writable: true } });
+    compute.call(derived);
+    entry.computed[key] = derived[key];
+  }
+  const bounds = (source[key] ?? entry.computed[key]) as Entry['computed'][Key];
+  return bounds && isUsable(bounds) ? bounds : undefined;
+}
+
+function entryOf(source: BufferGeometryLike): Entry {
   let entry = entries.get(source);
   if (!entry) {
-    entry = { natives: [], seen: [] };
+    entry = { natives: [], seen: [], computed: {} };
     entries.set(source, entry);
     source.addEventListener?.('dispose', onDispose);
   }
-  if (!entry.arrays && hasChanged(source, entry.seen)) releaseGeometry(source);
+  if (!entry.arrays && hasChanged(source, entry.seen)) {
+    entry.computed = {};
+    for (const native of entry.natives) if (native) native.holds = 'nothing';
+  }
+  return entry;
+}
+
+const NO_VERTICES: GeometryArrays = { positions: new Float32Array() };
+
+/** The geometry as it is now, as far as `need` goes, with the bounds that the caller gave it, if any. */
+export function nativeGeometry(
+  method: string,
+  engine: Engine,
+  geometry: GeometryLike,
+  need: GeometryNeed,
+): NativeGeometry {
+  const { scratch } = engine;
+  const source = checkGeometry(method, geometry) as BufferGeometryLike;
+  const entry = entryOf(source);
+  const sphere = boundsOf(source, entry, 'boundingSphere');
+  const box = need === 'box' ? boundsOf(source, entry, 'boundingBox') : undefined;
+  const bounded = sphere && (box || need === 'sphere');
+  const holds = need === 'triangles' || entry.arrays ? 'triangles' : bounded ? 'nothing' : 'vertices';
   let native = entry.natives[engine.id];
-  if (!native?.owned.pointer) {
-    native = create(method, engine, source, entry.arrays ?? readBufferGeometry(method, source));
+  if (!native?.owned.pointer || !(holds === 'nothing' || native.holds === holds || native.holds === 'triangles')) {
+    const read = holds === 'triangles' ? readBufferGeometry : holds === 'vertices' ? readVertices : undefined;
+    native?.owned.free();
+    native = { ...create(method, engine, source, entry.arrays ?? read?.(method, source) ?? NO_VERTICES), holds };
     entry.natives[engine.id] = native;
   }
+  const { c } = engine;
   const { pointer } = native.owned;
-  const { boundingSphere, boundingBox } = source;
-  if (boundingSphere)
+  if (sphere)
     engine.check(
       method,
-      engine.c._myr_geometry_set_sphere(pointer, putSphere(method, scratch, 'geometry.boundingSphere', boundingSphere)),
+      c._myr_geometry_set_sphere(pointer, putSphere(method, scratch, 'geometry.boundingSphere', sphere)),
     );
-  if (boundingBox)
-    engine.check(
-      method,
-      engine.c._myr_geometry_set_box(pointer, putBox(method, scratch, 'geometry.boundingBox', boundingBox)),
-    );
+  if (box) engine.check(method, c._myr_geometry_set_box(pointer, putBox(method, scratch, 'geometry.boundingBox', box)));
   return native;
 }

@@ -235,7 +235,7 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
     engine.c._myr_gpu_instances_emit(pointer, 0);
     engine.c._myr_mesh_set_geometry(
       mesh,
-      this.geometry ? nativeGeometry(method, engine, this.geometry).owned.pointer : 0,
+      this.geometry ? nativeGeometry(method, engine, this.geometry, 'triangles').owned.pointer : 0,
     );
     putMatrix(method, 'matrixWorld', this.matrixWorld, scratch.doubles);
     engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));

@@ -1,101 +1,137 @@
-import { numbers, object } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
-import { outOfRange, wrongType } from '../engine/errors.js';
 import { Owned } from '../engine/Owned.js';
+import { MYR_MAX_RANGES } from '../generated/abi.js';
 import type { NumberArray } from '../shapes.js';
+import type { AttributeSource, Rows } from './Rows.js';
 
-/** An attribute that the caller assigns, such as a `THREE.InstancedBufferAttribute`. */
-export interface AttributeSource {
-  array: NumberArray;
-  itemSize?: number;
-  version?: number;
-  needsUpdate?: boolean;
+/** The instance at index `from[i]` is now at `to[i]`. */
+export interface Moves {
+  from: Uint32Array;
+  to: Uint32Array;
 }
 
-/** Returns the source's number of rows, if a column called `name` can follow it. */
-export function checkSource(name: string, itemSize: number, source: AttributeSource): number {
-  object(name, 'the value', source, 'an attribute: {array, itemSize}');
-  if ('isStorageInstancedBufferAttribute' in source || 'isStorageBufferAttribute' in source) {
-    throw new TypeError(
-      `${name}: a storage attribute is written on the GPU, where the mesh cannot follow it; use GPUDynamicInstances, or an InstancedBufferAttribute.`,
-    );
-  }
-  const { length } = numbers(name, 'its array', source.array);
-  if ('normalized' in source && source.normalized)
-    throw wrongType(name, 'its `normalized`', true, 'an attribute of plain floats');
-  if ((source.itemSize ?? itemSize) !== itemSize)
-    throw outOfRange(name, 'its itemSize', source.itemSize, `${itemSize}`);
-  if (length % itemSize !== 0)
-    throw outOfRange(name, 'its array', source.array, `${itemSize} numbers for each instance`);
-  return length / itemSize;
+function copyFloats(from: NumberArray, to: NumberArray, start: number, end: number): void {
+  if (end - start > 64 && ArrayBuffer.isView(from) && ArrayBuffer.isView(to))
+    (to as Float32Array).set((from as Float32Array).subarray(start, end), start);
+  else for (let i = start; i < end; i++) to[i] = from[i];
 }
 
-/** Copies between a column and an attribute that the caller assigned, in both directions. */
+/** Keeps a mesh's column as a copy of rows whose home is outside the mesh. */
 export class AttributeLink {
-  readonly source: AttributeSource;
-  /** Whether it has been drawn or queried. */
-  used = false;
   readonly #engine: Engine;
+  readonly #pool: number;
+  readonly #column: number;
   /** Finds the rows that setters have changed. */
   readonly #tracker: Owned;
-  #version: number | undefined;
+  #rows!: Rows;
+  #changesSeen = 0;
+  #arraySeen: NumberArray | undefined;
 
-  constructor(method: string, engine: Engine, pool: number, column: number, source: AttributeSource) {
+  /** All that can fail is here, before `start`. */
+  constructor(method: string, engine: Engine, pool: number, column: number) {
     engine.check(method, engine.c._myr_tracker_create(pool, column, engine.resultPointer));
     this.#tracker = new Owned(this, engine.result(), engine.c._myr_tracker_destroy);
     this.#engine = engine;
-    this.source = source;
-    this.#version = source.version;
+    this.#pool = pool;
+    this.#column = column;
+    try {
+      this.skipChanges(method);
+    } catch (error) {
+      this.#tracker.free();
+      throw error;
+    }
   }
 
-  /** Whether the source has been flagged as updated since the last call. */
+  start(rows: Rows): this {
+    this.#rows = rows;
+    rows.followers++;
+    rows.sharing.links++;
+    return this;
+  }
+
+  /** The source's array, or an empty one if its rows are padded and cannot be copied. */
+  get #array(): NumberArray {
+    const { array, itemSize = this.#rows.itemSize } = this.#rows.source as AttributeSource;
+    return itemSize === this.#rows.itemSize ? array : [];
+  }
+
+  /** Whether the source is known to have changed since the last call. The first call says yes. */
   takeUpdate(): boolean {
-    const { source } = this;
-    if (this.#version === source.version && source.needsUpdate !== true) return false;
-    if (source.needsUpdate === true) source.needsUpdate = false;
-    this.#version = source.version;
-    return true;
+    const changes = this.#rows.pollChanges();
+    const array = this.#rows.peek();
+    const changed = changes !== this.#changesSeen || array !== this.#arraySeen;
+    this.#changesSeen = changes;
+    this.#arraySeen = array;
+    return changed;
   }
 
-  /** Flags the source as updated, for other meshes that share it. */
-  flagSource(): void {
-    if (this.#version === undefined) return;
-    this.source.needsUpdate = true;
-    this.#version = this.source.version;
+  /** Copies into the column what differs in the rows from `first` up to `end`. */
+  read(method: string, column: Float32Array, first = 0, end = Infinity): void {
+    const { itemSize } = this.#rows;
+    const array = this.#array;
+    let start = first * itemSize;
+    let last = Math.min(end * itemSize, array.length, column.length) - 1;
+    while (start <= last && Object.is(Math.fround(array[start]), column[start])) start++;
+    if (start > last) return;
+    while (Object.is(Math.fround(array[last]), column[last])) last--;
+    copyFloats(array, column, start, last + 1);
+    const row = Math.floor(start / itemSize);
+    const count = Math.floor(last / itemSize) + 1 - row;
+    this.#engine.check(method, this.#engine.c._myr_pool_touch(this.#pool, this.#column, row, count));
+    this.skipChanges(method);
   }
 
-  /** Copies the source's floats from `start` up to `end`. */
-  copyTo(storage: Float32Array, start: number, end: number): void {
-    const { array } = this.source;
-    const last = Math.min(end, array.length, storage.length);
-    if (start >= last) return;
-    const part = ArrayBuffer.isView(array)
-      ? (array as Float32Array).subarray(start, last)
-      : (array as number[]).slice(start, last);
-    storage.set(part, start);
+  /** Forgets the column's changes, which then do not go to the source. */
+  skipChanges(method: string): void {
+    const { c, rangesPointer, resultPointer } = this.#engine;
+    this.#engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, rangesPointer, resultPointer));
   }
 
-  /** Takes the column's changes, and returns the number of ranges that the engine then holds. */
-  takeChanges(method: string): number {
+  /** The column may be behind the source, so a row that moves takes its values from there. */
+  move(column: Float32Array, { from, to }: Moves): void {
+    const { itemSize } = this.#rows;
+    const array = this.#array;
+    for (let i = 0; i < from.length; i++) {
+      if (from[i] * itemSize >= array.length) continue;
+      for (let k = 0; k < itemSize; k++) column[to[i] * itemSize + k] = array[from[i] * itemSize + k];
+    }
+  }
+
+  /** Copies to the source exactly the rows that the mesh has changed. Returns false if one lies past its end. */
+  write(method: string, column: Float32Array): boolean {
     const engine = this.#engine;
-    const { c, rangesPointer, resultPointer } = engine;
-    engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, rangesPointer, resultPointer));
-    return engine.result();
-  }
-
-  /** Copies the changed rows to the source. Returns false if one lies past its end. */
-  writeThrough(method: string, storage: Float32Array, itemSize: number): boolean {
-    const { array } = this.source;
+    const { itemSize, count: rowCount } = this.#rows;
+    const array = this.#array;
     let fits = true;
-    for (let range = 0, count = this.takeChanges(method); range < count; range++) {
-      const { first, end } = this.#engine.readRange(range);
-      for (let i = first * itemSize; i < Math.min(end * itemSize, array.length); i++) array[i] = storage[i];
-      fits &&= end * itemSize <= array.length;
+    for (let count: number = MYR_MAX_RANGES; count === MYR_MAX_RANGES; ) {
+      const { c, rangesPointer, resultPointer } = engine;
+      engine.check(method, c._myr_tracker_take_runs(this.#tracker.pointer, rangesPointer, resultPointer));
+      count = engine.result();
+      for (let run = 0; run < count; run++) {
+        const { first, end } = engine.readRange(run);
+        const floats = Math.min(end * itemSize, array.length);
+        copyFloats(column, array, first * itemSize, floats);
+        if (first * itemSize < floats) this.#noteEdit(first * itemSize, floats);
+        fits &&= end <= rowCount;
+      }
     }
     return fits;
   }
 
+  #noteEdit(start: number, end: number): void {
+    const { sharing, source } = this.#rows;
+    sharing.edits++;
+    this.#changesSeen++;
+    sharing.unflagged ??= { start, end, version: undefined };
+    const { unflagged } = sharing;
+    unflagged.start = Math.min(unflagged.start, start);
+    unflagged.end = Math.max(unflagged.end, end);
+    unflagged.version = source?.version;
+  }
+
   free(): void {
     this.#tracker.free();
+    this.#rows.followers--;
+    this.#rows.sharing.links--;
   }
 }

@@ -81,6 +81,7 @@ class Bound<T extends Box | Sphere> {
 
   /** As the stock class does, this sees direct writes that no `needsUpdate` has announced. */
   compute(method: string): void {
+    this.#state.flushPool(method);
     for (const view of this.#state.views) view.rereadMatrices(method);
     this.#refresh(method);
   }
@@ -89,7 +90,9 @@ class Bound<T extends Box | Sphere> {
     const { engine } = this.#state;
     const { scratch } = engine;
     const kind = this.#kind;
-    engine.check(method, kind.compute(engine, this.#state.syncShape(method)));
+    engine.check(method, kind.compute(engine, this.#state.syncShape(method, 'bounds', kind.name)));
+    // Renderers cull by the sphere, and the GPU may put an instance anywhere.
+    if (kind.name === 'sphere' && this.#state.isOnGpu) scratch.doubles[myr_sphere.radius / 8] = Infinity;
     this.#value ??= this.#state.factory[kind.name]() as T;
     kind.take(scratch, this.#value);
     for (let i = 0; i < kind.doubles; i++) this.#written[i] = scratch.doubles[i];

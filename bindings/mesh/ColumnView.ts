@@ -1,144 +1,245 @@
-import { whole } from '../arguments.js';
-import { wrongType } from '../engine/errors.js';
-import { MYR_COLUMN_MATRIX, MYR_MAX_INSTANCES } from '../generated/abi.js';
-import { AttributeLink, type AttributeSource, checkSource } from './AttributeLink.js';
+import { Owned } from '../engine/Owned.js';
+import { MYR_COLUMN_MATRIX, MYR_MAX_INSTANCES, MYR_OK } from '../generated/abi.js';
+import { Announcement, type Use } from './Announcement.js';
+import { AttributeLink, type Moves } from './AttributeLink.js';
 import type { MeshState } from './MeshState.js';
+import { type AttributeSource, checkSource, Rows, rowsOf, type UpdateRange } from './Rows.js';
 
-export interface UpdateRange {
-  start: number;
-  count: number;
-}
-
-/** Direct access to one column, behind `instanceMatrix` or `instanceColor`. */
+/** Direct access to one column of a mesh, behind `instanceMatrix`, `instanceColor` or `morphTexture`. */
 export class ColumnView {
   readonly name: string;
+  readonly column: number;
   readonly itemSize: number;
-  /** In floats, waiting for `needsUpdate`. */
-  readonly ranges: UpdateRange[] = [];
+  readonly announcement = new Announcement();
+  /** The rows that the mesh has now. */
+  rows: Rows;
 
   readonly #state: MeshState;
-  readonly #column: number;
   #array: Float32Array | undefined;
   #link: AttributeLink | undefined;
-  /** Until the array has been handed out, only setters can have written, and they need no announcing. */
-  #reads = 0;
-  #announced = false;
+  #tracker: Owned | undefined;
+  /** The rows' `reads` at the last flush, and at the last one for a query. */
+  #readsAtFlush = 0;
+  #readsAtQuery = 0;
 
   constructor(state: MeshState, name: string, column: number, itemSize: number) {
     this.#state = state;
-    this.#column = column;
     this.name = name;
+    this.column = column;
     this.itemSize = itemSize;
+    this.rows = new Rows(name, itemSize, this);
     state.views.push(this);
     state.observe();
   }
 
-  get array(): Float32Array {
-    this.#reads++;
-    return (this.#link?.source.array as Float32Array | undefined) ?? this.#array ?? this.#storage(this.name);
+  get isLinked(): boolean {
+    return this.#link !== undefined;
   }
 
-  get count(): number {
-    return this.#link
-      ? this.#link.source.array.length / this.itemSize
-      : this.#state.engine.c._myr_pool_capacity(this.#state.flushPool(this.name));
+  get capacity(): number {
+    return this.#state.engine.c._myr_pool_capacity(this.#state.flushPool(this.name));
   }
 
-  #storage(method: string, pool = this.#state.flushPool(method)): Float32Array {
+  /** The whole column. */
+  storage(method: string): Float32Array {
     if (this.#array) return this.#array;
-    const { engine } = this.#state;
-    engine.check(method, engine.c._myr_pool_column(pool, this.#column, engine.resultPointer));
-    this.#array = this.#state.leases.lend(engine.result(), engine.c._myr_pool_capacity(pool) * this.itemSize);
+    const { engine, leases } = this.#state;
+    const pool = this.#state.pool(method);
+    engine.check(method, engine.c._myr_pool_column(pool, this.column, engine.resultPointer));
+    this.#array = leases.lend(engine.result(), engine.c._myr_pool_capacity(pool) * this.itemSize);
     return this.#array;
   }
 
-  /** The column has moved, which also ends a link. */
-  forgetStorage(): void {
+  /** The column is in new memory. The old is freed at once, unless the caller may have an array over it. */
+  storageMoved(): void {
+    if (this.#array && (this.#link || this.rows.reads === 0)) this.#state.leases.takeBack(this.#array);
     this.#array = undefined;
-    this.#unlink();
+    if (!this.#link) this.#setRows(this.rows, 0);
   }
 
-  addRange(start: number, count: number): void {
-    const floats = count === Infinity ? 2 ** 32 - 1 : count;
-    this.ranges.push({
-      start: whole('addUpdateRange', 'start', start),
-      count: whole('addUpdateRange', 'count', floats),
-    });
+  #setRows(rows: Rows, reads = rows.reads): void {
+    this.rows = rows;
+    rows.reads = this.#readsAtFlush = this.#readsAtQuery = reads;
   }
 
-  /** What `needsUpdate = true` does. */
-  announce(): void {
-    const method = `${this.name}.needsUpdate`;
-    const pool = this.#state.flushPool(method);
-    if (this.ranges.length > 0) this.#touchRanges(method, pool);
-    else this.#touch(method, pool, 0, Infinity);
-    this.#announced = true;
-    this.#link?.flagSource();
+  /** The column's part in `needsUpdate = true`. It only notes that there is work. */
+  announce(narrowed = this.rows.takeRanges(this.announcement.ranges)): void {
+    this.#state.pool(`${this.name}.needsUpdate`);
+    this.announcement.open(!narrowed);
   }
 
-  /** In three.js a range may also follow its `needsUpdate`. Left waiting, it would narrow the next one. */
-  flush(method: string): void {
-    if (this.#announced) this.#touchRanges(method, this.#state.flushPool(method));
-    this.#announced = false;
-    // three.js reads a new attribute at its first draw, so programs fill one with no `needsUpdate`.
-    if (!this.#link || this.#link.used) return;
-    this.#link.used = true;
-    this.#touch(method, this.#state.flushPool(method), 0, Infinity);
-  }
-
-  rereadMatrices(method: string): void {
-    if (this.#column === MYR_COLUMN_MATRIX) this.#touch(method, this.#state.flushPool(method), 0, Infinity);
-  }
-
-  #touchRanges(method: string, pool: number): void {
-    for (let range = this.ranges.pop(); range; range = this.ranges.pop())
-      this.#touch(method, pool, range.start, range.start + range.count);
-  }
-
-  /** Tells the pool of direct writes to the floats from `start` up to `end`. */
-  #touch(method: string, pool: number, start: number, end: number): void {
+  /** Tells the pool of the direct writes that `use` must see. */
+  flush(method: string, use: Use): void {
+    const { announcement, rows } = this;
     const link = this.#link;
-    if (!link && !this.#reads) return;
-    link?.copyTo(this.#storage(method, pool), start, end);
-    const { engine } = this.#state;
-    const first = Math.floor(start / this.itemSize);
-    const rows = Math.min(Math.ceil(end / this.itemSize) - first, MYR_MAX_INSTANCES);
-    engine.check(method, engine.c._myr_pool_touch(pool, this.#column, first, start < end ? rows : 0));
-    // These rows came from the source, and need not go back to it.
-    link?.takeChanges(method);
+    if (link?.takeUpdate()) announcement.open(true);
+    if (rows.reads !== this.#readsAtFlush) announcement.expectWrites();
+    this.#readsAtFlush = rows.reads;
+    // In three.js a range may also follow its `needsUpdate`. Left waiting, it would narrow the next one.
+    if (announcement.isOpen && !link && rows.takeRanges(announcement.ranges)) announcement.expectWrites();
+    const ranges = announcement.take(use);
+    const queried = use === 'query' && this.column === MYR_COLUMN_MATRIX;
+    if (link) {
+      if (queried || ranges.length > 0) this.readLink(method);
+      return;
+    }
+    if (rows.reads === 0) return;
+    for (const range of ranges) this.#touch(method, range);
+    if (queried && rows.reads !== this.#readsAtQuery) this.rereadMatrices(method);
   }
 
-  /** Copies `source` in, now and on each of its updates, until the capacity changes. */
-  link(source: AttributeSource): void {
+  #touch(method: string, { start, count }: UpdateRange): void {
+    const { engine } = this.#state;
+    const pool = this.#state.pool(method);
+    if (count === 0 || engine.c._myr_pool_column_width(pool, this.column) !== this.itemSize) return;
+    const first = Math.floor(start / this.itemSize);
+    const rows = Math.min(Math.ceil((start + count) / this.itemSize) - first, MYR_MAX_INSTANCES);
+    engine.check(method, engine.c._myr_pool_touch(pool, this.column, first, rows));
+  }
+
+  /** Makes bounds and queries see direct writes that nothing has announced. */
+  rereadMatrices(method: string): void {
+    if (this.column !== MYR_COLUMN_MATRIX) return;
+    if (this.#link) this.readLink(method);
+    else if (this.rows.reads > 0) this.#state.engine.c._myr_mesh_reread_matrices(this.#state.mesh);
+    this.#readsAtQuery = this.rows.reads;
+  }
+
+  /** Brings the column's rows from `first` up to `end` level with their home, if that is outside the mesh. */
+  readLink(method: string, first?: number, end?: number): void {
+    this.#link?.read(method, this.storage(method), first, end);
+  }
+
+  /** Takes the rows that have changed since the last call, and returns how many ranges the engine then holds. */
+  takeChanges(method: string): number {
+    const { engine } = this.#state;
+    const { c, rangesPointer, resultPointer } = engine;
+    const pool = this.#state.flushPool(method);
+    this.flush(method, 'bounds');
+    if (!this.#tracker) {
+      engine.check(method, c._myr_tracker_create(pool, this.column, resultPointer));
+      this.#tracker = new Owned(this, engine.result(), c._myr_tracker_destroy);
+    }
+    engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, rangesPointer, resultPointer));
+    return engine.result();
+  }
+
+  get engine(): MeshState['engine'] {
+    return this.#state.engine;
+  }
+
+  /** Gives the mesh the rows of `attribute`. As in three.js, the attribute that it had keeps the old ones. */
+  assign(attribute: AttributeSource): void {
+    const { name, itemSize } = this;
+    const shared = rowsOf(attribute);
+    if (shared === this.rows || (attribute && attribute === this.rows.source)) return;
+    const source = shared ? { array: shared.peek(), itemSize: shared.itemSize } : attribute;
+    const count = checkSource(name, itemSize, source);
+    this.#state.checkCapacity(name, count);
+    if (shared?.view) shared.view.moveRowsTo();
+    const former = this.#link ? undefined : this.#keepRows();
+    const link = this.#prepareLink(count, former);
+    if (former) this.rows.moveToSource(former);
+    this.#follow(link, shared ?? new Rows(name, itemSize).moveToSource(attribute));
+  }
+
+  /** Makes an array outside the mesh the home of its rows: `source`, or else one with the values that they have. */
+  moveRowsTo(source?: AttributeSource): void {
+    const count = source ? source.array.length / this.itemSize : 0;
+    this.#state.checkCapacity(this.name, count);
+    const former = this.#keepRows();
+    const link = this.#prepareLink(count, former);
+    this.#follow(link, this.rows.moveToSource(source ?? former));
+  }
+
+  /** The rows as a source that can outlive the column. An array that the caller may hold stays theirs. */
+  #keepRows(): AttributeSource {
+    const { engine, leases } = this.#state;
+    const used = engine.c._myr_pool_column_width(this.#state.flushPool(this.name), this.column) > 0;
+    if (!used) return { array: new Float32Array() };
+    const array = this.storage(this.name);
+    return this.rows.reads > 0 ? leases.copyOutAtEnd({ array }) : { array: array.slice() };
+  }
+
+  #prepareLink(count: number, former: AttributeSource | undefined): AttributeLink {
     const { name } = this;
     const state = this.#state;
-    const reads = this.#reads;
-    const rows = checkSource(name, this.itemSize, source);
-    if (this.#reads > reads)
-      throw wrongType(name, 'the value, which follows this mesh,', source, 'one with a copy of its array');
-    state.edited(name, state.engine.c._myr_pool_reserve(state.flushPool(name), rows));
-    const pool = state.flushPool(name);
-    this.#storage(name, pool);
-    const link = new AttributeLink(name, state.engine, pool, this.#column, source);
-    this.#unlink();
-    this.#link = link;
-    state.linked = true;
-    this.#touch(name, pool, 0, Infinity);
+    const { engine } = state;
+    state.reserveForLink(name, count);
+    const pool = state.pool(name);
+    const held = this.storage(name) === former?.array;
+    if (held) {
+      engine.check(name, engine.c._myr_pool_renew_column(pool, this.column));
+      this.#array = undefined;
+      this.storage(name);
+    }
+    return new AttributeLink(name, engine, pool, this.column);
   }
 
-  #unlink(): void {
+  #follow(link: AttributeLink, rows: Rows): void {
     this.#link?.free();
+    this.#link = link.start(rows);
+    this.#setRows(rows);
+    this.#state.linked = true;
+    this.readLink(this.name);
+    this.#state.edited(this.name, MYR_OK);
+  }
+
+  /** The mesh has grown to fit a link, which is no edit of the rows. */
+  reserved(method: string): void {
+    this.storageMoved();
+    if (!this.#link) return;
+    this.storage(method);
+    this.#link.skipChanges(method);
+  }
+
+  /** Passes an edit on to the rows' home. One that needs more rows than that has moves them. */
+  edited(method: string, resized: boolean, moves: Moves | undefined): void {
+    if (resized) this.storageMoved();
+    const link = this.#link;
+    if (!link) return;
+    const { rows } = this;
+    const column = this.storage(method);
+    if (moves) link.move(column, moves);
+    if (link.write(method, column) && !resized) return;
+    link.read(method, column);
+    if (rows.followers === 1) this.unlink();
+    else if (column.length > rows.peek().length) rows.source = { array: column.slice() };
+  }
+
+  /** Whether other meshes follow the same rows. */
+  get isShared(): boolean {
+    return this.#link !== undefined && this.rows.sharing.links > 1;
+  }
+
+  /** Makes the column the home of the mesh's rows again. The attribute comes along, unless other meshes have it. */
+  unlink(): void {
+    if (!this.#link) return;
+    this.#link.free();
     this.#link = undefined;
     this.#state.linked = this.#state.views.some((view) => view.#link);
+    const rows = this.rows.followers > 0 ? new Rows(this.name, this.itemSize) : this.rows;
+    this.#setRows(Object.assign(rows, { view: this, source: undefined }), 0);
   }
 
-  /** Copies the assigned attribute in, if it has been updated. */
-  copyLinkIn(method: string, pool: number): void {
-    if (this.#link?.takeUpdate()) this.#touch(method, pool, 0, Infinity);
+  /** The pool has new contents, which may lie in the same memory. */
+  replaced(): void {
+    this.unlink();
+    this.#array = undefined;
   }
 
-  /** Writes what has changed through to the assigned attribute. A row past its end is growth, and ends the link. */
-  writeLinkThrough(method: string, pool: number): void {
-    if (this.#link?.writeThrough(method, this.#storage(method, pool), this.itemSize) === false) this.#unlink();
+  /** The column is about to be dropped. The attribute keeps the rows, and the mesh starts on new ones. */
+  detach(): void {
+    if (this.#link) this.#link.free();
+    else if (this.rows.attributes.length > 0) this.rows.moveToSource(this.#keepRows());
+    this.#link = this.#array = undefined;
+    this.#state.linked = this.#state.views.some((view) => view.#link);
+    this.#setRows(new Rows(this.name, this.itemSize, this));
+    this.announcement.close();
+  }
+
+  free(): void {
+    this.replaced();
+    this.#tracker?.free();
   }
 }

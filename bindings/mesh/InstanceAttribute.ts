@@ -1,4 +1,4 @@
-import type { ColumnView, UpdateRange } from './ColumnView.js';
+import { ROWS, type Rows, type UpdateRange } from './Rows.js';
 
 const THREE_STATIC_DRAW_USAGE = 35044;
 
@@ -8,49 +8,50 @@ export class InstanceAttribute {
   usage: number = THREE_STATIC_DRAW_USAGE;
   /** Counts each `needsUpdate = true`. */
   version = 0;
-  readonly #view: ColumnView;
+  /** @internal */
+  readonly [ROWS]: () => Rows;
 
   /** @internal */
-  constructor(view: ColumnView) {
-    this.#view = view;
+  constructor(rows: Rows) {
+    this[ROWS] = () => rows;
   }
 
   /** Every row. It stays good until this mesh changes capacity. `array.buffer` is the whole heap: `slice()` to keep. */
   get array(): Float32Array {
-    return this.#view.array;
+    return this[ROWS]().array;
   }
 
   set array(array: Float32Array) {
-    if (array !== this.#view.array) this.#view.link({ array });
+    this[ROWS]().array = array;
   }
 
   get itemSize(): number {
-    return this.#view.itemSize;
+    return this[ROWS]().itemSize;
   }
 
   /** The number of rows in `array`. */
   get count(): number {
-    return this.#view.count;
+    return this[ROWS]().count;
   }
 
   /** Set it after writing into `array`. Setters do not need it. */
   set needsUpdate(value: boolean) {
     if (!value) return;
-    this.#view.announce();
+    this[ROWS]().announce();
     this.version++;
   }
 
   get updateRanges(): UpdateRange[] {
-    return this.#view.ranges;
+    return this[ROWS]().ranges;
   }
 
   /** Narrows the next `needsUpdate` to `count` floats from `start`. */
   addUpdateRange(start: number, count: number): void {
-    this.#view.addRange(start, count);
+    this[ROWS]().addRange(start, count);
   }
 
   clearUpdateRanges(): void {
-    this.#view.ranges.length = 0;
+    this[ROWS]().ranges.length = 0;
   }
 
   setUsage(usage: number): this {

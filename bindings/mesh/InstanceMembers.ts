@@ -20,7 +20,7 @@ import type { InstanceRecord } from './records.js';
 /** What every mesh class offers, its bounds aside. A handle names an instance for its life. */
 export interface HandleMembers {
   /** @internal The class's constructor sets it. */
-  [STATE]: MeshState;
+  [STATE]: () => MeshState;
   /** Skips each instance that is out of view. */
   perObjectFrustumCulled: boolean;
   /** Draws transparent instances from far to near, and opaque ones from near to far. */

@@ -36,7 +36,8 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
     if (material != null) sideOf(method, material);
     this.geometry = geometry == null ? undefined : checkGeometry(method, geometry);
     this.material = material ?? undefined;
-    this[STATE] = new MeshState(method, rootEngine(), this, options, plain, (event) => this.dispatchEvent(event));
+    const state = new MeshState(method, rootEngine(), this, options, plain, (event) => this.dispatchEvent(event));
+    this[STATE] = () => state;
   }
 
   override addEventListener<Type extends keyof MeshEvents>(
@@ -44,38 +45,38 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
     listener: Listener<MeshEvents, Type, this>,
   ): void {
     super.addEventListener(type, listener);
-    if (type !== 'dispose') this[STATE].observe();
+    if (type !== 'dispose') this[STATE]().observe();
   }
 
   getInstanceOpacity(handle: number): number {
-    readByHandle('getInstanceOpacity', this[STATE], handle, MYR_COLUMN_OPACITY);
-    return this[STATE].engine.scratch.floats[0];
+    readByHandle('getInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
+    return this[STATE]().engine.scratch.floats[0];
   }
 
   /** It multiplies the material's, and shows if that is `transparent`. */
   setInstanceOpacity(handle: number, opacity: number): this {
-    this[STATE].engine.scratch.floats[0] = number('setInstanceOpacity', 'opacity', opacity);
-    writeByHandle('setInstanceOpacity', this[STATE], handle, MYR_COLUMN_OPACITY);
+    this[STATE]().engine.scratch.floats[0] = number('setInstanceOpacity', 'opacity', opacity);
+    writeByHandle('setInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
     return this;
   }
 
   /** Appends the hits to `intersects` in storage order, as three.js does, and returns it. */
   raycast(raycaster: RaycasterLike, intersects: Intersection<this>[] = []): Intersection<this>[] {
     if (!Array.isArray(intersects)) throw wrongType('raycast', 'intersects', intersects, 'an array');
-    raycast('raycast', this[STATE], raycaster, sideOf('raycast', this.material), intersects);
+    raycast('raycast', this, raycaster, sideOf('raycast', this.material), intersects);
     return intersects;
   }
 
   /** Takes on the settings and instances of `source`, whose handles then work on both. */
   copy(source: this): this {
-    const state = this[STATE];
-    if (source?.[STATE]?.chunked !== state.chunked)
+    const state = this[STATE]();
+    if (source?.[STATE]?.().chunked !== state.chunked)
       throw wrongType('copy', 'source', source, 'a mesh of the same class');
-    if (source === this) return this;
+    if (source[STATE]() === state) return this;
     const { geometry, material, visible, frustumCulled, perObjectFrustumCulled, sortObjects } = source;
     const matrixWorld = identity();
     putMatrix('copy', 'source.matrixWorld', source.matrixWorld, matrixWorld.elements);
-    state.copy('copy', source[STATE], () => {
+    state.copy('copy', source[STATE](), () => {
       Object.assign(this, {
         geometry,
         material,
@@ -90,7 +91,7 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
   }
 
   clone(): this {
-    this[STATE].flushPool('clone');
+    this[STATE]().flushPool('clone');
     return new (this.constructor as new () => this)().copy(this);
   }
 }

@@ -3,18 +3,35 @@ import type { Engine } from '../engine/Engine.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
 import { moves } from '../engine/host.js';
 import { Owned } from '../engine/Owned.js';
-import { MYR_CULL_BLOCKS, MYR_CULL_INSTANCES, MYR_OK, MYR_SORT_INSTANCES, myr_level } from '../generated/abi.js';
-import { type GeometryLike, type NativeGeometry, nativeGeometry } from '../geometry/nativeGeometry.js';
+import {
+  MYR_COLUMN_MATRIX,
+  MYR_CULL_BLOCKS,
+  MYR_CULL_INSTANCES,
+  MYR_OK,
+  MYR_SORT_INSTANCES,
+  myr_level,
+} from '../generated/abi.js';
+import {
+  type GeometryLike,
+  type GeometryNeed,
+  type NativeGeometry,
+  nativeGeometry,
+} from '../geometry/nativeGeometry.js';
 import type { ValueFactory } from '../plain.js';
 import type { MatrixLike } from '../shapes.js';
+import type { Use } from './Announcement.js';
 import { Bounds } from './Bounds.js';
 import type { ColumnView } from './ColumnView.js';
 import { Leases } from './Leases.js';
 import { MatrixRun } from './MatrixRun.js';
 import { type AttributeColumns, createPool, type PoolOptions } from './options.js';
+import { isStorage } from './Rows.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
 
-/** The key under which a mesh of either entry keeps its state. */
+/**
+ * The key of a function that gives the state of a mesh of either entry. As a plain property, the state would come
+ * wrapped through a deep `Proxy` such as Vue's, and private fields do not work through one.
+ */
 export const STATE = Symbol('myriad-mesh');
 
 export interface MeshEvents {
@@ -67,16 +84,23 @@ export class MeshState {
   readonly leases: Leases;
   attributes: AttributeColumns;
   levels: readonly Level[] = [];
+  /** The owner's geometry, while a renderer is shown another in its place. */
+  hiddenGeometry: GeometryLike | undefined;
   /** Level 0, as of the last `sync`. */
   geometry: NativeGeometry | undefined;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
+  /** Each runs once: before the pool is next used, and before the mesh is first prepared for a frame. */
+  beforeUse: (() => void) | undefined;
+  beforeFrame: (() => void) | undefined;
 
   readonly #owned: Owned;
   #pool: number;
   #options: PoolOptions;
   #observed = false;
+  /** As the views know it, and as listeners last heard it. */
   #capacity = 0;
+  #reportedCapacity = 0;
   #sentLevels: readonly Level[] | undefined;
   #sentGeometries: NativeGeometry[] = [];
 
@@ -110,17 +134,77 @@ export class MeshState {
     this.bounds = new Bounds(this);
   }
 
+  get ownGeometry(): GeometryLike | null | undefined {
+    return this.hiddenGeometry ?? this.owner.geometry;
+  }
+
   get deleted(): boolean {
     return this.#pool === 0;
   }
 
-  /** Tells the pool of the writes that are waiting in a run or an assigned attribute, and returns it. */
-  flushPool(method: string): number {
+  pool(method: string): number {
     if (this.#pool === 0)
       throw new TypeError(`${method}: this mesh has been deleted; make a new one, or use dispose().`);
-    this.run.finish();
-    if (this.linked) for (const view of this.views) view.copyLinkIn(method, this.#pool);
     return this.#pool;
+  }
+
+  /** Tells the pool of the writes that are waiting in a run, and returns it. */
+  flushPool(method: string): number {
+    const pool = this.pool(method);
+    this.run.finish();
+    if (this.beforeUse || this.linked) this.#catchUp(method);
+    return pool;
+  }
+
+  #catchUp(method: string): void {
+    const { beforeUse } = this;
+    this.beforeUse = undefined;
+    beforeUse?.();
+    // Another mesh may have grown the rows that this one shares.
+    for (const view of this.views) {
+      if (view.isLinked && view.rows.count > this.#capacity)
+        this.reserveForLink(method, Math.min(view.rows.count, this.engine.c._myr_pool_max_capacity(this.#pool)));
+    }
+  }
+
+  /** Throws if the mesh may not have that many rows. */
+  checkCapacity(method: string, rows: number): void {
+    const { c } = this.engine;
+    const pool = this.flushPool(method);
+    if (rows > c._myr_pool_max_capacity(pool)) this.engine.check(method, c._myr_pool_reserve(pool, rows));
+  }
+
+  /** Grows the mesh without ending its links. Listeners hear of it at the end of the next edit. */
+  reserveForLink(method: string, rows: number): void {
+    if (rows <= this.#capacity) return;
+    this.engine.check(method, this.engine.c._myr_pool_reserve(this.#pool, rows));
+    this.#capacity = this.engine.c._myr_pool_capacity(this.#pool);
+    for (const view of this.views) view.reserved(method);
+  }
+
+  /** Returns the pool, with the rows from `first` up to `end` as they are in assigned attributes. */
+  readLinks(method: string, first?: number, end?: number): number {
+    const pool = this.flushPool(method);
+    if (this.linked) for (const view of this.views) view.readLink(method, first, end);
+    return pool;
+  }
+
+  /** The same for one instance. */
+  readLinksOf(method: string, handle: number): number {
+    const { engine } = this;
+    const pool = this.flushPool(method);
+    if (!this.linked || engine.c._myr_pool_index_of(pool, handle, engine.resultPointer) !== MYR_OK) return pool;
+    return this.readLinks(method, engine.result(), engine.result() + 1);
+  }
+
+  view(column: number): ColumnView | undefined {
+    for (const view of this.views) if (view.column === column) return view;
+    return undefined;
+  }
+
+  /** Whether the matrices are in an attribute that the GPU writes. */
+  get isOnGpu(): boolean {
+    return this.linked && isStorage(this.view(MYR_COLUMN_MATRIX)?.rows.source);
   }
 
   /** Ends a call that changes instances: throws if it failed, and otherwise tells whoever needs to know. */
@@ -139,32 +223,46 @@ export class MeshState {
     const { engine } = this;
     if (this.#observed || this.deleted) return;
     this.#observed = true;
-    this.#capacity = engine.c._myr_pool_capacity(this.#pool);
+    this.#capacity = this.#reportedCapacity = engine.c._myr_pool_capacity(this.#pool);
     engine.c._myr_js_report_moves(this.#pool);
   }
 
   #notify(method: string): void {
     const { engine } = this;
     const capacity = engine.c._myr_pool_capacity(this.#pool);
-    const previousCapacity = this.#capacity;
+    const previousCapacity = this.#reportedCapacity;
+    const resized = capacity !== this.#capacity;
     // Taken first, since a listener may edit this mesh or another.
-    const moved = moves.from.length > 0 && {
-      from: Uint32Array.from(moves.from.splice(0)),
-      to: Uint32Array.from(moves.to.splice(0)),
-    };
-    this.#capacity = capacity;
-    if (capacity !== previousCapacity) for (const view of this.views) view.forgetStorage();
-    if (this.linked) for (const view of this.views) view.writeLinkThrough(method, this.#pool);
+    const moved =
+      moves.from.length > 0
+        ? { from: Uint32Array.from(moves.from.splice(0)), to: Uint32Array.from(moves.to.splice(0)) }
+        : undefined;
+    this.#capacity = this.#reportedCapacity = capacity;
+    if (resized || this.linked) for (const view of this.views) view.edited(method, resized, moved);
     if (moved) this.dispatch({ type: 'defragment', ...moved });
     if (capacity !== previousCapacity) this.dispatch({ type: 'resize', capacity, previousCapacity });
+  }
+
+  dropColumn(method: string, column: number): void {
+    const pool = this.flushPool(method);
+    this.view(column)?.detach();
+    this.engine.c._myr_pool_drop_column(pool, column);
+  }
+
+  clear(method: string): void {
+    const pool = this.flushPool(method);
+    for (const view of this.views) if (view.isShared) view.unlink();
+    this.engine.c._myr_pool_clear(pool);
+    this.edited(method, MYR_OK);
   }
 
   /** Takes on all that `source` holds. The owner copies its own part in `copyOwner`, before any listener hears. */
   copy(method: string, source: MeshState, copyOwner: () => void): void {
     const { engine } = this;
     if (source.engine === engine)
-      engine.check(method, engine.c._myr_pool_copy(this.flushPool(method), source.flushPool(method)));
+      engine.check(method, engine.c._myr_pool_copy(this.flushPool(method), source.readLinks(method)));
     else this.#copyFromOtherEngine(method, source);
+    for (const view of this.views) view.replaced();
     this.#options = source.#options;
     this.attributes = source.attributes;
     this.levels = source.levels;
@@ -177,7 +275,7 @@ export class MeshState {
   /** The heaps are apart, so the instances go by way of a snapshot, which leaves out holes. */
   #copyFromOtherEngine(method: string, source: MeshState): void {
     const { engine } = this;
-    const [pool, original] = [this.flushPool(method), source.flushPool(method)];
+    const [pool, original] = [this.flushPool(method), source.readLinks(method)];
     const capacity = source.engine.c._myr_pool_capacity(original);
     const twin = createPool(method, engine, { ...source.#options, count: 0, capacity }).pool;
     try {
@@ -190,7 +288,7 @@ export class MeshState {
 
   /** Ends a call that gave the pool new contents. */
   replaced(method: string): void {
-    for (const view of this.views) view.forgetStorage();
+    for (const view of this.views) view.replaced();
     this.edited(method, MYR_OK);
   }
 
@@ -202,11 +300,11 @@ export class MeshState {
   }
 
   /** Makes `levels` the levels of detail, or throws and keeps the old ones. */
-  setLevels(method: string, levels: readonly Level[]): void {
+  setLevels(method: string, levels: readonly Level[], need: GeometryNeed = 'sphere'): void {
     const { engine } = this;
     const { scratch } = engine;
     this.flushPool(method);
-    const geometries = levels.map(({ geometry }) => nativeGeometry(method, engine, geometry));
+    const geometries = levels.map(({ geometry }) => nativeGeometry(method, engine, geometry, need));
     // One more than the limit fits the scratch space, which is enough for C to refuse.
     levels.forEach(({ distance, hysteresis }, i) => {
       const at = scratch.pointer + i * myr_level.sizeof;
@@ -219,25 +317,32 @@ export class MeshState {
     this.#sentGeometries = geometries;
   }
 
-  /** The engine's mesh with the geometries as they are now: all that bounds depend on. */
-  syncShape(method: string): number {
-    const { engine, owner, levels } = this;
+  /** The engine's mesh with the instances and geometries as they are now: all that bounds depend on. */
+  syncShape(method: string, use: Use, need: GeometryNeed): number {
+    const { engine, ownGeometry, levels } = this;
     this.flushPool(method);
-    for (let i = 0; i < this.views.length; i++) this.views[i].flush(method);
-    this.geometry = owner.geometry ? nativeGeometry(method, engine, owner.geometry) : undefined;
+    for (let i = 0; i < this.views.length; i++) this.views[i].flush(method, use);
+    this.geometry = ownGeometry ? nativeGeometry(method, engine, ownGeometry, need) : undefined;
     engine.c._myr_mesh_set_geometry(this.mesh, this.geometry?.owned.pointer ?? 0);
+    // Rays meet the first level only.
+    const ofLevels = need === 'triangles' && use === 'query' ? 'sphere' : need;
     let current = levels === this.#sentLevels;
     for (let i = 0; i < levels.length; i++)
-      current &&= nativeGeometry(method, engine, levels[i].geometry) === this.#sentGeometries[i];
-    if (!current) this.setLevels(method, levels);
+      current &&= nativeGeometry(method, engine, levels[i].geometry, ofLevels) === this.#sentGeometries[i];
+    if (!current) this.setLevels(method, levels, ofLevels);
     return this.mesh;
   }
 
   /** The engine's mesh with all of the owner's properties as they are now, for a query or a draw. */
-  sync(method: string): number {
+  sync(method: string, use: Use = 'query', need: GeometryNeed = 'sphere'): number {
     const { engine, owner } = this;
     const { scratch } = engine;
-    const mesh = this.syncShape(method);
+    if (this.isOnGpu) {
+      throw new TypeError(
+        `${method}: instanceMatrix is a storage attribute, so only the GPU knows where the instances are; read it back with renderer.getArrayBufferAsync() and assign an InstancedBufferAttribute.`,
+      );
+    }
+    const mesh = this.syncShape(method, use, need);
     putMatrix(method, 'matrixWorld', owner.matrixWorld, scratch.doubles);
     engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));
     const culling =
@@ -258,7 +363,7 @@ export class MeshState {
 
   delete(): void {
     this.run.finish();
-    for (const view of this.views) view.forgetStorage();
+    for (const view of this.views) view.free();
     this.leases.end();
     this.#owned.free();
     this.#pool = 0;

@@ -134,7 +134,9 @@ export function updateInstances(
   data: InstanceData,
 ): void {
   const { engine } = state;
-  const pool = state.flushPool(method);
+  // Positions, rotations or scales alone leave the rest of each matrix as it is.
+  const partial = data?.positions ?? data?.quaternions ?? data?.scales;
+  const pool = partial ? state.readLinks(method) : state.flushPool(method);
   let status: number;
   try {
     const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);

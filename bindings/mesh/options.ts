@@ -56,6 +56,8 @@ function putAttributes(method: string, engine: Engine, attributes: [string, Attr
   attributes.forEach(([name, attribute], i) => {
     const { itemSize, default: initial } = options(method, `attributes.${name}`, attribute, ['itemSize', 'default']);
     const at = first + i * desc.sizeof;
+    if (name === 'color')
+      throw outOfRange(method, 'the name of an attribute', name, 'another; for a colour, use setInstanceColor()');
     const size = whole(method, `attributes.${name}.itemSize`, itemSize);
     const values = initial === undefined ? [] : numbers(method, `attributes.${name}.default`, initial);
     if (initial !== undefined && values.length !== size)

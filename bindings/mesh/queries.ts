@@ -3,10 +3,11 @@
 import { number, object, putVector } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
 import { MYR_SCRATCH_BYTES, myr_found, myr_hit, myr_hits, myr_ray } from '../generated/abi.js';
-import type { NativeGeometry } from '../geometry/nativeGeometry.js';
+import { hasTriangle } from '../geometry/bufferGeometry.js';
+import { type NativeGeometry, releaseGeometry } from '../geometry/nativeGeometry.js';
 import { vectorAt } from '../plain.js';
 import type { RaycasterLike, Vector2, Vector3 } from '../shapes.js';
-import type { MeshState } from './MeshState.js';
+import { type MeshState, STATE } from './MeshState.js';
 
 /** A hit, with the fields of three.js's. */
 export interface Intersection<Mesh = unknown> {
@@ -42,13 +43,17 @@ export function findHandles(
   return engine.readWords(scratch.words[(LIST + myr_found.handles) / 4], scratch.words[(LIST + myr_found.count) / 4]);
 }
 
-function readHit(state: MeshState, geometry: NativeGeometry, data: DataView, at: number): Intersection {
+type Mesh = { [STATE]: () => MeshState };
+
+function readHit(mesh: Mesh, data: DataView, at: number): Intersection {
+  const state = mesh[STATE]();
   const { factory } = state;
+  const geometry = state.geometry as NativeGeometry;
   const corners = at + myr_hit.vertices;
   const hit: Intersection = {
     distance: data.getFloat64(at + myr_hit.distance, true),
     point: vectorAt(data, at + myr_hit.point, factory),
-    object: state.owner,
+    object: mesh,
     handle: data.getUint32(at + myr_hit.handle, true),
     faceIndex: data.getUint32(at + myr_hit.triangle, true) + geometry.firstTriangle,
     face: {
@@ -67,19 +72,13 @@ function readHit(state: MeshState, geometry: NativeGeometry, data: DataView, at:
   return hit;
 }
 
-/** Appends the hits on the given `myr_side` of the triangles. */
-export function raycast(
-  method: string,
-  state: MeshState,
-  raycaster: RaycasterLike,
-  side: number,
-  intersects: Intersection[],
-): void {
+function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: number): Intersection[] {
+  const state = owner[STATE]();
   const { engine } = state;
   const { scratch } = engine;
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
-  const mesh = state.sync(method);
+  const mesh = state.sync(method, 'query', 'triangles');
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);
@@ -90,6 +89,25 @@ export function raycast(
   const data = engine.heap();
   const first = words[(LIST + myr_hits.items) / 4];
   const count = words[(LIST + myr_hits.count) / 4];
-  for (let i = 0; i < count; i++)
-    intersects.push(readHit(state, state.geometry as NativeGeometry, data, first + i * myr_hit.sizeof));
+  const hits: Intersection[] = [];
+  for (let i = 0; i < count; i++) hits.push(readHit(owner, data, first + i * myr_hit.sizeof));
+  return hits;
+}
+
+/** Appends the hits on the given `myr_side` of the triangles. */
+export function raycast(
+  method: string,
+  mesh: Mesh,
+  raycaster: RaycasterLike,
+  side: number,
+  intersects: Intersection[],
+): void {
+  let hits = cast(method, mesh, raycaster, side);
+  const geometry = mesh[STATE]().ownGeometry as object;
+  // Tools such as three-mesh-bvh reorder the index and do not flag it. The same triangles are hit, under old numbers.
+  if (!hits.every(({ faceIndex, face }) => hasTriangle(geometry, faceIndex, face))) {
+    releaseGeometry(geometry);
+    hits = cast(method, mesh, raycaster, side);
+  }
+  for (const hit of hits) intersects.push(hit);
 }

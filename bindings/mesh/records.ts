@@ -47,8 +47,8 @@ function readColumns({ floats, words }: Scratch): number[][] {
 
 export function takeInstance(method: string, state: MeshState, handle: number): InstanceRecord {
   const { engine } = state;
-  const pool = state.flushPool(method);
-  const group = engine.c._myr_pool_group_of(pool, whole(method, 'handle', handle));
+  const pool = state.readLinksOf(method, whole(method, 'handle', handle));
+  const group = engine.c._myr_pool_group_of(pool, handle);
   const record: Record<string, unknown> = group ? { handle, group: groupOf(engine.readString(group)) } : { handle };
   engine.check(method, engine.c._myr_pool_take_record(pool, handle, engine.scratch.pointer));
   const values = readColumns(engine.scratch);

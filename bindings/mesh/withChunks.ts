@@ -14,19 +14,19 @@ export interface ChunkMembers {
 export function withChunks<Base extends Constructor<InstanceMembers>>(base: Base): Constructor<ChunkMembers> & Base {
   abstract class WithChunks extends base implements ChunkMembers {
     get chunkCount(): number {
-      const { engine } = this[STATE];
-      return engine.c._myr_pool_chunk_count(this[STATE].flushPool('chunkCount'));
+      const { engine } = this[STATE]();
+      return engine.c._myr_pool_chunk_count(this[STATE]().flushPool('chunkCount'));
     }
 
     removeGroup(group: Group): number {
-      const { engine } = this[STATE];
+      const { engine } = this[STATE]();
       const method = 'removeGroup';
       const removed = engine.c._myr_pool_remove_group(
-        this[STATE].flushPool(method),
+        this[STATE]().flushPool(method),
         engine.temporaryString(method, groupName(method, group)),
       );
       engine.freeTemporaries();
-      this[STATE].edited(method, MYR_OK);
+      this[STATE]().edited(method, MYR_OK);
       return removed;
     }
   }

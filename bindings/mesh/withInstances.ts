@@ -44,10 +44,8 @@ import { loadSnapshot, saveSnapshot } from './snapshots.js';
 /** Leaves the instance's value in the scratch space. */
 export function readByHandle(method: string, state: MeshState, handle: number, column: number): void {
   const { engine } = state;
-  engine.check(
-    method,
-    engine.c._myr_pool_get(state.flushPool(method), whole(method, 'handle', handle), column, engine.scratch.pointer),
-  );
+  const pool = state.readLinksOf(method, whole(method, 'handle', handle));
+  engine.check(method, engine.c._myr_pool_get(pool, handle, column, engine.scratch.pointer));
 }
 
 /** Writes the value that is in the scratch space. */
@@ -61,28 +59,28 @@ export function writeByHandle(method: string, state: MeshState, handle: number, 
 
 export function withInstances<Base extends Constructor>(base: Base): Constructor<InstanceMembers> & Base {
   abstract class WithInstances extends base implements InstanceMembers {
-    declare [STATE]: MeshState;
+    declare [STATE]: () => MeshState;
     declare perObjectFrustumCulled: boolean;
     declare sortObjects: boolean;
 
     get instanceCount(): number {
-      const { engine } = this[STATE];
-      return engine.c._myr_pool_instance_count(this[STATE].flushPool('instanceCount'));
+      const { engine } = this[STATE]();
+      return engine.c._myr_pool_instance_count(this[STATE]().flushPool('instanceCount'));
     }
 
     get capacity(): number {
-      const { engine } = this[STATE];
-      return engine.c._myr_pool_capacity(this[STATE].flushPool('capacity'));
+      const { engine } = this[STATE]();
+      return engine.c._myr_pool_capacity(this[STATE]().flushPool('capacity'));
     }
 
     get maxCapacity(): number {
-      const { engine } = this[STATE];
-      return engine.c._myr_pool_max_capacity(this[STATE].flushPool('maxCapacity'));
+      const { engine } = this[STATE]();
+      return engine.c._myr_pool_max_capacity(this[STATE]().flushPool('maxCapacity'));
     }
 
     addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number {
       const method = 'addInstance';
-      const state = this[STATE];
+      const state = this[STATE]();
       const { engine } = state;
       const { floats, pointer } = engine.scratch;
       if (matrix != null) putMatrix(method, 'matrix', matrix, floats);
@@ -101,88 +99,86 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
 
     removeInstance(handle: number): this {
       const method = 'removeInstance';
-      const state = this[STATE];
+      const state = this[STATE]();
       state.edited(method, state.engine.c._myr_pool_remove(state.flushPool(method), whole(method, 'handle', handle)));
       return this;
     }
 
     hasInstance(handle: number): boolean {
-      const { engine } = this[STATE];
-      const pool = this[STATE].flushPool('hasInstance');
+      const { engine } = this[STATE]();
+      const pool = this[STATE]().flushPool('hasInstance');
       return number('hasInstance', 'handle', handle) >>> 0 === handle && engine.c._myr_pool_has(pool, handle) !== 0;
     }
 
     handles(): Uint32Array {
-      return allHandles('handles', this[STATE]);
+      return allHandles('handles', this[STATE]());
     }
 
     addInstances(data: InstanceData): Uint32Array {
-      return addInstances('addInstances', this[STATE], data);
+      return addInstances('addInstances', this[STATE](), data);
     }
 
     updateInstances(handles: ArrayLike<number> | null, data: InstanceData): this {
-      updateInstances('updateInstances', this[STATE], handles, data);
+      updateInstances('updateInstances', this[STATE](), handles, data);
       return this;
     }
 
     removeInstances(handles: ArrayLike<number>): this {
-      removeInstances('removeInstances', this[STATE], handles);
+      removeInstances('removeInstances', this[STATE](), handles);
       return this;
     }
 
     clearInstances(): this {
-      const { engine } = this[STATE];
-      engine.c._myr_pool_clear(this[STATE].flushPool('clearInstances'));
-      this[STATE].edited('clearInstances', MYR_OK);
+      this[STATE]().clear('clearInstances');
       return this;
     }
 
     getInstanceMatrix<T extends Matrix | NumberArray>(handle: number, target: T): T {
-      const { scratch } = this[STATE].engine;
-      readByHandle('getInstanceMatrix', this[STATE], handle, MYR_COLUMN_MATRIX);
+      const { scratch } = this[STATE]().engine;
+      readByHandle('getInstanceMatrix', this[STATE](), handle, MYR_COLUMN_MATRIX);
       return takeMatrix('getInstanceMatrix', scratch.floats, target);
     }
 
     setInstanceMatrix(handle: number, matrix: MatrixLike): this {
-      const { scratch } = this[STATE].engine;
+      const { scratch } = this[STATE]().engine;
       putMatrix('setInstanceMatrix', 'matrix', matrix, scratch.floats);
-      writeByHandle('setInstanceMatrix', this[STATE], handle, MYR_COLUMN_MATRIX);
+      writeByHandle('setInstanceMatrix', this[STATE](), handle, MYR_COLUMN_MATRIX);
       return this;
     }
 
     getInstanceColor<T extends Rgb | NumberArray>(handle: number, target: T): T {
-      const { scratch } = this[STATE].engine;
-      readByHandle('getInstanceColor', this[STATE], handle, MYR_COLUMN_COLOR);
+      const { scratch } = this[STATE]().engine;
+      readByHandle('getInstanceColor', this[STATE](), handle, MYR_COLUMN_COLOR);
       return takeVector('getInstanceColor', scratch.floats, target, 3, 'rgb');
     }
 
     setInstanceColor(handle: number, color: ColorLike): this {
-      const { scratch } = this[STATE].engine;
+      const { scratch } = this[STATE]().engine;
       putColor('setInstanceColor', 'color', color, scratch.floats);
-      writeByHandle('setInstanceColor', this[STATE], handle, MYR_COLUMN_COLOR);
+      writeByHandle('setInstanceColor', this[STATE](), handle, MYR_COLUMN_COLOR);
       return this;
     }
 
     getInstanceVisible(handle: number): boolean {
-      const { scratch } = this[STATE].engine;
-      readByHandle('getInstanceVisible', this[STATE], handle, MYR_COLUMN_VISIBLE);
+      const { scratch } = this[STATE]().engine;
+      readByHandle('getInstanceVisible', this[STATE](), handle, MYR_COLUMN_VISIBLE);
       return scratch.floats[0] !== 0;
     }
 
     setInstanceVisible(handle: number, visible: boolean): this {
-      const { scratch } = this[STATE].engine;
+      const { scratch } = this[STATE]().engine;
       scratch.floats[0] = boolean('setInstanceVisible', 'visible', visible) ? 1 : 0;
-      writeByHandle('setInstanceVisible', this[STATE], handle, MYR_COLUMN_VISIBLE);
+      writeByHandle('setInstanceVisible', this[STATE](), handle, MYR_COLUMN_VISIBLE);
       return this;
     }
 
     getInstanceAttribute(handle: number, name: string): number | number[];
     getInstanceAttribute<T extends NumberArray | Vector2 | Rgb>(handle: number, name: string, target: T): T;
     getInstanceAttribute(handle: number, name: string, target?: object): unknown {
-      const { scratch } = this[STATE].engine;
+      const { scratch } = this[STATE]().engine;
       const method = 'getInstanceAttribute';
-      const { column, itemSize } = this[STATE].attribute(method, name);
-      readByHandle(method, this[STATE], handle, column);
+      const { column, itemSize } = this[STATE]().attribute(method, name);
+      readByHandle(method, this[STATE](), handle, column);
       if (target === undefined && itemSize === 1) return scratch.floats[0];
       return takeVector(
         method,
@@ -194,9 +190,9 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     setInstanceAttribute(handle: number, name: string, value: AttributeValue): this {
-      const { scratch } = this[STATE].engine;
+      const { scratch } = this[STATE]().engine;
       const method = 'setInstanceAttribute';
-      const { column, itemSize } = this[STATE].attribute(method, name);
+      const { column, itemSize } = this[STATE]().attribute(method, name);
       if (typeof value === 'number' && itemSize === 1) scratch.floats[0] = value;
       else
         putVector(
@@ -208,76 +204,76 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
           itemSize,
           (value as Rgb | undefined)?.r === undefined ? 'xyzw' : 'rgba',
         );
-      writeByHandle(method, this[STATE], handle, column);
+      writeByHandle(method, this[STATE](), handle, column);
       return this;
     }
 
     reserve(capacity: number): this {
-      const { engine } = this[STATE];
-      this[STATE].edited(
+      const { engine } = this[STATE]();
+      this[STATE]().edited(
         'reserve',
-        engine.c._myr_pool_reserve(this[STATE].flushPool('reserve'), whole('reserve', 'capacity', capacity)),
+        engine.c._myr_pool_reserve(this[STATE]().flushPool('reserve'), whole('reserve', 'capacity', capacity)),
       );
       return this;
     }
 
     shrinkToFit(): this {
-      const { engine } = this[STATE];
-      this[STATE].edited('shrinkToFit', engine.c._myr_pool_shrink_to_fit(this[STATE].flushPool('shrinkToFit')));
+      const { engine } = this[STATE]();
+      this[STATE]().edited('shrinkToFit', engine.c._myr_pool_shrink_to_fit(this[STATE]().flushPool('shrinkToFit')));
       return this;
     }
 
     defragment(): number {
-      const { engine } = this[STATE];
-      const moved = engine.c._myr_pool_defragment(this[STATE].flushPool('defragment'));
-      this[STATE].edited('defragment', MYR_OK);
+      const { engine } = this[STATE]();
+      const moved = engine.c._myr_pool_defragment(this[STATE]().flushPool('defragment'));
+      this[STATE]().edited('defragment', MYR_OK);
       return moved;
     }
 
     takeInstance(handle: number): InstanceRecord {
-      return takeInstance('takeInstance', this[STATE], handle);
+      return takeInstance('takeInstance', this[STATE](), handle);
     }
 
     restoreInstance(record: InstanceRecord): this {
-      restoreInstance('restoreInstance', this[STATE], record);
+      restoreInstance('restoreInstance', this[STATE](), record);
       return this;
     }
 
     serialize(): Uint8Array {
-      const { engine } = this[STATE];
-      return saveSnapshot('serialize', engine, this[STATE].flushPool('serialize'));
+      const { engine } = this[STATE]();
+      return saveSnapshot('serialize', engine, this[STATE]().readLinks('serialize'));
     }
 
     deserialize(bytes: ArrayBufferLike | ArrayBufferView): this {
-      const { engine } = this[STATE];
-      loadSnapshot('deserialize', engine, this[STATE].flushPool('deserialize'), bytes);
-      this[STATE].replaced('deserialize');
+      const { engine } = this[STATE]();
+      loadSnapshot('deserialize', engine, this[STATE]().flushPool('deserialize'), bytes);
+      this[STATE]().replaced('deserialize');
       return this;
     }
 
     get boundingBox(): Box {
-      return this[STATE].bounds.box.get('boundingBox');
+      return this[STATE]().bounds.box.get('boundingBox');
     }
 
     // three.js's constructors assign to properties before the mesh has a state.
     set boundingBox(box: Box | null) {
-      this[STATE]?.bounds.box.set('boundingBox', box);
+      this[STATE]?.().bounds.box.set('boundingBox', box);
     }
 
     get boundingSphere(): Sphere {
-      return this[STATE].bounds.sphere.get('boundingSphere');
+      return this[STATE]().bounds.sphere.get('boundingSphere');
     }
 
     set boundingSphere(sphere: Sphere | null) {
-      this[STATE]?.bounds.sphere.set('boundingSphere', sphere);
+      this[STATE]?.().bounds.sphere.set('boundingSphere', sphere);
     }
 
     computeBoundingBox(): void {
-      this[STATE].bounds.box.compute('computeBoundingBox');
+      this[STATE]().bounds.box.compute('computeBoundingBox');
     }
 
     computeBoundingSphere(): void {
-      this[STATE].bounds.sphere.compute('computeBoundingSphere');
+      this[STATE]().bounds.sphere.compute('computeBoundingSphere');
     }
 
     addLevel(geometry: GeometryLike, distance: number, hysteresis = 0): this {
@@ -287,13 +283,13 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
         distance: number(method, 'distance', distance),
         hysteresis: number(method, 'hysteresis', hysteresis),
       };
-      this[STATE].setLevels(method, [...this[STATE].levels, level]);
+      this[STATE]().setLevels(method, [...this[STATE]().levels, level]);
       return this;
     }
 
     removeLevel(geometry: GeometryLike): this {
       const method = 'removeLevel';
-      const state = this[STATE];
+      const state = this[STATE]();
       state.flushPool(method);
       const kept = state.levels.filter((level) => level.geometry !== geometry);
       if (kept.length === state.levels.length)
@@ -303,54 +299,54 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     queryBox(box: { min: VectorLike; max: VectorLike }): Uint32Array {
-      const { engine } = this[STATE];
+      const { engine } = this[STATE]();
       const { scratch } = engine;
       return findHandles(
         'queryBox',
         engine,
         engine.c._myr_mesh_query_box,
-        this[STATE].sync('queryBox'),
+        this[STATE]().sync('queryBox'),
         putBox('queryBox', scratch, 'box', box),
       );
     }
 
     querySphere(sphere: { center: VectorLike; radius: number }): Uint32Array {
-      const { engine } = this[STATE];
+      const { engine } = this[STATE]();
       const { scratch } = engine;
       return findHandles(
         'querySphere',
         engine,
         engine.c._myr_mesh_query_sphere,
-        this[STATE].sync('querySphere'),
+        this[STATE]().sync('querySphere'),
         putSphere('querySphere', scratch, 'sphere', sphere),
       );
     }
 
     queryFrustum(camera: CameraLike): Uint32Array {
-      const { engine } = this[STATE];
+      const { engine } = this[STATE]();
       const { scratch } = engine;
       return findHandles(
         'queryFrustum',
         engine,
         engine.c._myr_mesh_query_frustum,
-        this[STATE].sync('queryFrustum'),
+        this[STATE]().sync('queryFrustum'),
         putCamera('queryFrustum', scratch, camera),
       );
     }
 
     dispose(): void {
-      this[STATE].releaseCaches('dispose');
-      this[STATE].dispatch({ type: 'dispose' });
+      this[STATE]().releaseCaches('dispose');
+      this[STATE]().dispatch({ type: 'dispose' });
     }
 
     delete(): void {
-      if (this[STATE].deleted) return;
-      this[STATE].delete();
-      this[STATE].dispatch({ type: 'dispose' });
+      if (this[STATE]().deleted) return;
+      this[STATE]().delete();
+      this[STATE]().dispatch({ type: 'dispose' });
     }
 
     isDeleted(): boolean {
-      return this[STATE].deleted;
+      return this[STATE]().deleted;
     }
 
     [Symbol.dispose](): void {

@@ -187,9 +187,10 @@ export class Renderer extends Emitter<RendererEvents> {
     const method = 'render';
     const pointer = this[NATIVE](method);
     const drawn = this.#spare;
+    const zoom = number(method, 'camera.zoom', camera?.zoom ?? 1);
     drawn.length = 0;
-    if (Array.isArray(meshes)) for (let i = 0; i < meshes.length; i++) this.#list(meshes[i], drawn);
-    else this.#list(meshes as Drawable, drawn);
+    if (Array.isArray(meshes)) for (let i = 0; i < meshes.length; i++) this.#list(meshes[i], drawn, zoom);
+    else this.#list(meshes as Drawable, drawn, zoom);
     this.#items.length = (drawn.length * myr_render_item.sizeof) / 4;
 
     putLight('ambientLight', this.ambientLight, myr_lights.ambient);
@@ -222,15 +223,17 @@ export class Renderer extends Emitter<RendererEvents> {
     this.#pastError = this.#lateError;
   }
 
-  #list(mesh: Drawable, drawn: Drawable[]): void {
+  #list(mesh: Drawable, drawn: Drawable[], zoom: number): void {
     let onGpu = 0;
-    if (mesh instanceof InstancedMeshBase) mesh[STATE].flushPool('render');
+    if (mesh instanceof InstancedMeshBase) mesh[STATE]().flushPool('render');
     else if (mesh?.[NATIVE]) onGpu = mesh[NATIVE](this);
     else throw wrongType('render', 'a mesh', mesh, "a mesh from 'myriad-mesh', or an array of them");
     if (!mesh.visible || !mesh.geometry) return;
     if (!mesh.material) this.#defaultMaterial ??= new Material();
     const at = drawn.length * myr_render_item.sizeof;
-    this.#items[(at + myr_render_item.mesh) / 4] = onGpu || (mesh as Mesh)[STATE].sync('render');
+    const native = onGpu || (mesh as Mesh)[STATE]().sync('render', 'draw', 'triangles');
+    rootEngine().c._myr_mesh_set_viewer(native, 0, 0, 0, 0, zoom);
+    this.#items[(at + myr_render_item.mesh) / 4] = native;
     this.#items[(at + myr_render_item.material) / 4] = nativeMaterial(
       'render',
       mesh.material ?? (this.#defaultMaterial as Material),

@@ -1,6 +1,6 @@
-import { InstancedMesh, type InstancedMeshJSON, type JSONMeta } from 'three';
+import { InstancedMesh, type InstancedMeshJSON, type JSONMeta, Layers, type Object3D } from 'three';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
-import { fitGate } from './drawing/Gate.js';
+import type { Owner } from './common.js';
 import { threeEngine } from './engine.js';
 import { asStock, type StockCopy, stockCopy } from './stockCopy.js';
 
@@ -24,53 +24,91 @@ function refuse(member: string): never {
   throw new TypeError(`${member}: this child only shows its ChunkedInstancedMesh; edit that.`);
 }
 
+/** The chunked mesh's layers, but with a test that renderers fail. */
+class UndrawnLayers extends Layers {
+  /** While a traversal visits the object, the test is the usual one. Renderers walk the scene by themselves. */
+  isVisited = false;
+
+  constructor(owner: Owner) {
+    super();
+    const set = (mask: number) => Object.assign(owner.layers, { mask });
+    Object.defineProperty(this, 'mask', { get: () => owner.layers.mask, set });
+  }
+
+  override test(layers: Layers): boolean {
+    return this.isVisited && super.test(layers);
+  }
+}
+
+const copies = new WeakMap<MeshState, { version: number; copy: WeakRef<StockCopy> }>();
+
+function keptCopy(method: string, state: MeshState): StockCopy {
+  const version = threeEngine().c._myr_pool_version(state.flushPool(method));
+  const known = copies.get(state);
+  const kept = version === known?.version && known.copy.deref();
+  if (kept) return kept;
+  const copy = stockCopy(method, state);
+  copies.set(state, { version, copy: new WeakRef(copy) });
+  return copy;
+}
+
+function visit({ layers }: ChunkContents, traversal: () => void): void {
+  Object.assign(layers, { isVisited: true });
+  try {
+    traversal();
+  } finally {
+    Object.assign(layers, { isVisited: false });
+  }
+}
+
 /**
- * The one child that stands for a chunked mesh's chunks. Renderers find the chunks behind it. Exporters and other
- * tools find a stock mesh of all the instances, which is put together when they first ask.
+ * The one child that stands for a chunked mesh's chunks. Renderers skip it, and draw the chunks that are under it.
+ * Exporters and other tools find a stock mesh of all the instances, which is put together when they first ask.
  */
 export class ChunkContents extends InstancedMesh {
-  declare readonly [STATE]: MeshState;
-  #copy: WeakRef<StockCopy> | undefined;
-  #version = 0;
+  declare readonly [STATE]: () => MeshState;
 
   constructor(state: MeshState) {
     super(undefined, undefined, 0);
-    this[STATE] = state;
+    const owner = state.owner as Owner;
+    const layers = new UndrawnLayers(owner);
+    this[STATE] = () => state;
     this.matrixAutoUpdate = false;
+    Object.defineProperty(this, 'layers', {
+      get: () => layers,
+      set: (given) => Object.assign(owner, { layers: given }),
+    });
   }
 
-  #stockCopy(method: string): StockCopy {
-    const engine = threeEngine();
-    const version = engine.c._myr_pool_version(this[STATE].flushPool(method));
-    const kept = version === this.#version && this.#copy?.deref();
-    if (kept) return kept;
-    const copy = stockCopy(method, this[STATE]);
-    this.#copy = new WeakRef(copy);
-    this.#version = version;
-    return copy;
+  override traverse(callback: (object: Object3D) => unknown): void {
+    visit(this, () => super.traverse(callback));
+  }
+
+  override traverseVisible(callback: (object: Object3D) => unknown): void {
+    visit(this, () => super.traverseVisible(callback));
   }
 
   /** The chunked mesh itself gives the hits. */
   override raycast(): void {}
 
   override computeBoundingBox(): void {
-    this[STATE].bounds.box.compute('computeBoundingBox');
+    this[STATE]().bounds.box.compute('computeBoundingBox');
   }
 
   override computeBoundingSphere(): void {
-    this[STATE].bounds.sphere.compute('computeBoundingSphere');
+    this[STATE]().bounds.sphere.compute('computeBoundingSphere');
   }
 
   /** It holds nothing of its own to free. */
   override dispose(): void {}
 
   override clone(): this {
-    const copy = stockCopy('clone', this[STATE]);
+    const copy = stockCopy('clone', this[STATE]());
     return new InstancedMesh(undefined, undefined, 0).copy(asStock(this, copy)) as this;
   }
 
   override toJSON(meta?: JSONMeta): InstancedMeshJSON {
-    return super.toJSON.call(asStock(this, stockCopy('toJSON', this[STATE])), meta);
+    return super.toJSON.call(asStock(this, stockCopy('toJSON', this[STATE]())), meta);
   }
 
   static {
@@ -78,17 +116,17 @@ export class ChunkContents extends InstancedMesh {
     for (const key of FOLLOWED) {
       Object.defineProperty(prototype, key, {
         get(this: ChunkContents) {
-          return this[STATE] && Reflect.get(this[STATE].owner, key);
+          return this[STATE] && Reflect.get(this[STATE]().owner, key);
         },
         set(this: ChunkContents, value: unknown) {
-          if (this[STATE]) Reflect.set(this[STATE].owner, key, value);
+          if (this[STATE]) Reflect.set(this[STATE]().owner, key, value);
         },
       });
     }
     for (const key of COPIED) {
       Object.defineProperty(prototype, key, {
         get(this: ChunkContents) {
-          return this.#stockCopy(key)[key];
+          return keptCopy(key, this[STATE]())[key];
         },
         set(this: ChunkContents) {
           if (this[STATE]) refuse(key);
@@ -96,6 +134,5 @@ export class ChunkContents extends InstancedMesh {
       });
     }
     for (const key of SETTERS) prototype[key] = () => refuse(key);
-    fitGate(prototype);
   }
 }

@@ -7,7 +7,11 @@ import { withChunks } from '../mesh/withChunks.js';
 import { ChunkContents } from './ChunkContents.js';
 import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
+import { refuseInstancedAttributes } from './drawing/plan.js';
+import { allowInSubclasses } from './ownProperties.js';
 import { withThreeMembers } from './withThreeMembers.js';
+
+const CONTENTS = Symbol('myriad-mesh contents');
 
 type Materials = Material | Material[];
 
@@ -21,7 +25,8 @@ export class ChunkedInstancedMesh<
 > extends withChunks(SharedGroup)<EventMap> {
   geometry: TGeometry;
   material: TMaterial;
-  readonly #contents: ChunkContents;
+  /** @internal */
+  declare readonly [CONTENTS]: () => ChunkContents;
 
   constructor(geometry?: TGeometry, material?: TMaterial, options?: ChunkedMeshOptions) {
     const method = 'new ChunkedInstancedMesh';
@@ -30,10 +35,17 @@ export class ChunkedInstancedMesh<
     this.material = material ?? (new MeshBasicMaterial() as Material as TMaterial);
     this.perObjectFrustumCulled = false;
     this.sortObjects = false;
-    this[STATE] = createState(method, this, chunkedOptions(method, options));
-    this.#contents = new ChunkContents(this[STATE]);
-    this[DRAWING] = new Drawing(this[STATE], this.#contents);
-    this.add(this.#contents);
+    const chosen = chunkedOptions(method, options);
+    if (geometry?.isBufferGeometry)
+      refuseInstancedAttributes(method, geometry, new Set(Object.keys(chosen.attributes ?? {})));
+    const state = createState(method, this, chosen);
+    const contents = new ChunkContents(state);
+    const drawing = new Drawing(state, contents);
+    this[STATE] = () => state;
+    this[DRAWING] = () => drawing;
+    this[CONTENTS] = () => contents;
+    this.add(contents);
+    drawing.placeChildren();
   }
 
   /** A `group` is kept in chunks of its own. */
@@ -43,12 +55,12 @@ export class ChunkedInstancedMesh<
 
   /** Removes the children that were added to it. The instances stay. */
   override clear(): this {
-    return this.remove(...this.children.filter((child) => child !== this.#contents));
+    return this.remove(...this.children.filter((child) => !(child instanceof ChunkContents)));
   }
 
   override updateMatrixWorld(force?: boolean): void {
     // Code that empties every group must not take the instances off the screen for good.
-    if (this.#contents.parent !== this) this.add(this.#contents);
+    if (this[CONTENTS]().parent?.id !== this.id) this.add(this[CONTENTS]());
     super.updateMatrixWorld(force);
   }
 
@@ -56,14 +68,19 @@ export class ChunkedInstancedMesh<
   override copy(source: Object3D, recursive = true): this {
     if (!(source instanceof ChunkedInstancedMesh))
       throw wrongType('copy', 'source', source, 'a mesh of the same class');
-    if (source === this) return this;
-    this[STATE].copy('copy', source[STATE], () => {
+    if (source[STATE]() === this[STATE]()) return this;
+    this[STATE]().copy('copy', source[STATE](), () => {
       const { geometry, material, perObjectFrustumCulled, sortObjects } = source;
       super.copy(source, false);
       Object.assign(this, { geometry, perObjectFrustumCulled, sortObjects });
       this.material = Array.isArray(material) ? material.slice() : material;
-      for (const child of recursive ? source.children : []) if (child !== source.#contents) this.add(child.clone());
+      for (const child of recursive ? source.children : [])
+        if (!(child instanceof ChunkContents)) this.add(child.clone());
     });
     return this;
+  }
+
+  static {
+    allowInSubclasses(ChunkedInstancedMesh.prototype, ['capacity', 'maxCapacity', 'instanceCount', 'chunkCount']);
   }
 }

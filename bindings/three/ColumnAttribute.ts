@@ -1,38 +1,128 @@
-import { type BufferAttribute, InstancedBufferAttribute, type TypedArray } from 'three';
-import type { ColumnView } from '../mesh/ColumnView.js';
+import { type BufferAttribute, InstancedBufferAttribute, StaticDrawUsage } from 'three';
+import { isStorage, ROWS, type Rows } from '../mesh/Rows.js';
+import { Uploads } from './drawing/Uploads.js';
+import { threeEngine } from './engine.js';
 
-/** `instanceMatrix` or `instanceColor`, as the caller sees it. No renderer does, so its `usage` has no effect. */
-export class ColumnAttribute extends InstancedBufferAttribute {
-  /** @internal */
-  readonly view: ColumnView;
+const UPLOADS = Symbol('myriad-mesh uploads');
 
-  constructor(view: ColumnView) {
-    super(new Float32Array(), view.itemSize);
-    this.view = view;
-    this.updateRanges = view.ranges;
-    Object.defineProperties(this, {
-      array: {
-        get: () => view.array,
-        set(array: TypedArray) {
-          if (array !== view.array) view.link({ array });
-        },
-      },
-      // BufferAttribute.copy assigns it, after the array from which it follows.
-      count: { get: () => view.count, set() {} },
-    });
+function afterUpload(this: ColumnAttribute): void {
+  this[UPLOADS]().uploadedToGl();
+  this[UPLOADS]().callersCallback?.call(this);
+}
+
+/** `instanceMatrix` or `instanceColor`. Callers and renderers use it as a stock attribute. */
+class ColumnAttribute extends InstancedBufferAttribute {
+  declare readonly [ROWS]: () => Rows;
+  declare readonly [UPLOADS]: () => Uploads;
+
+  constructor(rows: Rows) {
+    super(new Float32Array(), rows.itemSize);
+    const uploads = new Uploads(rows, this);
+    this[ROWS] = () => rows;
+    this[UPLOADS] = () => uploads;
+    this.updateRanges = rows.ranges;
   }
 
   override set needsUpdate(value: boolean) {
-    if (!value) return;
-    this.view.announce();
-    this.version++;
+    if (value) this[UPLOADS]().announce();
   }
 
   override addUpdateRange(start: number, count: number): void {
-    this.view.addRange(start, count);
+    this[ROWS]().addRange(start, count);
+  }
+
+  override clearUpdateRanges(): void {
+    this[UPLOADS]().clearRanges();
+  }
+
+  override addEventListener(type: never, listener: never): void {
+    super.addEventListener(type, listener);
+    this[UPLOADS]().uploadedToGpu();
+  }
+
+  override dispose(): void {
+    // r172 has no such method.
+    super.dispose?.();
+    this[UPLOADS]().freedOnGpu();
   }
 
   override clone(): BufferAttribute {
-    return new InstancedBufferAttribute(this.array, this.itemSize).copy(this);
+    return new InstancedBufferAttribute(new Float32Array(), this.itemSize).copy(this);
   }
+
+  static {
+    // The stock constructor assigns these before there are rows.
+    const accessors: PropertyDescriptorMap & ThisType<ColumnAttribute> = {
+      onUploadCallback: {
+        get: () => afterUpload,
+        set(callback) {
+          if (callback !== afterUpload) this[UPLOADS]().callersCallback = callback;
+        },
+      },
+      array: {
+        get() {
+          return this[UPLOADS]().array;
+        },
+        set(array) {
+          if (this[ROWS]) this[ROWS]().array = array;
+        },
+      },
+      count: {
+        get() {
+          return this[ROWS]().count;
+        },
+        // BufferAttribute.copy assigns it, after the array from which it follows.
+        set() {},
+      },
+      version: {
+        get() {
+          return this[UPLOADS]().pollVersion();
+        },
+        set() {
+          this[UPLOADS]?.().announce();
+        },
+      },
+      usage: {
+        get() {
+          return this[UPLOADS]().readUsage();
+        },
+        set(usage = StaticDrawUsage) {
+          if (this[UPLOADS]) this[UPLOADS]().usage = usage;
+        },
+      },
+      // Keeps WebGLRenderer from uploading an array that it cannot take. The mesh is then drawn from its column.
+      isGLBufferAttribute: {
+        get() {
+          return this[UPLOADS]().isUploadable ? undefined : true;
+        },
+      },
+    };
+    Object.defineProperties(ColumnAttribute.prototype, accessors);
+  }
+}
+
+/** The caller's own attribute, if that is the rows' home and three.js can draw from it. */
+export function assignedAttribute({ source }: Rows): InstancedBufferAttribute | undefined {
+  const attribute = source as InstancedBufferAttribute | undefined;
+  const drawable =
+    attribute?.isInstancedBufferAttribute && (attribute.array instanceof Float32Array || isStorage(source));
+  return drawable ? attribute : undefined;
+}
+
+/** Of our attribute for these rows, if anyone has asked for one. */
+export function uploadsOf(rows: Rows): Uploads | undefined {
+  const attribute = rows.attributes[threeEngine().id] as ColumnAttribute | undefined;
+  return attribute && !assignedAttribute(rows) ? attribute[UPLOADS]() : undefined;
+}
+
+export function attributeOf(rows: Rows): InstancedBufferAttribute {
+  const assigned = assignedAttribute(rows);
+  if (assigned) return assigned;
+  const { id } = threeEngine();
+  const known = rows.attributes[id] as ColumnAttribute | undefined;
+  if (known?.[UPLOADS]().staysInUse()) return known;
+  const attribute = new ColumnAttribute(rows);
+  if (known) attribute.setUsage(known[UPLOADS]().usage).name = known.name;
+  rows.attributes[id] = attribute;
+  return attribute;
 }

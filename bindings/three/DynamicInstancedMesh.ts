@@ -1,59 +1,50 @@
 import {
   type BufferGeometry,
   type DataTexture,
-  type InstancedBufferAttribute,
   InstancedMesh,
   type InstancedMeshJSON,
   type JSONMeta,
   type Material,
   Mesh,
+  type Object3D,
 } from 'three';
 import { wrongType } from '../engine/errors.js';
-import type { ColumnView } from '../mesh/ColumnView.js';
 import type { HandleMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
 import { type IndexMembers, withIndices } from '../mesh/withIndices.js';
 import type { ColorLike, MatrixLike } from '../shapes.js';
-import { ColumnAttribute } from './ColumnAttribute.js';
+import { attributeOf } from './ColumnAttribute.js';
 import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
-import { fitGate } from './drawing/Gate.js';
+import type { DrawTarget } from './drawing/DrawTarget.js';
+import { callersHook, createHook, HOOKS, TARGET } from './drawing/hooks.js';
+import { showDuringDraws } from './drawing/shownMembers.js';
+import { copyStock } from './fromStock.js';
+import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
 import { asStock, stockCopy } from './stockCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
 
 type Materials = Material | Material[];
 
-/** What `Object3D.copy` leaves behind, and a converted mesh needs. */
-const NOT_COPIED = [
-  'customDepthMaterial',
-  'customDistanceMaterial',
-  'onBeforeRender',
-  'onAfterRender',
-  'onBeforeShadow',
-  'onAfterShadow',
-] as const;
-
-/** glTF may give colours as normalised integers, and with alpha. */
-function plainColors(source: InstancedBufferAttribute, mostRows: number): { array: Float32Array } {
-  const array = new Float32Array(Math.min(source.count, mostRows) * 3);
-  return { array: array.map((_, i) => source.getComponent(Math.floor(i / 3), i % 3)) };
-}
-
-function createAttribute(view: ColumnView): InstancedBufferAttribute {
-  return new ColumnAttribute(view);
+/** `source` for `Mesh.copy`, which would also assign its count, after the instances have been copied. */
+function asObject(source: InstancedMesh, { count }: InstancedMesh): InstancedMesh {
+  return Object.create(source, { count: { value: count } });
 }
 
 /** What the stock class lacks. Its own members keep their types, so that subclasses written for it still compile. */
 interface AddedMembers extends HandleMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {
   /** @internal */
-  [DRAWING]: Drawing;
+  [DRAWING]: () => Drawing;
 }
 
 // In two steps, since TypeScript drops the type parameters in a nested call.
 const WithHandles = withThreeMembers(InstancedMesh);
-const SharedMesh: Constructor<AddedMembers> & typeof InstancedMesh = withIndices(WithHandles, createAttribute);
+const SharedMesh: Constructor<AddedMembers> & typeof InstancedMesh = withIndices(WithHandles, {
+  of: attributeOf,
+  drawsStorage: true,
+});
 
 export interface DynamicInstancedMesh {
   /** Grows the mesh if `index` is past its capacity. The row is drawn once `count` covers it. */
@@ -66,14 +57,23 @@ export class DynamicInstancedMesh<
   TGeometry extends BufferGeometry = BufferGeometry,
   TMaterial extends Materials = Materials,
 > extends SharedMesh<TGeometry, TMaterial, EventMap> {
+  /** @internal */
+  declare readonly [TARGET]: () => DrawTarget;
+
   /** A number makes that many identity instances, as in three.js. */
   constructor(geometry?: TGeometry, material?: TMaterial, options?: DynamicMeshOptions | number) {
     const method = 'new DynamicInstancedMesh';
     super(geometry, material, 0);
     this.perObjectFrustumCulled = false;
     this.sortObjects = false;
-    this[STATE] = createState(method, this, dynamicOptions(method, options));
-    this[DRAWING] = new Drawing(this[STATE], this);
+    const state = createState(method, this, dynamicOptions(method, options));
+    const drawing = new Drawing(state, this);
+    const target = drawing.target as DrawTarget;
+    this[STATE] = () => state;
+    this[DRAWING] = () => drawing;
+    this[TARGET] = () => target;
+    defineOwnProperties(this);
+    if (new.target !== DynamicInstancedMesh) watchFields(state);
   }
 
   /** A mesh with the place, settings, children and instances of a stock one, which is left as it is. */
@@ -85,74 +85,76 @@ export class DynamicInstancedMesh<
     if (!source?.isInstancedMesh) throw wrongType(method, 'source', source, 'a THREE.InstancedMesh');
     const settings = { capacity: source.instanceMatrix.count, ...dynamicOptions(method, options) };
     const mesh = new DynamicInstancedMesh(source.geometry, source.material, settings).copy(source);
-    for (const key of NOT_COPIED) if (Object.hasOwn(source, key)) Reflect.set(mesh, key, source[key]);
+    // `Object3D.copy` leaves these behind.
+    for (const key of ['customDepthMaterial', 'customDistanceMaterial'] as const)
+      if (Object.hasOwn(source, key)) mesh[key] = source[key];
+    for (const name of HOOKS) {
+      const hook = Object.hasOwn(source, name) && callersHook(source, name);
+      if (hook) Reflect.set(mesh, name, hook);
+    }
     return mesh;
   }
 
   /** Takes on the settings and instances of `source`, which may also be a stock mesh. */
   override copy(source: InstancedMesh, recursive?: boolean): this {
     if (!source?.isInstancedMesh) throw wrongType('copy', 'source', source, 'an instanced mesh');
-    if (source === (this as InstancedMesh)) return this;
-    if (source instanceof DynamicInstancedMesh) {
-      this[STATE].copy('copy', source[STATE], () => {
-        Mesh.prototype.copy.call(this, source, recursive);
+    const state = this[STATE]();
+    const copyObject = () => Mesh.prototype.copy.call(this, asObject(source, this), recursive);
+    if (!(source instanceof DynamicInstancedMesh)) {
+      copyStock('copy', state, source, copyObject);
+    } else if (source[STATE]() !== state) {
+      state.copy('copy', source[STATE](), () => {
+        copyObject();
         this.perObjectFrustumCulled = source.perObjectFrustumCulled;
         this.sortObjects = source.sortObjects;
       });
-    } else {
-      this.#copyStock(source, recursive);
     }
+    this[DRAWING]().placeChildren();
     return this;
   }
 
-  #copyStock(source: InstancedMesh, recursive?: boolean): void {
-    const { instanceMatrix, morphTexture } = source;
-    const count = Math.min(source.count, instanceMatrix.count);
-    const instanceColor = source.instanceColor && plainColors(source.instanceColor, instanceMatrix.count);
-    const { views } = this[STATE];
-    // First, since it alone may find no room.
-    this.instanceMatrix = instanceMatrix;
-    for (const view of views) view.forgetStorage();
-    this.clearInstances();
-    Mesh.prototype.copy.call(this, source, recursive);
-    Object.assign(this, {
-      instanceMatrix,
-      instanceColor,
-      morphTexture,
-      count,
-      boundingBox: null,
-      boundingSphere: null,
-    });
-    // Assigning made links, and a copy is independent.
-    for (const view of views) view.forgetStorage();
+  /** The child that draws further levels stays last, so that the caller's children keep their indices. */
+  override add(...objects: Object3D[]): this {
+    super.add(...objects);
+    this[DRAWING]().placeChildren();
+    return this;
+  }
+
+  /** WebGLRenderer asks this just before it uploads the mesh's attributes. */
+  override hasEventListener(type: never, listener: never): boolean {
+    if (type === 'dispose') this[DRAWING]().prepareForGl(listener);
+    return super.hasEventListener(type, listener);
   }
 
   /** Writes a stock `InstancedMesh` of the live and visible instances. */
   override toJSON(meta?: JSONMeta): InstancedMeshJSON {
-    return super.toJSON.call(asStock(this, stockCopy('toJSON', this[STATE])), meta);
+    return super.toJSON.call(asStock(this, stockCopy('toJSON', this[STATE]())), meta);
   }
 
   override getMorphAt(index: number, mesh: Mesh): void {
-    this[DRAWING].morphs.read('getMorphAt', index, mesh);
+    this[DRAWING]().morphs.read('getMorphAt', index, mesh);
   }
 
   override setMorphAt(index: number, mesh: Mesh): this {
-    this[DRAWING].morphs.write('setMorphAt', index, mesh);
+    this[DRAWING]().morphs.write('setMorphAt', index, mesh);
     return this;
   }
 
   static {
+    const { prototype } = DynamicInstancedMesh;
     // Not a class accessor, which TypeScript forbids where the base class has a property.
-    Object.defineProperty(DynamicInstancedMesh.prototype, 'morphTexture', {
+    Object.defineProperty(prototype, 'morphTexture', {
       configurable: true,
       get(this: DynamicInstancedMesh) {
-        return this[DRAWING].morphs.texture;
+        return this[DRAWING]().morphs.texture;
       },
       // The stock constructor assigns it before there is a drawing.
       set(this: DynamicInstancedMesh, texture: DataTexture | null) {
-        if (this[DRAWING]) this[DRAWING].morphs.texture = texture;
+        if (this[DRAWING]) this[DRAWING]().morphs.texture = texture;
       },
     });
-    fitGate(DynamicInstancedMesh.prototype);
+    showDuringDraws(prototype);
+    allowInSubclasses(prototype, ['capacity', 'maxCapacity', 'instanceCount']);
+    for (const name of HOOKS) prototype[name] = createHook(name);
   }
 }

@@ -1,21 +1,35 @@
-import { type BufferGeometry, DataTexture, FloatType, RedFormat } from 'three';
+import type { BufferGeometry, DataTexture } from 'three';
 import { numbers, object, whole } from '../arguments.js';
 import { outOfRange } from '../engine/errors.js';
 import { MYR_COLUMN_MORPH } from '../generated/abi.js';
 import { ColumnView } from '../mesh/ColumnView.js';
 import type { MeshState } from '../mesh/MeshState.js';
+import { type AttributeSource, ROWS, rowsOf } from '../mesh/Rows.js';
+import { morphTargetCount } from './drawing/geometries.js';
+import { weightTexture } from './drawing/WeightTexture.js';
 import { threeEngine } from './engine.js';
 
 interface Influenced {
   morphTargetInfluences?: number[];
 }
 
-function morphTargetCount({ morphAttributes }: BufferGeometry): number {
-  return (morphAttributes.position ?? morphAttributes.normal ?? morphAttributes.color)?.length ?? 0;
-}
+/** A texture that the caller assigned, in the shape of an attribute. */
+type TextureSource = AttributeSource & { texture?: DataTexture };
 
-export function weightTexture(weights: Float32Array, width: number): DataTexture {
-  return new DataTexture(weights, width, weights.length / width, RedFormat, FloatType);
+const sources = new WeakMap<DataTexture, TextureSource>();
+
+function sourceOf(texture: DataTexture): TextureSource {
+  const source = sources.get(texture) ?? {
+    texture,
+    get array() {
+      return texture.image.data as Float32Array;
+    },
+    get version() {
+      return texture.version;
+    },
+  };
+  sources.set(texture, source);
+  return source;
 }
 
 function influencesOf(method: string, source: Influenced): number[] {
@@ -23,11 +37,19 @@ function influencesOf(method: string, source: Influenced): number[] {
   return numbers(method, 'morphTargetInfluences', morphTargetInfluences) as number[];
 }
 
+/** Returns the floats in each of its rows. */
+export function checkWeights(method: string, texture: DataTexture): number {
+  const wanted = 'a DataTexture with a row for each instance';
+  const { data, width } = object(method, 'its image', object(method, 'the value', texture, wanted).image, wanted);
+  if (numbers(method, 'its data', data).length % whole(method, 'its width', width) !== 0)
+    throw outOfRange(method, 'its data', data, wanted);
+  return width;
+}
+
 /** A mesh's morph weights, which are a column of its pool, behind the stock class's members. */
 export class Morphs {
   readonly #state: MeshState;
-  #view: ColumnView | undefined;
-  #texture: DataTexture | undefined;
+  /** Of our texture, when it was last looked at. */
   #version = 0;
 
   constructor(state: MeshState) {
@@ -39,58 +61,71 @@ export class Morphs {
     return engine.c._myr_pool_column_width(this.#state.flushPool(method), MYR_COLUMN_MORPH);
   }
 
+  /** The view of the column, unless that has since been dropped or given another width. */
+  #currentView(width: number): ColumnView | undefined {
+    const { views } = this.#state;
+    const view = this.#state.view(MYR_COLUMN_MORPH);
+    if (!view || view.itemSize === width) return view;
+    view.free();
+    views.splice(views.indexOf(view), 1);
+    return undefined;
+  }
+
+  #viewOf(width: number): ColumnView {
+    return this.#currentView(width) ?? new ColumnView(this.#state, 'morphTexture', MYR_COLUMN_MORPH, width);
+  }
+
   /** Makes each row hold `width` floats. */
   #use(method: string, width: number): void {
     const engine = threeEngine();
     if (width === this.#width(method)) return;
     engine.check(method, engine.c._myr_pool_use_morphs(this.#state.flushPool(method), width));
-    this.#view?.forgetStorage();
-  }
-
-  #viewOf(width: number): ColumnView {
-    if (this.#view?.itemSize !== width)
-      this.#view = new ColumnView(this.#state, 'morphTexture', MYR_COLUMN_MORPH, width);
-    return this.#view;
+    this.#currentView(0);
   }
 
   get texture(): DataTexture | null {
     const width = this.#width('morphTexture');
     if (width === 0) return null;
-    const data = this.#viewOf(width).array;
-    this.#texture ??= weightTexture(data, width);
-    if (this.#texture.image.data !== data) this.#texture.image = { data, width, height: data.length / width };
-    return this.#texture;
+    const { rows } = this.#viewOf(width);
+    const assigned = (rows.source as TextureSource | undefined)?.texture;
+    if (assigned) return assigned;
+    const data = rows.array;
+    const { id } = threeEngine();
+    rows.attributes[id] ??= Object.assign(weightTexture(data, width), { [ROWS]: () => rows });
+    const texture = rows.attributes[id] as DataTexture;
+    if (texture.image.data !== data) texture.image = { data, width, height: data.length / width };
+    return texture;
   }
 
   set texture(texture: DataTexture | null) {
-    const engine = threeEngine();
     const method = 'morphTexture';
-    if (texture === this.#texture && this.#width(method) > 0) return;
     if (texture === null) {
-      this.#view?.forgetStorage();
-      engine.c._myr_pool_drop_column(this.#state.flushPool(method), MYR_COLUMN_MORPH);
+      this.#currentView(this.#width(method));
+      this.#state.dropColumn(method, MYR_COLUMN_MORPH);
+      this.#currentView(0);
       return;
     }
-    const wanted = 'a DataTexture with a row for each instance';
-    const { data, width } = object(method, 'its image', object(method, 'the value', texture, wanted).image, wanted);
-    const array = numbers(method, 'its data', data);
-    if (array.length % whole(method, 'its width', width) !== 0) throw outOfRange(method, 'its data', data, wanted);
+    const width = checkWeights(method, texture);
+    this.#state.checkCapacity(method, (texture.image.data as Float32Array).length / width);
     this.#use(method, width);
-    this.#viewOf(width).link({
-      array,
-      get version() {
-        return texture.version;
-      },
-    });
+    this.#viewOf(width).assign(rowsOf(texture) ? (texture as never) : sourceOf(texture));
   }
 
-  /** Notices `morphTexture.needsUpdate`, and gives weights to a mesh that has none, on which three.js would fail. */
-  prepare(method: string, geometry: BufferGeometry): void {
+  /** Passes on a `morphTexture.needsUpdate`. */
+  noticeUpdate(): void {
+    const rows = this.#state.view(MYR_COLUMN_MORPH)?.rows;
+    const texture = rows?.attributes[threeEngine().id] as DataTexture | undefined;
+    if (!rows || !texture || texture.version === this.#version) return;
+    this.#version = texture.version;
+    rows.announce();
+  }
+
+  /** Gives weights to a mesh that has none. Only WebGLRenderer can go by the mesh's own influences instead. */
+  prepare(method: string, geometry: BufferGeometry, needsRows: boolean): void {
     const targets = morphTargetCount(geometry);
-    if (targets > 0 && this.#width(method) === 0) this.#use(method, targets + 1);
-    if (!this.#texture || this.#texture.version === this.#version) return;
-    this.#version = this.#texture.version;
-    if (this.#view?.itemSize === this.#width('morphTexture')) this.#view.announce();
+    const shared = !needsRows && (this.#state.owner as Influenced).morphTargetInfluences;
+    if (targets > 0 && !shared && this.#width(method) === 0) this.#use(method, targets + 1);
+    this.noticeUpdate();
   }
 
   read(method: string, index: number, target: Influenced): void {
@@ -98,12 +133,8 @@ export class Morphs {
     const { scratch } = engine;
     const influences = influencesOf(method, target);
     const width = this.#width(method);
-    whole(method, 'index', index);
-    if (width > 0)
-      engine.check(
-        method,
-        engine.c._myr_pool_get_at(this.#state.flushPool(method), index, MYR_COLUMN_MORPH, scratch.pointer),
-      );
+    const pool = this.#state.readLinks(method, whole(method, 'index', index), index + 1);
+    if (width > 0) engine.check(method, engine.c._myr_pool_get_at(pool, index, MYR_COLUMN_MORPH, scratch.pointer));
     for (let i = 0; i < influences.length; i++) influences[i] = i + 1 < width ? scratch.floats[i + 1] : 0;
   }
 
@@ -111,7 +142,7 @@ export class Morphs {
     const engine = threeEngine();
     const { scratch } = engine;
     const state = this.#state;
-    const geometry = state.owner.geometry as BufferGeometry;
+    const geometry = state.ownGeometry as BufferGeometry;
     const influences = influencesOf(method, source);
     const width = this.#width(method);
     const targets = morphTargetCount(geometry) || (width ? width - 1 : influences.length);
@@ -126,7 +157,7 @@ export class Morphs {
     }
     scratch.floats[0] = geometry.morphTargetsRelative ? 1 : 1 - sum;
     const status = engine.c._myr_pool_set_morphs(state.flushPool(method), index, scratch.pointer, targets + 1);
-    if (width !== this.#width(method)) this.#view?.forgetStorage();
+    if (width !== this.#width(method)) this.#currentView(0);
     state.edited(method, status);
   }
 }

@@ -16,6 +16,7 @@ import type { ValueFactory } from '../plain.js';
 import { threeEngine } from './engine.js';
 import { requireThree } from './versions.js';
 
+/** The key of a function that gives a mesh's `Drawing`. */
 export const DRAWING = Symbol('myriad-mesh drawing');
 
 export type EventMap = Object3DEventMap & MeshEvents;

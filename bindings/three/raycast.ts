@@ -12,7 +12,7 @@ import {
 } from 'three';
 import { wrongType } from '../engine/errors.js';
 import { MYR_SIDE_BACK, MYR_SIDE_DOUBLE, MYR_SIDE_FRONT } from '../generated/abi.js';
-import type { MeshState } from '../mesh/MeshState.js';
+import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { raycast as cast, type Intersection as Hit } from '../mesh/queries.js';
 import type { Owner } from './common.js';
 
@@ -21,20 +21,22 @@ export interface InstanceIntersection<Mesh extends Object3D = Object3D> extends 
   handle: number;
 }
 
-function hitsOn(method: string, state: MeshState, raycaster: Raycaster, material?: Material | null): Hit[] {
+type Mesh = Owner & { [STATE]: () => MeshState };
+
+function hitsOn(method: string, mesh: Mesh, raycaster: Raycaster, material?: Material | null): Hit[] {
   const { side = FrontSide } = material ?? {};
   const hits: Hit[] = [];
   const sides = side === FrontSide ? MYR_SIDE_FRONT : side === BackSide ? MYR_SIDE_BACK : MYR_SIDE_DOUBLE;
-  cast(method, state, raycaster, sides, hits);
+  cast(method, mesh, raycaster, sides, hits);
   return hits;
 }
 
-function hitsOnGroups(method: string, state: MeshState, raycaster: Raycaster, materials: Material[]): Hit[] {
+function hitsOnGroups(method: string, mesh: Mesh, raycaster: Raycaster, materials: Material[]): Hit[] {
   const bySide = new Map<number, Hit[]>();
-  const hits = (state.owner as Owner).geometry.groups.flatMap(({ start, count, materialIndex = 0 }) => {
+  const hits = mesh.geometry.groups.flatMap(({ start, count, materialIndex = 0 }) => {
     const material = materials[materialIndex];
     if (!material) return [];
-    if (!bySide.has(material.side)) bySide.set(material.side, hitsOn(method, state, raycaster, material));
+    if (!bySide.has(material.side)) bySide.set(material.side, hitsOn(method, mesh, raycaster, material));
     return (bySide.get(material.side) as Hit[])
       .filter(({ faceIndex }) => faceIndex * 3 >= start && faceIndex * 3 < start + count)
       .map((hit) => ({ ...hit, face: { ...hit.face, materialIndex } }));
@@ -50,17 +52,17 @@ function interpolate(attribute: BufferAttribute, { face, barycoord }: Hit): Vect
     .addScaledVector(corner.fromBufferAttribute(attribute, face.c), barycoord.z);
 }
 
-export function raycast(method: string, state: MeshState, raycaster: Raycaster, intersects: Intersection[]): void {
+export function raycast(method: string, mesh: Mesh, raycaster: Raycaster, intersects: Intersection[]): void {
   if (!Array.isArray(intersects)) throw wrongType(method, 'intersects', intersects, 'an array');
-  const { geometry, material } = state.owner as Owner;
+  const { geometry, material } = mesh;
   const hits = Array.isArray(material)
-    ? hitsOnGroups(method, state, raycaster, material)
-    : hitsOn(method, state, raycaster, material);
+    ? hitsOnGroups(method, mesh, raycaster, material)
+    : hitsOn(method, mesh, raycaster, material);
   const uv1 = (geometry as BufferGeometry | null)?.attributes.uv1 as BufferAttribute | undefined;
   for (const hit of hits) {
     if (uv1) Object.assign(hit, { uv1: interpolate(uv1, hit) });
     // react-three-fiber tells hits on one object apart by `instanceId` and `index` alone.
-    if (state.chunked) Object.assign(hit, { index: hit.handle });
+    if (mesh[STATE]().chunked) Object.assign(hit, { index: hit.handle });
     intersects.push(hit as unknown as Intersection);
   }
 }

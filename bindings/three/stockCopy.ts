@@ -1,12 +1,13 @@
 /** The live and visible instances in the form of a stock `InstancedMesh`, for whatever reads or writes one. */
 
-import { BufferGeometry, type DataTexture, InstancedBufferAttribute } from 'three';
+import { BufferGeometry, type DataTexture, InstancedBufferAttribute, type Object3D } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../generated/abi.js';
 import type { MeshState } from '../mesh/MeshState.js';
+import { DrawList } from './drawing/DrawList.js';
 import { emptyLike, gatherRows, instancedAttributes } from './drawing/geometries.js';
-import { Table } from './drawing/Table.js';
+import { callersChildren } from './drawing/Parts.js';
+import { weightTexture } from './drawing/WeightTexture.js';
 import { threeEngine } from './engine.js';
-import { weightTexture } from './Morphs.js';
 
 export interface StockCopy {
   count: number;
@@ -18,8 +19,8 @@ export interface StockCopy {
 
 export function stockCopy(method: string, state: MeshState): StockCopy {
   const engine = threeEngine();
-  const pool = state.flushPool(method);
-  const list = Table.list(method, state.mesh);
+  const pool = state.readLinks(method);
+  const list = DrawList.list(method, state.mesh);
   try {
     list.gather(method);
     const { count } = list;
@@ -27,7 +28,7 @@ export function stockCopy(method: string, state: MeshState): StockCopy {
       const width = engine.c._myr_pool_column_width(pool, column);
       return width ? new InstancedBufferAttribute(list.column(column, width).slice(0, count * width), width) : null;
     };
-    let geometry = state.owner.geometry as BufferGeometry;
+    let geometry = state.ownGeometry as BufferGeometry;
     const indexed = state.chunked || count === engine.c._myr_pool_count(pool) ? [] : instancedAttributes(geometry);
     // Not a clone, which for a BoxGeometry and its like would be saved as its parameters alone.
     if (state.attributes.size + indexed.length > 0) geometry = new BufferGeometry().copy(geometry);
@@ -52,6 +53,6 @@ export function stockCopy(method: string, state: MeshState): StockCopy {
 }
 
 /** `mesh` with the copy's members in place of its own, for a stock method to read. */
-export function asStock<Mesh extends object>(mesh: Mesh, copy: StockCopy): Mesh {
-  return Object.create(mesh, Object.getOwnPropertyDescriptors(copy));
+export function asStock<Mesh extends Object3D>(mesh: Mesh, copy: StockCopy): Mesh {
+  return Object.create(mesh, Object.getOwnPropertyDescriptors({ ...copy, children: callersChildren(mesh) }));
 }

@@ -1,5 +1,6 @@
 import type { Box3, Intersection, Object3D, Raycaster, Sphere } from 'three';
 import { wrongType } from '../engine/errors.js';
+import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import type { InstanceData } from '../mesh/bulk.js';
 import type { InstanceMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
@@ -11,7 +12,7 @@ import { raycast } from './raycast.js';
 
 export interface ThreeMembers extends InstanceMembers<Box3, Sphere> {
   /** @internal The class's constructor sets it. */
-  [DRAWING]: Drawing;
+  [DRAWING]: () => Drawing;
 }
 
 function withoutOpacities(method: string, data: InstanceData): InstanceData {
@@ -23,11 +24,11 @@ function withoutOpacities(method: string, data: InstanceData): InstanceData {
 /** The members that all meshes share, with what both three.js classes do differently. */
 export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base): Constructor<ThreeMembers> & Base {
   abstract class WithThreeMembers extends withInstances<Constructor<Object3D>>(base) {
-    declare [DRAWING]: Drawing;
+    declare [DRAWING]: () => Drawing;
 
     override addEventListener(type: string, listener: (event: never) => void): void {
       super.addEventListener(type as never, listener as never);
-      if (type === 'resize' || type === 'defragment') this[STATE].observe();
+      if (type === 'resize' || type === 'defragment') this[STATE]().observe();
     }
 
     override addInstances(data: InstanceData): Uint32Array {
@@ -38,25 +39,39 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
       return super.updateInstances(handles, withoutOpacities('updateInstances', data));
     }
 
+    override addLevel(geometry: GeometryLike, distance: number, hysteresis?: number): this {
+      super.addLevel(geometry, distance, hysteresis)[DRAWING]().placeChildren();
+      return this;
+    }
+
+    override removeLevel(geometry: GeometryLike): this {
+      super.removeLevel(geometry)[DRAWING]().placeChildren();
+      return this;
+    }
+
     override raycast(raycaster: Raycaster, intersects: Intersection[] = []): Intersection[] {
-      this[DRAWING].gate.close();
-      raycast('raycast', this[STATE], raycaster, intersects);
+      raycast('raycast', this as never, raycaster, intersects);
       return intersects;
     }
 
+    override updateMatrixWorld(force?: boolean): void {
+      this[DRAWING]().startFrame();
+      super.updateMatrixWorld(force);
+    }
+
     override clone(recursive?: boolean): this {
-      this[STATE].flushPool('clone');
+      this[STATE]().flushPool('clone');
       return super.clone(recursive);
     }
 
     override dispose(): void {
-      this[DRAWING].dispose();
+      this[STATE]().flushPool('dispose');
+      this[DRAWING]().dispose();
       super.dispose();
     }
 
     override delete(): void {
-      this[DRAWING].dispose();
-      super.delete();
+      if (!this[STATE]().deleted) this[DRAWING]().delete(() => super.delete());
     }
   }
   // The state's factory makes the bounds, so they are three.js's own.

@@ -8,6 +8,7 @@
 #include "pool/morphs.h"
 #include "pool/records.h"
 #include "pool/snapshot.h"
+#include "pool/tracker.h"
 #include "spatial/bounds.h"
 #include "spatial/mirror.h"
 

@@ -362,6 +362,7 @@ typedef struct myr_gather_desc {
     uint32_t level;           /* of detail; 0 is the mesh's own geometry */
     uint32_t min_capacity;    /* rows that each column has at least */
     bool blended;             /* sorts far to near */
+    uint32_t further_cameras; /* that follow `camera` in an array, at most 255; the list has what any of them sees */
 } myr_gather_desc;
 
 typedef struct myr_list_column {

@@ -114,6 +114,15 @@ myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint3
     return MYR_OK;
 }
 
+myr_status myr_pool_renew_column(myr_pool *pool, uint32_t column) {
+    float **values = &pool->only_block->storage.columns[column];
+    float *renewed = myr_duplicate(*values, pool->capacity, pool->layout.widths[column] * sizeof(float));
+    if (!renewed) return MYR_ERROR_OUT_OF_MEMORY;
+    myr_release(*values);
+    *values = renewed;
+    return MYR_OK;
+}
+
 uint32_t myr_pool_writable_matrices(const myr_pool *pool, uint32_t index, float **column) {
     const myr_block *block = pool->only_block;
     *column = block->storage.columns[MYR_COLUMN_MATRIX];

@@ -32,3 +32,12 @@ uint32_t myr_take_ranges(myr_bitset *rows, uint32_t first, uint32_t end, myr_ran
     myr_bitset_remove_range(rows, first, end);
     return (uint32_t)(last - ranges) + 1;
 }
+
+uint32_t myr_take_runs(myr_bitset *rows, uint32_t first, uint32_t end, myr_range runs[MYR_MAX_RANGES]) {
+    uint32_t count = 0;
+    for (myr_range run; count < MYR_MAX_RANGES && (run = next_run(rows, first, end)).first < end; first = run.end) {
+        myr_bitset_remove_range(rows, run.first, run.end);
+        runs[count++] = run;
+    }
+    return count;
+}

@@ -1,4 +1,6 @@
 /* The change feed of one column, for callers outside the library. */
+#include "pool/tracker.h"
+
 #include "pool/feed.h"
 #include "pool/indices.h"
 #include "pool/ranges.h"
@@ -29,7 +31,7 @@ void myr_tracker_destroy(myr_tracker *tracker) {
     myr_release(tracker);
 }
 
-myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_MAX_RANGES], uint32_t *range_count) {
+static myr_status take(myr_tracker *tracker, bool exact, myr_range ranges[MYR_MAX_RANGES], uint32_t *range_count) {
     uint32_t column = tracker->column;
     MYR_TRY(check_column(tracker->pool, column));
     myr_block *block = tracker->pool->only_block;
@@ -37,7 +39,7 @@ myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_M
     if (!feed) return MYR_ERROR_OUT_OF_MEMORY;
     MYR_TRY(myr_feed_update(feed));
     if (block->storage.columns[column]) {
-        *range_count = myr_take_ranges(&feed->changed[column], 0, block->initialized, ranges);
+        *range_count = (exact ? myr_take_runs : myr_take_ranges)(&feed->changed[column], 0, block->initialized, ranges);
     } else {
         /* A copy or a snapshot without the column has put every row back to its initial value. */
         ranges[0] = (myr_range){0, block->storage.capacity};
@@ -45,4 +47,12 @@ myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_M
     }
     tracker->had_column = block->storage.columns[column];
     return MYR_OK;
+}
+
+myr_status myr_tracker_take_changes(myr_tracker *tracker, myr_range ranges[MYR_MAX_RANGES], uint32_t *range_count) {
+    return take(tracker, false, ranges, range_count);
+}
+
+myr_status myr_tracker_take_runs(myr_tracker *tracker, myr_range runs[MYR_MAX_RANGES], uint32_t *run_count) {
+    return take(tracker, true, runs, run_count);
 }

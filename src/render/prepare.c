@@ -113,7 +113,7 @@ static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_
     myr_view *view;
     myr_gpu_mesh *gpu_mesh;
     myr_draw_ranges *ranges;
-    MYR_TRY(myr_mesh_update_view(mesh, camera, blended, &view));
+    MYR_TRY(myr_mesh_update_view(mesh, &(myr_view_request){camera, 1, blended}, &view));
     MYR_TRY(myr_gpu_mesh_update(&renderer->caches, renderer->gpu, mesh, view, &gpu_mesh));
     if (!view->runs.count) return MYR_OK;
     MYR_TRY(upload_view(&renderer->frame, gpu_mesh, view, number, &has_mirrored));

@@ -29,13 +29,31 @@ static myr_status block_is_in_view(myr_mesh *mesh, myr_block *block, const myr_v
     return MYR_OK;
 }
 
-static myr_status add_block(myr_view *view, myr_mesh *mesh, myr_block *block, const myr_volume *frustum) {
-    bool by_instance = mesh->flags & MYR_CULL_INSTANCES, in_view = true;
-    if (!by_instance) MYR_TRY(block_is_in_view(mesh, block, frustum, &in_view));
+/* Appends the rows that any of the cameras sees, each once. */
+static myr_status search_frusta(myr_mesh *mesh, myr_block *block, const myr_view_request *request, myr_words *rows) {
+    uint32_t first = rows->count;
+    myr_bitset seen;
+    myr_status status = myr_bitset_create(&seen, block->count);
+    for (uint32_t i = 0; i < request->camera_count && status == MYR_OK; i++) {
+        myr_volume frustum = myr_volume_of_frustum(&request->cameras[i], mesh->world);
+        status = myr_mesh_search(mesh, block, &frustum, rows);
+        while (rows->count > first) myr_bitset_add(&seen, rows->items[--rows->count]);
+    }
+    if (status == MYR_OK) status = MYR_RESERVE(*rows, first + myr_bitset_count(&seen) + 1);
+    if (status == MYR_OK) rows->count += myr_bitset_drain(&seen, rows->items + first);
+    myr_bitset_destroy(&seen);
+    return status;
+}
+
+static myr_status add_block(myr_view *view, myr_mesh *mesh, myr_block *block, const myr_view_request *request,
+                            const myr_volume *frustum) {
+    bool by_instance = mesh->flags & MYR_CULL_INSTANCES, several = request->camera_count > 1, in_view = true;
+    if (!by_instance && !several) MYR_TRY(block_is_in_view(mesh, block, frustum, &in_view));
     if (!in_view) return MYR_OK;
     myr_run run = {block, 0, view->rows.count, block->count};
     if (view->listed) {
-        MYR_TRY(myr_mesh_search(mesh, block, by_instance ? frustum : NULL, &view->rows));
+        MYR_TRY(by_instance && several ? search_frusta(mesh, block, request, &view->rows)
+                                       : myr_mesh_search(mesh, block, by_instance ? frustum : NULL, &view->rows));
         run.count = view->rows.count - run.first;
     }
     if (!run.count) return MYR_OK;
@@ -44,30 +62,38 @@ static myr_status add_block(myr_view *view, myr_mesh *mesh, myr_block *block, co
     return MYR_OK;
 }
 
-static myr_status compute(myr_view *view, myr_mesh *mesh) {
-    myr_volume frustum = myr_volume_of_frustum(&view->inputs.camera, mesh->world);
+static myr_status compute(myr_view *view, myr_mesh *mesh, const myr_view_request *request, myr_list *level_history) {
+    myr_volume frustum = myr_volume_of_frustum(request->cameras, mesh->world);
     bool ordered = (mesh->flags & MYR_SORT_INSTANCES) || mesh->level_count > 1;
     view->listed = ordered || (mesh->flags & MYR_CULL_INSTANCES);
     view->rows.count = view->runs.count = 0;
     view->version++;
     MYR_EACH_BLOCK(block, mesh->pool) {
-        if (myr_block_live(block)) MYR_TRY(add_block(view, mesh, block, &frustum));
+        if (myr_block_live(block)) MYR_TRY(add_block(view, mesh, block, request, &frustum));
     }
-    return ordered && view->rows.count ? myr_view_order(view, mesh) : MYR_OK;
+    return ordered && view->rows.count ? myr_view_order(view, mesh, level_history) : MYR_OK;
 }
 
-myr_status myr_mesh_update_view(myr_mesh *mesh, const myr_camera *camera, bool blended, myr_view **result) {
+bool myr_view_inputs_update(myr_view_inputs *inputs, myr_mesh *mesh, const myr_view_request *request) {
     myr_mesh_refresh_shape(mesh);
-    myr_view *view = myr_mesh_claim_view(mesh, camera->id);
+    myr_view_inputs now = {.camera = *request->cameras, .flags = mesh->flags, .blended = request->blended};
+    memcpy(now.world, mesh->world, sizeof now.world);
+    if (mesh->level_count > 1) now.viewer = mesh->viewer;
+    /* Only the first camera is kept, so several never count as unchanged. */
+    if (request->camera_count == 1) now.stamp = myr_mesh_stamp(mesh);
+    if (now.stamp && MYR_SAME_BYTES(&now, inputs)) return false;
+    *inputs = now;
+    return true;
+}
+
+myr_status myr_mesh_update_view(myr_mesh *mesh, const myr_view_request *request, myr_view **result) {
+    bool has_viewer = mesh->level_count > 1 && mesh->viewer.camera_id;
+    myr_view *of_viewer = myr_mesh_claim_view(mesh, has_viewer ? mesh->viewer.camera_id : request->cameras->id);
+    myr_view *view = of_viewer ? myr_mesh_claim_view(mesh, request->cameras->id) : NULL;
     if (!view) return MYR_ERROR_OUT_OF_MEMORY;
     *result = view;
-
-    myr_view_inputs inputs = {
-        .camera = *camera, .stamp = myr_mesh_stamp(mesh), .flags = mesh->flags, .blended = blended};
-    memcpy(inputs.world, mesh->world, sizeof inputs.world);
-    if (MYR_SAME_BYTES(&inputs, &view->inputs)) return MYR_OK;
-    view->inputs = inputs;
-    myr_status status = compute(view, mesh);
+    if (!myr_view_inputs_update(&view->inputs, mesh, request)) return MYR_OK;
+    myr_status status = compute(view, mesh, request, &of_viewer->level_history);
     if (status != MYR_OK) view->inputs.stamp = 0;
     return status;
 }

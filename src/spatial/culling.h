@@ -3,6 +3,15 @@
 
 #include "spatial/view.h"
 
-/* The camera's view, which is computed again only if the camera or the mesh has changed. `camera` has been checked.
- * The view lasts until the mesh or its pool next changes. */
-myr_status myr_mesh_update_view(myr_mesh *mesh, const myr_camera *camera, bool blended, myr_view **view);
+/* The cameras have been checked. With several, the view has what any of them sees, in the order of the first. */
+typedef struct myr_view_request {
+    const myr_camera *cameras;
+    uint32_t camera_count;
+    bool blended;
+} myr_view_request;
+
+/* Sets `inputs` to all that the requested view depends on, and returns whether that changed them. */
+bool myr_view_inputs_update(myr_view_inputs *inputs, myr_mesh *mesh, const myr_view_request *request);
+/* The first camera's view, which is computed again only if its inputs have changed. The view lasts until the mesh or
+ * its pool next changes. */
+myr_status myr_mesh_update_view(myr_mesh *mesh, const myr_view_request *request, myr_view **view);

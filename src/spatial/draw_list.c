@@ -47,6 +47,7 @@ static myr_status restart(myr_draw_list *list, uint32_t count, uint32_t min_capa
     uint32_t roomy = MYR_MAX(MYR_MIN(count + count / 2, pool->capacity), SMALLEST_CAPACITY);
     list->count = list->indices.count = list->present = 0;
     list->inputs.stamp = 0;
+    list->version++;
     MYR_TRY(MYR_RESERVE(list->indices, count));
     MYR_EACH_COLUMN(column, list->wanted & pool->layout.in_use) {
         const myr_drawn_column *drawn = &list->columns[column];
@@ -91,9 +92,12 @@ static void add_run(myr_draw_list *list, const myr_view *view, const myr_run *ru
     copy_added(list, run->block);
 }
 
-static myr_status gather_view(myr_draw_list *list, const myr_view *view, const myr_gather_desc *desc) {
-    bool same_request = list->level == desc->level && list->min_capacity == desc->min_capacity;
-    if (same_request && MYR_SAME_BYTES(&view->inputs, &list->inputs)) return MYR_OK;
+static myr_status gather_view(myr_draw_list *list, const myr_view_request *request, const myr_gather_desc *desc) {
+    /* Compared here too, since a mesh may have more lists than it keeps views. */
+    bool changed = myr_view_inputs_update(&list->inputs, list->mesh, request);
+    if (!changed && list->level == desc->level && list->min_capacity == desc->min_capacity) return MYR_OK;
+    myr_view *view;
+    MYR_TRY(myr_mesh_update_view(list->mesh, request, &view));
     const myr_run *runs = view->runs.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < view->runs.count; i++) count += runs[i].level == desc->level ? runs[i].count : 0;
@@ -111,15 +115,16 @@ myr_status myr_draw_list_gather(myr_draw_list *list, const myr_gather_desc *desc
     const myr_pool *pool = list->mesh->pool;
     if (desc->min_capacity > MYR_MAX_INSTANCES)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "min_capacity (at most 16777216)", desc->min_capacity);
+    if (desc->further_cameras >= MYR_MAX_CAMERAS)
+        return myr_fail(MYR_ERROR_OUT_OF_RANGE, "further_cameras (at most 255)", desc->further_cameras);
     if (!desc->camera) {
         MYR_TRY(restart(list, pool->live, desc->min_capacity));
         MYR_EACH_BLOCK(block, pool) add_visible(list, block);
         return MYR_OK;
     }
-    myr_view *view;
-    MYR_TRY(myr_camera_check(desc->camera));
-    if (myr_mesh_update_view(list->mesh, desc->camera, desc->blended, &view) == MYR_OK)
-        return gather_view(list, view, desc);
+    myr_view_request request = {desc->camera, desc->further_cameras + 1, desc->blended};
+    for (uint32_t i = 0; i < request.camera_count; i++) MYR_TRY(myr_camera_check(&request.cameras[i]));
+    if (gather_view(list, &request, desc) == MYR_OK) return MYR_OK;
     list->count = 0;
     list->inputs.stamp = 0;
     return MYR_ERROR_OUT_OF_MEMORY;
@@ -127,6 +132,10 @@ myr_status myr_draw_list_gather(myr_draw_list *list, const myr_gather_desc *desc
 
 uint32_t myr_draw_list_count(const myr_draw_list *list) {
     return list->count;
+}
+
+uint32_t myr_draw_list_version(const myr_draw_list *list) {
+    return list->version;
 }
 
 static bool has_column(const myr_draw_list *list, uint32_t column) {

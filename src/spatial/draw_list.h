@@ -3,6 +3,8 @@
 
 #include "spatial/view.h"
 
+enum { MYR_MAX_CAMERAS = 256 };
+
 typedef struct myr_drawn_column {
     float *values;
     uint32_t capacity, width;
@@ -14,6 +16,7 @@ struct myr_draw_list {
     myr_mesh *mesh;
     myr_columns wanted, present; /* those asked for, and those of them that the last update found in use */
     uint32_t count;
+    uint32_t version;
     myr_drawn_column columns[MYR_COLUMN_COUNT];
     myr_words indices;
     /* What the last gathering went by. The stamp is 0 if it must be done again. */
@@ -24,3 +27,5 @@ struct myr_draw_list {
 
 /* Gives the list a zeroed column of its own, with every row marked as changed. */
 myr_status myr_draw_list_allocate(myr_draw_list *list, uint32_t column, uint32_t capacity);
+/* Moves whenever a gathering may have changed the list's indices. */
+uint32_t myr_draw_list_version(const myr_draw_list *list);

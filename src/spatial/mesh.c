@@ -12,6 +12,7 @@ myr_status myr_mesh_create(myr_pool *pool, myr_geometry *geometry, myr_mesh **me
                           .flags = MYR_CULL_BLOCKS,
                           .version = 1,
                           .world = MYR_IDENTITY,
+                          .viewer = {.zoom = 1},
                           .assigned_sphere = {[3] = NAN}};
     myr_mesh_set_geometry(created, geometry);
     *mesh = created;
@@ -86,6 +87,24 @@ void myr_mesh_assign_sphere(myr_mesh *mesh, const myr_sphere *sphere) {
     if (MYR_SAME_BYTES(&assigned, &mesh->assigned_sphere)) return;
     memcpy(mesh->assigned_sphere, assigned, sizeof assigned);
     mesh->version++;
+}
+
+void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom) {
+    mesh->viewer = (myr_viewer){{x, y, z}, zoom > 0 ? zoom : 1, camera_id, 0};
+}
+
+static void mark_all_matrices(myr_list *feeds) {
+    MYR_EACH(myr_feed, feed, *feeds, cache.of_owner) {
+        myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
+        myr_bitset_add_range(changed, 0, MYR_MIN(feed->block->count, changed->word_count * MYR_WORD_ROWS));
+    }
+}
+
+void myr_mesh_reread_matrices(myr_mesh *mesh) {
+    mark_all_matrices(&mesh->spheres);
+    mark_all_matrices(&mesh->indices);
+    mark_all_matrices(&mesh->boxes);
+    mesh->pool->version++;
 }
 
 void myr_mesh_refresh_shape(myr_mesh *mesh) {

@@ -10,6 +10,14 @@ typedef struct myr_shape {
     myr_extent box;
 } myr_shape;
 
+/* Whose distance decides the levels of detail. A shadow, or one eye of two, goes by another camera than its own. */
+typedef struct myr_viewer {
+    double position[3]; /* in world space */
+    double zoom;        /* distances are divided by it */
+    uint32_t camera_id; /* 0: each camera is its own viewer, and `position` is unused */
+    uint32_t padding;   /* zero, since views compare bytes */
+} myr_viewer;
+
 struct myr_mesh {
     myr_pool *pool;
     myr_level levels[MYR_MAX_LEVELS]; /* by rising distance; the first is the mesh's own geometry */
@@ -18,6 +26,7 @@ struct myr_mesh {
     bool in_frame;    /* set only while a renderer looks for meshes given twice */
     uint32_t version; /* moves with the levels and the shape */
     double world[16];
+    myr_viewer viewer;
     myr_shape shape;
     float assigned_sphere[4]; /* stands for all instances in culling, unless its radius is NaN */
 
@@ -36,6 +45,12 @@ void myr_mesh_refresh_shape(myr_mesh *mesh);
 
 /* Makes culling of the whole mesh go by `sphere`, or with NULL by the instances again. */
 void myr_mesh_assign_sphere(myr_mesh *mesh, const myr_sphere *sphere);
+
+/* Holds for the views that are computed from now on. A zoom that is not above 0 counts as 1. */
+void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom);
+
+/* Makes bounds and queries read every matrix again. Unlike myr_pool_touch, it causes no upload. */
+void myr_mesh_reread_matrices(myr_mesh *mesh);
 
 /* Changes whenever an instance or the shape does. Never 0. */
 static inline uint64_t myr_mesh_stamp(const myr_mesh *mesh) {

@@ -20,7 +20,10 @@ myr_view *myr_mesh_claim_view(myr_mesh *mesh, uint32_t camera_id) {
         if (view->inputs.camera.id == camera_id) return mark_used(mesh, view);
         count++;
     }
-    if (count < MYR_MAX_VIEWS) return myr_cache_create(sizeof(myr_view), &mesh->caches, &mesh->views, release);
-    /* Its level history stays, which serves a program that makes a new camera for each frame. */
-    return mark_used(mesh, MYR_CONTAINER(mesh->views.first, myr_view, cache.of_owner));
+    /* A reused view keeps its level history, which serves a program that makes a new camera for each frame. */
+    myr_view *view = count < MYR_MAX_VIEWS
+                         ? myr_cache_create(sizeof(myr_view), &mesh->caches, &mesh->views, release)
+                         : mark_used(mesh, MYR_CONTAINER(mesh->views.first, myr_view, cache.of_owner));
+    if (view) view->inputs = (myr_view_inputs){.camera.id = camera_id};
+    return view;
 }

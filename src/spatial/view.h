@@ -16,6 +16,7 @@ typedef struct myr_run {
 typedef struct myr_view_inputs {
     myr_camera camera;
     double world[16];
+    myr_viewer viewer;
     uint64_t stamp;
     uint32_t flags, blended;
 } myr_view_inputs;
@@ -27,7 +28,7 @@ typedef struct myr_view {
     bool listed;            /* instances are culled, sorted or given levels one by one */
     myr_words rows;
     MYR_ARRAY(myr_run) runs;
-    myr_list level_history; /* tags on the blocks: the level at which each instance was last drawn */
+    myr_list level_history; /* tags on the blocks: each instance's last level, with this camera as the viewer */
     myr_list caches;        /* copies on GPUs */
 } myr_view;
 

@@ -1,175 +1,305 @@
-import type { ArrayCamera, BufferGeometry, Camera, Object3D } from 'three';
-import { MYR_COLUMN_COLOR, MYR_COLUMN_MORPH } from '../../generated/abi.js';
+import type { ArrayCamera, BufferGeometry, Camera, Material, Mesh, Object3D } from 'three';
+import { cameraId } from '../../arguments.js';
+import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import { Morphs } from '../Morphs.js';
-import { Drawer, type Selection } from './Drawer.js';
-import { type Gate, gateOf } from './Gate.js';
-import { Lookout, type Pass } from './Lookout.js';
-import { type Format, type Plan, planFor } from './plans.js';
-import { METHOD, PartLayers, Sight, type Source, wholeBlock } from './selections.js';
+import type { Adapter, Change, Draw, Shown } from './adapter.js';
+import { Children } from './Children.js';
+import { DrawTarget, type Presentation } from './DrawTarget.js';
+import { morphTargetCount } from './geometries.js';
+import { chainHooks, hasOurHooks } from './hooks.js';
+import type { ListBuffers } from './ListBuffers.js';
+import { ListCache } from './ListCache.js';
+import { OwnAttributes } from './OwnAttributes.js';
+import type { Part, PartMesh } from './Parts.js';
+import { bundleOf, formatOf, isBlended, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import { Viewers } from './Viewers.js';
+import type { DisposeListener } from './WebGLAdapter.js';
+import { isCrowded } from './WebGPUAdapter.js';
 
-/** Cameras that keep lists of their own. */
-const MOST_PASSES = 32;
+const NO_INSTANCES: Shown = { count: 0 };
 
-/** The cameras of an `ArrayCamera`, if a renderer can be made to draw each with its own list. */
-function partsOf(camera: Camera | undefined): Camera[] | undefined {
-  const { cameras, isMultiViewCamera } = (camera ?? {}) as Partial<ArrayCamera>;
-  if (!camera || !cameras?.length || isMultiViewCamera) return undefined;
-  return new Set([camera, ...cameras].map(({ layers }) => layers)).size > cameras.length ? cameras : undefined;
+function usesNodes(material: Material | Material[] | null): boolean {
+  return Array.isArray(material) ? material.some(usesNodes) : !!material && 'isNodeMaterial' in material;
 }
 
 /**
- * Draws a mesh through stock meshes that only renderers see. Without culling, sorting or levels there is one for each
- * block of the pool, whose columns it uploads from where they lie. With them there is one for each camera and level:
- * WebGPURenderer submits a pass only at its end, so no two passes can share a buffer whose contents differ.
+ * Decides what a mesh and its children show a renderer in each draw.
+ *
+ * A mesh that needs nothing but its own attributes is drawn as a stock one, with or without our hooks. Otherwise the
+ * hooks give it, for the length of each draw, the attributes of a list of instances.
  */
-export class Drawing implements Source {
-  readonly state: MeshState;
-  readonly gate: Gate;
+export class Drawing {
   readonly morphs: Morphs;
-  clock = 0;
-  mesh = 0;
-  viewer: Camera | undefined;
+  /** The mesh itself, unless it is chunked. */
+  readonly target: DrawTarget | undefined;
+  readonly children: Children;
+  readonly #state: MeshState;
+  readonly #own: OwnAttributes;
+  readonly #lists: ListCache;
+  readonly #viewers = new Viewers();
+  /** A renderer has drawn the mesh that takes no attributes from a hook. */
+  #fallsBack = false;
+  #wasListed = false;
+  /** What the last recording of its bundle, and the last shader of the nodes handler, went by. */
+  #recorded = '';
+  #builtIn: unknown[] = [];
 
-  #plan: Plan | undefined;
-  #blocks = new Map<number, Drawer[]>();
-  /** The most recently used last. */
-  readonly #passes = new Map<object, { sights: Sight[]; drawers: Drawer[] }>();
-  readonly #retired: Drawer[] = [];
-
-  /** Renderers find the drawers behind `entrance`. */
-  constructor(state: MeshState, entrance: Object3D) {
-    this.state = state;
+  /** Children that are needed go under `parent`. */
+  constructor(state: MeshState, parent: Object3D) {
+    this.#state = state;
+    this.#own = new OwnAttributes(state);
+    this.#lists = new ListCache(state.mesh);
     this.morphs = new Morphs(state);
-    this.gate = gateOf(entrance);
-    this.gate.hidden = new Lookout((pass) => this.#drawersFor(pass));
-    if (entrance !== this.#owner) this.gate.follows = this.#owner;
+    const present = this.#present.bind(this);
+    this.target = state.chunked ? undefined : new DrawTarget(parent as Mesh, present);
+    this.children = new Children(state, parent, present, (camera) => this.#updateChildren(camera));
   }
 
   get #owner(): Owner {
-    return this.state.owner as Owner;
+    return this.#state.owner as Owner;
   }
 
-  get leastRows(): number {
-    return this.#plan?.leastRows ?? 0;
+  #plan(): Plan {
+    return planOf(this.#state, !this.#fallsBack);
   }
 
-  isCurrent(): boolean {
-    const engine = threeEngine();
-    const plan = this.#plan;
-    if (!plan) return false;
-    const pool = this.state.flushPool(METHOD);
-    if (plan.morphWidth && engine.c._myr_pool_column_width(pool, MYR_COLUMN_MORPH) !== plan.morphWidth) return false;
-    return !plan.colored || engine.c._myr_pool_column_width(pool, MYR_COLUMN_COLOR) !== 0;
+  #needsFallbackMesh(plan: Plan): boolean {
+    return this.#fallsBack && !plan.stock;
   }
 
-  #drawersFor(pass: Pass): Drawer[] {
-    const { state } = this;
-    const owner = this.#owner;
-    this.clock++;
-    if (pass.camera) {
-      this.viewer = pass.camera;
-      this.#disposeRetired();
+  /** The scene is being updated, so a frame may follow. */
+  startFrame(): void {
+    this.#lists.frame++;
+    for (const view of this.#state.views) view.announcement.expectFrame();
+    this.prepare();
+  }
+
+  /** WebGLRenderer asks about its listener just before it uploads the mesh's attributes. */
+  prepareForGl(listener: DisposeListener): void {
+    if (this.#state.deleted || this.target?.isBeingDrawn) return;
+    const owner = this.#owner as Owner & Mesh & { instanceMatrix: unknown; instanceColor: unknown };
+    this.#fallsBack ||= usesNodes(owner.material) && !this.#own.isOnGpu;
+    this.#boundGeometry();
+    // Reading them makes the attributes, and makes them anew if the old ones could not be freed.
+    void [owner.instanceMatrix, owner.instanceColor];
+    this.prepare(listener);
+  }
+
+  /** Sets up the children, hooks and attributes that the next draws need. */
+  prepare(listener?: DisposeListener): void {
+    const state = this.#state;
+    if (state.deleted || this.target?.isBeingDrawn || !state.ownGeometry) return;
+    const { beforeFrame } = state;
+    state.beforeFrame = undefined;
+    beforeFrame?.();
+    this.morphs.noticeUpdate();
+    const plan = this.#plan();
+    if (plan.listed !== this.#wasListed) this.#lists.clear();
+    this.#wasListed = plan.listed;
+    this.#own.prepare(plan, listener);
+    this.#placeChildren(plan);
+    if (this.target && !hasOurHooks(this.#owner) && this.#needsHooks(plan)) chainHooks(this.#owner);
+    if (this.#own.isOnGpu) this.#keepBundleCurrent(plan);
+  }
+
+  /** Adds or removes the child that holds the others. */
+  placeChildren(): void {
+    if (!this.#state.deleted && this.#state.ownGeometry) this.#placeChildren(this.#plan());
+  }
+
+  #placeChildren(plan: Plan): void {
+    const { chunked, levels } = this.#state;
+    this.children.attach(chunked || levels.length > 0 || plan.pieces > 1 || this.#needsFallbackMesh(plan));
+  }
+
+  #needsHooks(plan: Plan): boolean {
+    const state = this.#state;
+    const geometry = state.ownGeometry as BufferGeometry;
+    if (!plan.stock || this.#fallsBack || morphTargetCount(geometry) > 0) return true;
+    return isCrowded(geometry, 1 + +plan.colored) || this.#capacity > ROWS_IN_BUFFER;
+  }
+
+  get #capacity(): number {
+    return threeEngine().c._myr_pool_capacity(this.#state.pool(METHOD));
+  }
+
+  /** A bundle that is not static follows stock attributes by itself, but no count, and nothing that a hook shows. */
+  #keepBundleCurrent(plan: Plan): void {
+    const bundle = bundleOf(this.#owner);
+    if (!bundle || bundle.static) return;
+    const { c } = threeEngine();
+    const pool = this.#state.pool(METHOD);
+    for (const view of this.#state.views) view.flush(METHOD, 'bounds');
+    const contents = this.#needsHooks(plan) ? c._myr_pool_version(pool) : 0;
+    const recorded = `${c._myr_pool_count(pool)} ${this.#capacity} ${plan.colored} ${contents}`;
+    if (recorded !== this.#recorded) bundle.needsUpdate = true;
+    this.#recorded = recorded;
+  }
+
+  /** As with a stock mesh, the geometry keeps the sphere that it has when first drawn. */
+  #boundGeometry(): void {
+    const geometry = this.#state.ownGeometry as BufferGeometry | null;
+    if (geometry?.boundingSphere === null) geometry.computeBoundingSphere();
+  }
+
+  #updateChildren(camera: Camera): void {
+    const state = this.#state;
+    this.#viewers.note(camera);
+    this.#boundGeometry();
+    for (const geometry of levelGeometries(state)) this.morphs.prepare(METHOD, geometry, true);
+    const plan = this.#plan();
+    if (this.#needsFallbackMesh(plan)) this.children.showFallback(plan, () => this.#keepNodesCurrent());
+    else this.children.showParts(plan);
+    if (this.children.takeBlocksChanged()) this.#lists.dropMirrors(false);
+  }
+
+  /** WebGLNodesHandler builds the mesh's arrays into the material's shader, and builds it again once disposed of. */
+  #keepNodesCurrent(): void {
+    const { material } = this.#owner;
+    if (!usesNodes(material) || this.#own.isOnGpu) return;
+    const { instanceMatrix, instanceColor } = this.children.fallback?.shownEmpty ?? (this.#owner as unknown as Shown);
+    const builtIn = [instanceMatrix, instanceMatrix?.array, instanceColor];
+    if (this.#builtIn.some((each, i) => each !== builtIn[i])) for (const each of [material].flat()) each.dispose();
+    this.#builtIn = builtIn;
+  }
+
+  #present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation {
+    const state = this.#state;
+    const own = this.#own;
+    const isSelf = target === this.target;
+    if (adapter.isWebGPU) own.announceDynamic();
+    else own.drawnByGl();
+    own.isOnGpu ||= adapter.isWebGPU;
+    this.#boundGeometry();
+    this.morphs.prepare(METHOD, draw.geometry, adapter.isWebGPU);
+    state.flushPool(METHOD);
+    for (const view of state.views) view.flush(METHOD, 'draw');
+    let plan = this.#plan();
+    if (adapter.isWebGPU) own.prepare(plan);
+    const changes: Change[] = adapter.isWebGPU && isSelf ? [own.gpuDraw] : [];
+
+    this.#fallsBack ||= !adapter.isWebGPU && usesNodes(draw.material);
+    if (!this.#fallsBack) {
+      if (isSelf && plan.listed && this.#mayKeepIndices() && adapter.readsInstanceIndex(draw))
+        plan = planOf(state, false);
+      const crowded = adapter.isCrowded(draw.geometry, state.attributes.size + 1 + +plan.colored);
+      const usesOwn = (column: number, fits: boolean) =>
+        isSelf &&
+        fits &&
+        !plan.listed &&
+        (!adapter.isWebGPU || this.#capacity <= ROWS_IN_BUFFER) &&
+        own.use(column, adapter.isWebGPU);
+      const ownMatrices = usesOwn(MYR_COLUMN_MATRIX, plan.ownMatrices && (!crowded || state.isOnGpu));
+      const ownColors = !plan.colored || usesOwn(MYR_COLUMN_COLOR, plan.ownColors);
+      if (plan.stock && ownMatrices && ownColors && !crowded) return { changes };
+      if (adapter.check(draw))
+        return this.#substitute(target, adapter, draw, plan, { ownMatrices, ownColors, crowded, changes });
+      this.#fallsBack = true;
     }
-    if (!this.isPlaced()) return [];
-    if (owner.geometry.boundingSphere === null) owner.geometry.computeBoundingSphere();
-    this.morphs.prepare(METHOD, owner.geometry);
-    for (const { geometry } of state.levels) this.morphs.prepare(METHOD, geometry as BufferGeometry);
-    this.mesh = state.sync(METHOD);
-    const plan = planFor(METHOD, state, this.#plan);
-    if (plan !== this.#plan) this.#retireAll();
-    this.#plan = plan;
-    const drawers = plan.listed ? this.#listDrawers(plan, pass) : this.#blockDrawers(plan);
-    for (const drawer of drawers) drawer.follow();
-    return drawers;
+    this.#keepNodesCurrent();
+    return { shown: isSelf ? this.children.fallback?.shownEmpty : NO_INSTANCES, changes };
   }
 
-  /** A stock mesh with NaN in its place is unseen, and does not stop the frame. */
-  isPlaced(): boolean {
-    return this.#owner.matrixWorld.elements.every(Number.isFinite);
+  /** Whether the picture would be the same with every instance drawn in its place. */
+  #mayKeepIndices(): boolean {
+    const { sortObjects, material } = this.#owner;
+    return this.#state.levels.length === 0 && !(sortObjects && isBlended(material));
   }
 
-  #pieceDrawers({ pieces, pieceRows }: Plan, format: Format, selection: Selection): Drawer[] {
-    return Array.from(
-      { length: pieces },
-      (_, i) => new Drawer(this.#owner, format, selection, selection.table.piece(i * pieceRows, pieceRows)),
+  #substitute(
+    target: DrawTarget,
+    adapter: Adapter,
+    draw: Draw,
+    plan: Plan,
+    {
+      ownMatrices,
+      ownColors,
+      crowded,
+      changes,
+    }: { ownMatrices: boolean; ownColors: boolean; crowded: boolean; changes: Change[] },
+  ): Presentation {
+    const state = this.#state;
+    const part = target === this.target ? this.children.ownPart(plan) : (target.object as PartMesh).part;
+    const format = formatOf(state, plan, draw.geometry, plan.listed || part?.piece !== 0);
+    if (crowded) format.columns[0].storage = adapter.fitsStorage(this.#capacity);
+    format.columns = format.columns.filter(
+      ({ column }) => !(column === MYR_COLUMN_MATRIX ? ownMatrices : column === MYR_COLUMN_COLOR && ownColors),
     );
-  }
-
-  #blockDrawers(plan: Plan): Drawer[] {
-    const engine = threeEngine();
-    const pool = this.state.flushPool(METHOD);
-    const before = this.#blocks;
-    const all: Drawer[] = [];
-    this.#blocks = new Map();
-    for (
-      let block = engine.c._myr_pool_next_drawn_block(pool, 0);
-      block;
-      block = engine.c._myr_pool_next_drawn_block(pool, block)
-    ) {
-      const known = before.get(block);
-      // A new block may lie where a freed one did.
-      const kept = known && engine.c._myr_mirror_block(known[0].selection.table.pointer) && before.delete(block);
-      const drawers = kept ? known : this.#pieceDrawers(plan, plan.formats[0], wholeBlock(this, block));
-      this.#blocks.set(block, drawers);
-      all.push(...drawers);
+    const buffers = (part && this.#buffersOf(part, adapter, draw, plan)) ?? this.#lists.empty(adapter);
+    const shown = buffers.show(draw, format, adapter.isWebGPU ? target.weightsAt(adapter.depth) : undefined);
+    if (shown.morphTexture) target.fitPreviousWeights(shown.morphTexture);
+    if (shown.attributes || crowded) {
+      if (target === this.target) changes.push(this.#rememberGeometry());
+      changes.push(adapter.addAttributes(target.object, draw, shown.attributes ?? {}, crowded));
     }
-    for (const drawers of before.values()) this.#retire(drawers);
-    return all;
+    return { shown, changes };
   }
 
-  #listDrawers(plan: Plan, { camera, key }: Pass): Drawer[] {
-    const parts = partsOf(camera) ?? [undefined];
-    let pass = this.#passes.get(key);
-    this.#passes.delete(key);
-    if (pass?.sights.length !== parts.length || !pass.sights[0].part !== !parts[0]) {
-      this.#retire(pass?.drawers ?? []);
-      const sights = parts.map(() => new Sight(this, !camera));
-      pass = { sights, drawers: sights.flatMap((sight) => this.#levelDrawers(plan, sight, parts[0] && camera)) };
+  /** Bounds and queries go on using the mesh's own geometry while a renderer is shown another. */
+  #rememberGeometry(): Change {
+    const state = this.#state;
+    const { geometry } = this.#owner;
+    return {
+      apply: () => Object.assign(state, { hiddenGeometry: geometry }),
+      undo: () => Object.assign(state, { hiddenGeometry: undefined }),
+    };
+  }
+
+  /** Brings the part's list up to date. There is none if a hook has changed the mesh since its parts were chosen. */
+  #buffersOf({ level, block, piece }: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
+    const state = this.#state;
+    if (plan.listed !== (block === undefined)) return undefined;
+    if (block !== undefined) {
+      const address = this.children.blocks()[block];
+      const mirror = address ? this.#lists.mirror(adapter, address) : undefined;
+      mirror?.list.update(METHOD);
+      return mirror?.piece(piece, plan.pieceRows);
     }
-    for (const [i, sight] of pass.sights.entries()) sight.part = parts[i];
-    this.#passes.set(key, pass);
-    if (this.#passes.size > MOST_PASSES) {
-      const [[oldestKey, oldest]] = this.#passes;
-      this.#passes.delete(oldestKey);
-      this.#retire(oldest.drawers);
+    const { matrixWorld, material } = this.#owner;
+    // A stock mesh with NaN in its place is unseen, and does not stop the frame.
+    if (!matrixWorld.elements.every(Number.isFinite)) return undefined;
+    const mesh = state.sync(METHOD, 'draw');
+    if (state.levels.length > 0) {
+      const viewer = this.#viewers.of(draw) as Camera & { zoom?: number };
+      const { elements } = viewer.matrixWorld;
+      threeEngine().c._myr_mesh_set_viewer(
+        mesh,
+        cameraId(viewer),
+        elements[12],
+        elements[13],
+        elements[14],
+        viewer.zoom ?? 1,
+      );
     }
-    return pass.drawers;
-  }
-
-  /** The farthest level first: renderers draw what is equally deep in the order of its making. */
-  #levelDrawers(plan: Plan, sight: Sight, arrayCamera: Camera | undefined): Drawer[] {
-    const levels = [...plan.formats.entries()].reverse();
-    const drawers = levels.flatMap(([level, format]) => this.#pieceDrawers(plan, format, sight.level(level)));
-    if (arrayCamera) for (const drawer of drawers) drawer.layers = new PartLayers(arrayCamera, sight);
-    return drawers;
-  }
-
-  /** WebGPURenderer drops a pipeline with its last user, so those wait until their successors have been drawn. */
-  #retire(drawers: Drawer[]): void {
-    const waiting = drawers.some((drawer) => drawer.hasPipelines);
-    for (const drawer of drawers) {
-      if (waiting) this.#retired.push(drawer);
-      else drawer.dispose();
-    }
-  }
-
-  #retireAll(): void {
-    for (const drawers of this.#blocks.values()) this.#retire(drawers);
-    for (const { drawers } of this.#passes.values()) this.#retire(drawers);
-    this.#blocks.clear();
-    this.#passes.clear();
-  }
-
-  #disposeRetired(): void {
-    while (this.#retired.length > 0) this.#retired.pop()?.dispose();
+    const { cameras } = draw.camera as ArrayCamera;
+    const cached = this.#lists.list(adapter, draw, level);
+    const gathered = cached.list.gather(METHOD, cameras?.length ? cameras : [draw.camera], level, isBlended(material));
+    return gathered ? cached.piece(piece, plan.pieceRows) : undefined;
   }
 
   dispose(): void {
-    this.#retireAll();
-    this.#disposeRetired();
-    this.viewer = this.#plan = undefined;
+    this.children.dispose();
+    this.#lists.clear();
+    this.#own.dispose();
+    this.target?.dispose();
+    this.#fallsBack = false;
+  }
+
+  /** Frees all, around `deleteMesh`. */
+  delete(deleteMesh: () => void): void {
+    this.dispose();
+    this.children.attach(false);
+    const { target } = this;
+    // Renderers read the attributes when they hear `dispose`.
+    const attributes = target && this.#own.release();
+    if (target) target.shown = attributes;
+    try {
+      deleteMesh();
+    } finally {
+      if (target) target.shown = undefined;
+    }
   }
 }

@@ -1,7 +1,7 @@
-/** Gives a drawer instanced attributes of its own, without touching the geometry that other meshes share. */
+/** Gives an object instanced attributes of its own, without touching the geometry that other meshes share. */
 import {
   type BufferAttribute,
-  type BufferGeometry,
+  BufferGeometry,
   InstancedBufferAttribute,
   type InterleavedBufferAttribute,
   type TypedArray,
@@ -9,31 +9,71 @@ import {
 
 export type AnyAttribute = BufferAttribute | InterleavedBufferAttribute;
 
+/** A geometry that inherits all of `source`, its id included, and is disposed of with it. */
+export function deriveGeometry(source: BufferGeometry): BufferGeometry {
+  return Object.assign(Object.create(source), { addEventListener: source.addEventListener.bind(source) });
+}
+
+const overlays = new WeakMap<object, BufferGeometry>();
 /** A renderer keeps each geometry that it has drawn until that is disposed, so overlays are used again. */
 const spareOverlays = new WeakMap<BufferGeometry, BufferGeometry[]>();
 
-/** A geometry that inherits all of `source`, its id and its `dispose` listeners included. */
-export function takeOverlay(source: BufferGeometry): BufferGeometry {
-  const overlay: BufferGeometry = spareOverlays.get(source)?.pop() ?? Object.create(source);
-  overlay.attributes = {};
-  overlay.addEventListener = source.addEventListener.bind(source);
+/** The object's own geometry derived from `source`, with an id and attributes of its own. */
+export function overlayFor(object: object, source: BufferGeometry): BufferGeometry {
+  const known = overlays.get(object);
+  if (known && Object.getPrototypeOf(known) === source) return known;
+  returnOverlay(object);
+  const overlay =
+    spareOverlays.get(source)?.pop() ??
+    Object.defineProperty(deriveGeometry(source), 'id', { value: new BufferGeometry().id });
+  overlays.set(object, overlay);
   return overlay;
 }
 
-export function returnOverlay(overlay: BufferGeometry): void {
+export function returnOverlay(object: object): void {
+  const overlay = overlays.get(object);
+  if (!overlay) return;
+  overlays.delete(object);
   const source = Object.getPrototypeOf(overlay);
   overlay.attributes = source.attributes;
   if (!spareOverlays.get(source)?.push(overlay)) spareOverlays.set(source, [overlay]);
 }
 
+/**
+ * The same attributes, inherited. WebGPURenderer counts the own ones to choose how it binds instances, and tells
+ * shaders apart by their names and types, so the one own attribute has a name that describes all.
+ */
+export function uncounted(attributes: Record<string, AnyAttribute>): Record<string, AnyAttribute> {
+  const described: string[] = [];
+  let any: AnyAttribute | undefined;
+  for (const name in attributes) {
+    any = attributes[name];
+    described.push(`${name} ${any.array?.constructor.name} ${any.itemSize} ${any.normalized}`);
+  }
+  return Object.assign(Object.create(attributes), any && { [described.join()]: attributes.position ?? any });
+}
+
+interface AttributeStorage {
+  array: TypedArray;
+  version: number;
+  usage: number;
+  meshPerAttribute?: number;
+}
+
 /** What holds the attribute's array. */
-export function storageOf(attribute: AnyAttribute): { array: TypedArray; version: number; meshPerAttribute?: number } {
+export function storageOf(attribute: AnyAttribute): AttributeStorage {
   return 'isInterleavedBufferAttribute' in attribute ? attribute.data : attribute;
 }
 
-/** The instanced attributes that the caller put on the geometry. */
-export function instancedAttributes(geometry: BufferGeometry): [string, AnyAttribute][] {
-  return Object.entries(geometry.attributes).filter(([, attribute]) => storageOf(attribute).meshPerAttribute);
+/** The instanced attributes that the caller put on the geometry, inherited ones too. */
+export function instancedAttributes({ attributes }: BufferGeometry): [string, AnyAttribute][] {
+  const found: [string, AnyAttribute][] = [];
+  for (const name in attributes) if (storageOf(attributes[name]).meshPerAttribute) found.push([name, attributes[name]]);
+  return found;
+}
+
+export function morphTargetCount({ morphAttributes }: BufferGeometry): number {
+  return (morphAttributes.position ?? morphAttributes.normal ?? morphAttributes.color)?.length ?? 0;
 }
 
 export function emptyLike(source: AnyAttribute, count: number): InstancedBufferAttribute {

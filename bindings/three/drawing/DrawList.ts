@@ -1,3 +1,4 @@
+import { putCamera } from '../../arguments.js';
 import { Owned } from '../../engine/Owned.js';
 import {
   MYR_COLUMN_OPACITY,
@@ -7,60 +8,96 @@ import {
   myr_gather_desc,
   myr_list_column,
 } from '../../generated/abi.js';
-import type { UpdateRange } from '../../mesh/ColumnView.js';
+import type { UpdateRange } from '../../mesh/Rows.js';
+import type { CameraLike } from '../../shapes.js';
 import { threeEngine } from '../engine.js';
 
 const UNCHANGED: readonly UpdateRange[] = [];
 const DRAWN_COLUMNS = ~((1 << MYR_COLUMN_OPACITY) | (1 << MYR_COLUMN_VISIBLE));
 
+/** Returns the address of an array of `myr_camera`, which may be a temporary. */
+function putCameras(method: string, cameras: readonly CameraLike[]): number {
+  const engine = threeEngine();
+  if (cameras.length < 2) return cameras.length && putCamera(method, engine.scratch, cameras[0]);
+  const { sizeof } = myr_camera;
+  const array = engine.temporary(method, cameras.length, sizeof);
+  const heap = new Uint8Array(engine.heap().buffer);
+  for (const [i, camera] of cameras.entries()) {
+    const one = putCamera(method, engine.scratch, camera);
+    heap.copyWithin(array + i * sizeof, one, one + sizeof);
+  }
+  return array;
+}
+
 /** Instances as columns in the engine's heap: a mirror of one block, or a list of chosen ones, or a piece of either. */
-export class Table {
-  readonly #whole: Table;
+export class DrawList {
+  readonly #whole: DrawList;
   readonly #owned: Owned;
   readonly #first: number;
   readonly #mostRows: number;
   readonly #arrays: Float32Array[] = [];
 
-  private constructor(source: Table | ((pointer: number) => void), first = 0, mostRows = Infinity) {
+  private constructor(source: DrawList | ((pointer: number) => void), first = 0, mostRows = Infinity) {
     const engine = threeEngine();
-    this.#whole = source instanceof Table ? source : this;
-    this.#owned = source instanceof Table ? source.#owned : new Owned(this, engine.result(), source);
+    this.#whole = source instanceof DrawList ? source : this;
+    this.#owned = source instanceof DrawList ? source.#owned : new Owned(this, engine.result(), source);
     this.#first = first;
     this.#mostRows = mostRows;
   }
 
-  static mirror(method: string, mesh: number, block: number): Table {
+  static mirror(method: string, mesh: number, block: number): DrawList {
     const engine = threeEngine();
     engine.check(method, engine.c._myr_mirror_create(mesh, block, DRAWN_COLUMNS, engine.resultPointer));
-    return new Table(engine.c._myr_draw_list_destroy);
+    return new DrawList(engine.c._myr_draw_list_destroy);
   }
 
-  static list(method: string, mesh: number): Table {
+  static list(method: string, mesh: number): DrawList {
     const engine = threeEngine();
     engine.check(method, engine.c._myr_draw_list_create(mesh, DRAWN_COLUMNS, engine.resultPointer));
-    return new Table(engine.c._myr_draw_list_destroy);
+    return new DrawList(engine.c._myr_draw_list_destroy);
   }
 
-  /** Fills a list with what the camera at the start of the scratch space sees, or without one with all instances. */
-  gather(method: string, { camera = 0, level = 0, blended = false, leastRows = 0 } = {}): boolean {
+  /** Fills a list with what any of the cameras sees, or without one with all instances. Returns false if it cannot. */
+  gather(method: string, cameras: readonly CameraLike[] = [], level = 0, blended = false): boolean {
     const engine = threeEngine();
-    const { scratch } = engine;
-    const { data, pointer } = scratch;
-    const at = myr_camera.sizeof;
-    data.setUint32(at + myr_gather_desc.camera, camera, true);
-    data.setUint32(at + myr_gather_desc.level, level, true);
-    data.setUint32(at + myr_gather_desc.min_capacity, leastRows, true);
-    data.setUint8(at + myr_gather_desc.blended, +blended);
-    const status = engine.c._myr_draw_list_gather(this.pointer, pointer + at);
-    // A canvas of no size gives a camera NaN, and three.js then draws nothing.
-    if (status === MYR_ERROR_NOT_FINITE) return false;
-    engine.check(method, status);
-    return true;
+    const { data, pointer } = engine.scratch;
+    try {
+      const first = putCameras(method, cameras);
+      const at = myr_camera.sizeof;
+      data.setUint32(at + myr_gather_desc.camera, first, true);
+      data.setUint32(at + myr_gather_desc.further_cameras, Math.max(cameras.length - 1, 0), true);
+      data.setUint32(at + myr_gather_desc.level, level, true);
+      data.setUint32(at + myr_gather_desc.min_capacity, 0, true);
+      data.setUint8(at + myr_gather_desc.blended, +blended);
+      const status = engine.c._myr_draw_list_gather(this.pointer, pointer + at);
+      // A canvas of no size gives a camera NaN, and three.js then draws nothing.
+      if (status === MYR_ERROR_NOT_FINITE) return false;
+      engine.check(method, status);
+      return true;
+    } finally {
+      engine.freeTemporaries();
+    }
+  }
+
+  /** Brings a mirror up to date. */
+  update(method: string): void {
+    const engine = threeEngine();
+    engine.check(method, engine.c._myr_mirror_update(this.pointer, 0));
+  }
+
+  /** Whether the block of a mirror still exists. */
+  get hasBlock(): boolean {
+    return threeEngine().c._myr_mirror_block(this.pointer) !== 0;
+  }
+
+  /** Moves whenever `rows` may have changed, but for their number. */
+  get version(): number {
+    return threeEngine().c._myr_draw_list_version(this.pointer);
   }
 
   /** Up to `mostRows` rows from `first` on. Freeing it frees the whole. */
-  piece(first: number, mostRows: number): Table {
-    return new Table(this.#whole, first, mostRows);
+  piece(first: number, mostRows: number): DrawList {
+    return new DrawList(this.#whole, first, mostRows);
   }
 
   /** 0 once freed. */

@@ -1,0 +1,72 @@
+import type { UpdateRange } from './Rows.js';
+
+/** What rows are read for. */
+export type Use = 'bounds' | 'query' | 'draw';
+
+const ALL: readonly UpdateRange[] = [{ start: 0, count: Infinity }];
+const NONE: readonly UpdateRange[] = [];
+/** More ranges than this are not read a second time one by one. */
+const MOST_REREAD_RANGES = 256;
+
+/**
+ * A `needsUpdate` that no frame has drawn yet. In three.js the write may come after the flag, up to that frame, so
+ * rows that were read in between have to be read again.
+ */
+export class Announcement {
+  /** The ranges that narrow it. */
+  readonly ranges: UpdateRange[] = [];
+  #open = false;
+  #whole = false;
+  /** Whether the caller may have written since the rows were last read. */
+  #stale = false;
+  /** The tasks that have read the rows and ended. Rereading stops with age, as a mesh may never be drawn. */
+  #age = 0;
+  #ageing = false;
+
+  get isOpen(): boolean {
+    return this.#open;
+  }
+
+  open(whole: boolean): void {
+    this.#open = this.#stale = true;
+    this.#whole ||= whole;
+    this.#age = 0;
+  }
+
+  /** The caller has asked for the array. */
+  expectWrites(): void {
+    this.#stale = true;
+  }
+
+  /** A frame may be starting. */
+  expectFrame(): void {
+    this.#stale ||= this.#age < 2;
+  }
+
+  /** The ranges to read now. A renderer asks for the bounds many times in a row, so that does not repeat. */
+  take(use: Use): readonly UpdateRange[] {
+    if (!this.#open) return NONE;
+    const young = this.#age === 0;
+    const due = this.#stale || (use === 'query' ? young : use === 'draw' && this.#age >= 2);
+    const ranges = !due ? NONE : this.#whole ? ALL : this.ranges.slice();
+    this.#stale = use === 'query' && young;
+    this.#whole ||= this.ranges.length > MOST_REREAD_RANGES;
+    if (use === 'draw') this.close();
+    else if (due && !this.#ageing && this.#age < 2) this.#ageAfterTask();
+    return ranges;
+  }
+
+  close(): void {
+    if (!this.#open) return;
+    this.#open = this.#whole = false;
+    this.ranges.length = 0;
+  }
+
+  #ageAfterTask(): void {
+    this.#ageing = true;
+    queueMicrotask(() => {
+      this.#ageing = false;
+      if (this.#age++ === 0) this.#stale = true;
+    });
+  }
+}

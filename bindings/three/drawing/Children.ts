@@ -1,0 +1,140 @@
+import type { BufferGeometry, Camera, Object3D, Sphere } from 'three';
+import { myr_sphere } from '../../generated/abi.js';
+import type { MeshState } from '../../mesh/MeshState.js';
+import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
+import type { Present } from './DrawTarget.js';
+import { FallbackMesh } from './FallbackMesh.js';
+import { type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
+import { formatOf, isBlended, levelGeometries, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
+
+/** Shares a mesh's instances out among itself and its children, before each render. */
+export class Children {
+  fallback: FallbackMesh | undefined;
+  readonly #state: MeshState;
+  readonly #parent: Object3D;
+  readonly #present: Present;
+  readonly #update: (camera: Camera) => void;
+  #holder: Parts | undefined;
+  /** Spare ones too: WebGPURenderer drops a pipeline with its last user. */
+  readonly #meshes: PartMesh[] = [];
+  /** Whether the children draw the part that is usually the mesh's own. */
+  #drawAll = false;
+  #blocks: number[] = [];
+  #blocksVersion: number | undefined;
+  #blocksChanged = false;
+
+  /** A renderer calls `update` before it looks at the children. */
+  constructor(state: MeshState, parent: Object3D, present: Present, update: (camera: Camera) => void) {
+    this.#state = state;
+    this.#parent = parent;
+    this.#present = present;
+    this.#update = update;
+  }
+
+  attach(needed: boolean): void {
+    if (needed) {
+      this.#holder ??= new Parts(this.#update);
+      this.#holder.keepLastIn(this.#parent);
+    } else if (this.#holder) {
+      this.#holder.leave();
+      this.dispose();
+      this.#holder = undefined;
+    }
+  }
+
+  /** What the mesh itself draws. */
+  ownPart({ listed }: Plan): Part | undefined {
+    return this.#drawAll ? undefined : { level: 0, block: listed ? undefined : 0, piece: 0 };
+  }
+
+  /** The addresses of the blocks that are drawn. */
+  blocks(): readonly number[] {
+    const { c } = threeEngine();
+    const pool = this.#state.flushPool(METHOD);
+    if (this.#blocksVersion === c._myr_pool_version(pool)) return this.#blocks;
+    this.#blocksVersion = c._myr_pool_version(pool);
+    this.#blocksChanged = true;
+    this.#blocks = [];
+    for (let block = c._myr_pool_next_drawn_block(pool, 0); block; block = c._myr_pool_next_drawn_block(pool, block))
+      this.#blocks.push(block);
+    return this.#blocks;
+  }
+
+  takeBlocksChanged(): boolean {
+    const changed = this.#blocksChanged;
+    this.#blocksChanged = false;
+    return changed;
+  }
+
+  /** The farthest level first: renderers draw what is equally deep in the order of its making. */
+  #parts({ listed, pieces }: Plan, levels: number): Part[] {
+    const parts: Part[] = [];
+    for (let i = 0, count = listed ? levels : this.blocks().length; i < count; i++) {
+      for (let piece = 0; piece < pieces; piece++)
+        parts.push(listed ? { level: levels - 1 - i, piece } : { level: 0, block: i, piece });
+    }
+    return this.#drawAll ? parts : parts.filter(({ level, piece }) => level + piece > 0);
+  }
+
+  showParts(plan: Plan): void {
+    const state = this.#state;
+    const owner = state.owner as Owner;
+    const geometries = levelGeometries(state);
+    this.#start(geometries);
+    // The mesh was made before its children, so it would be drawn before the farther levels.
+    this.#drawAll = state.chunked || (plan.listed && geometries.length > 1 && isBlended(owner.material));
+    this.#show(
+      this.#parts(plan, geometries.length).map((part, i) => {
+        this.#meshes[i] ??= new PartMesh(owner, this.#present);
+        const mesh = Object.assign(this.#meshes[i], { part });
+        mesh.follow(owner, withSphereOf(geometries[part.level], geometries[0]));
+        this.#putSphere(mesh.boundingSphere as Sphere, part.block === undefined ? 0 : this.#blocks[part.block]);
+        return mesh;
+      }),
+    );
+  }
+
+  showFallback(plan: Plan, beforeDraw: () => void): void {
+    const state = this.#state;
+    const geometry = state.ownGeometry as BufferGeometry;
+    this.#start([geometry]);
+    this.fallback ??= new FallbackMesh(state, beforeDraw);
+    for (const view of state.views) view.flush(METHOD, 'draw');
+    const mesh = this.fallback.update(formatOf(state, plan, geometry, true));
+    this.#putSphere(mesh.boundingSphere as Sphere, 0);
+    this.#show([mesh]);
+  }
+
+  #start(geometries: BufferGeometry[]): void {
+    const state = this.#state;
+    if (state.chunked) for (const geometry of geometries) refuseInstancedAttributes(METHOD, geometry, state.attributes);
+    state.syncShape(METHOD, 'bounds', 'sphere');
+  }
+
+  #show(meshes: PartMesh[]): void {
+    const holder = this.#holder as Parts;
+    holder.children = meshes;
+    for (const mesh of meshes) mesh.parent = holder;
+  }
+
+  /** What a renderer culls and sorts the block's instances by, or with 0 all. */
+  #putSphere(sphere: Sphere, block: number): void {
+    const state = this.#state;
+    const engine = threeEngine();
+    const { doubles, pointer } = engine.scratch;
+    if (!state.chunked) state.bounds.sphere.get(METHOD);
+    else if (!state.bounds.putAssignedSphere(METHOD))
+      engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh, block, pointer));
+    sphere.center.fromArray(doubles, myr_sphere.center / 8);
+    sphere.radius = doubles[myr_sphere.radius / 8];
+  }
+
+  dispose(): void {
+    for (const mesh of this.#meshes.splice(0)) mesh.dispose();
+    this.fallback?.dispose();
+    this.fallback = undefined;
+    this.#drawAll = false;
+    if (this.#holder) this.#holder.children = [];
+  }
+}

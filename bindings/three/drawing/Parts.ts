@@ -1,0 +1,151 @@
+/** The children that draw a mesh's further levels and its chunks. */
+import { Box3, type BufferGeometry, type Camera, InstancedMesh, LOD, Object3D, type SkinnedMesh, Sphere } from 'three';
+import type { Owner } from '../common.js';
+import { DrawTarget, type Present } from './DrawTarget.js';
+import { deriveGeometry } from './geometries.js';
+import { callersHook, createHook, HOOKS, TARGET } from './hooks.js';
+import { showDuringDraws } from './shownMembers.js';
+
+/** Which instances an object draws. */
+export interface Part {
+  level: number;
+  /** Among the chunks that have instances. Undefined for a list that is gathered for each pass. */
+  block?: number;
+  /** Rows come in pieces, where one buffer or texture cannot hold all. */
+  piece: number;
+}
+
+const FOLLOWED = [
+  'name',
+  'userData',
+  'material',
+  'matrixWorld',
+  'layers',
+  'frustumCulled',
+  'renderOrder',
+  'castShadow',
+  'receiveShadow',
+  'customDepthMaterial',
+  'customDistanceMaterial',
+] as const;
+
+/** Renderers skip an object whose `visible` is false, and exporters one whose `visible` is falsy. */
+function hideFromTools(object: Object3D): void {
+  Object.assign(object, { visible: null, matrixAutoUpdate: false });
+}
+
+/** A child that is drawn as its owner would be, and runs the owner's hooks. */
+export class PartMesh extends InstancedMesh {
+  declare readonly [TARGET]: () => DrawTarget;
+  part: Part = { level: 0, piece: 0 };
+
+  constructor(owner: Owner, present: Present) {
+    super(undefined, owner.material, 0);
+    const target = new DrawTarget(this, present);
+    this[TARGET] = () => target;
+    this.boundingBox = new Box3();
+    this.boundingSphere = new Sphere();
+    hideFromTools(this);
+    showDuringDraws(this);
+    for (const name of HOOKS) {
+      this[name] = createHook(name, (...parameters: unknown[]) => {
+        const hook = callersHook(owner, name);
+        if (!hook) return;
+        if (parameters[1] === this) parameters[1] = owner;
+        const run = () => Reflect.apply(hook, owner, parameters);
+        const ofOwner = (owner as { [TARGET]?: () => DrawTarget })[TARGET]?.();
+        if (ofOwner) ofOwner.asItIs(run);
+        else run();
+      });
+    }
+  }
+
+  follow(owner: Owner, geometry: BufferGeometry): void {
+    const { isSkinnedMesh, skeleton, bindMode, bindMatrix, bindMatrixInverse, morphTargetInfluences } =
+      owner as unknown as SkinnedMesh;
+    for (const key of FOLLOWED) Reflect.set(this, key, owner[key]);
+    this.geometry = geometry;
+    this.morphTargetInfluences = morphTargetInfluences;
+    if (!isSkinnedMesh && !('isSkinnedMesh' in this)) return;
+    const skinned = isSkinnedMesh === true && geometry.hasAttribute('skinIndex');
+    Object.assign(this, { isSkinnedMesh: skinned, skeleton, bindMode, bindMatrix, bindMatrixInverse });
+  }
+
+  /** Its place is its owner's. */
+  override updateWorldMatrix(): never {
+    return false as never;
+  }
+
+  override raycast(): void {}
+
+  override dispose(): void {
+    this[TARGET]().dispose();
+    super.dispose();
+  }
+}
+
+const sortedAlike = new WeakMap<BufferGeometry, BufferGeometry>();
+
+/** `geometry` with the bounds of `first`, since WebGPURenderer sorts by those, and levels must keep their order. */
+export function withSphereOf(geometry: BufferGeometry, first: BufferGeometry): BufferGeometry {
+  if (geometry === first) return geometry;
+  const derived = sortedAlike.get(geometry) ?? deriveGeometry(geometry);
+  sortedAlike.set(geometry, derived);
+  derived.boundingSphere = first.boundingSphere;
+  return derived;
+}
+
+/**
+ * The one child that holds the others. It is an `LOD`, since renderers tell those the camera before they look at their
+ * children. Traversals, searches, rays, copies and most exporters pass it by.
+ */
+export class Parts extends LOD {
+  constructor(update: (camera: Camera) => void) {
+    super();
+    this.update = update;
+    this.layers.enableAll();
+    hideFromTools(this);
+  }
+
+  /** Makes this the last child of `parent`, with no event. */
+  keepLastIn(parent: Object3D): void {
+    if (parent.children.at(-1) === this) return;
+    this.leave();
+    parent.children.push(this);
+    this.parent = parent;
+  }
+
+  leave(): void {
+    const children = this.parent?.children ?? [];
+    if (children.includes(this)) children.splice(children.indexOf(this), 1);
+    this.parent = null;
+  }
+
+  override traverse(): void {}
+
+  override traverseVisible(): void {}
+
+  override getObjectByProperty(): undefined {}
+
+  override getObjectsByProperty(_name: string, _value: unknown, result: Object3D[] = []): Object3D[] {
+    return result;
+  }
+
+  override updateMatrixWorld(): void {}
+
+  override raycast(): false {
+    return false;
+  }
+
+  /** `Object3D.copy` adds a clone of every child. This one leaves again at once. */
+  override clone(): this {
+    const clone = new Object3D();
+    clone.addEventListener('added', () => clone.removeFromParent());
+    return clone as this;
+  }
+}
+
+/** The children that the caller added. */
+export function callersChildren(object: Object3D): Object3D[] {
+  return object.children.filter((child) => !(child instanceof Parts));
+}

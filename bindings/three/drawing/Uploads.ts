@@ -1,0 +1,184 @@
+import { type InstancedBufferAttribute, StaticDrawUsage, type Usage } from 'three';
+import type { Rows, UpdateRange } from '../../mesh/Rows.js';
+import { GlCopies } from './WebGLAdapter.js';
+
+/** Ranges pile up on an attribute that no shader reads. */
+const MOST_UNSENT_RANGES = 2048;
+
+/**
+ * Tells three.js's renderers what to upload of one of our attributes, through its `version` and `updateRanges`.
+ *
+ * An upload takes the ranges away, so they serve one copy only. To count the copies, and to tell a renderer's reads of
+ * the array from the caller's, this goes by what renderers do to an attribute. If one does otherwise, the count is 0
+ * and every read is the caller's: uploads are then whole, as for a stock mesh.
+ */
+export class Uploads {
+  readonly gl: GlCopies;
+  usage: Usage = StaticDrawUsage;
+  callersCallback: (() => void) | undefined;
+  /** The mesh is drawn from other buffers, so only `needsUpdate` causes an upload, for a stock mesh that shares this. */
+  idle = false;
+  /** Whoever uses the attribute now is WebGPURenderer. */
+  inGpuDraw = false;
+
+  readonly #rows: Rows;
+  readonly #attribute: InstancedBufferAttribute;
+  #gpuCopies = 0;
+  #gpuBytes = 0;
+  #version = 0;
+  #sentVersion = 0;
+  #unsent: UpdateRange[] | 'all' = [];
+  /** What the last poll saw. */
+  #array: Float32Array | undefined;
+  #flags: number;
+  #changes = 0;
+  #reads = 0;
+  #usageWasRead = false;
+
+  constructor(rows: Rows, attribute: InstancedBufferAttribute) {
+    this.#rows = rows;
+    this.#attribute = attribute;
+    this.#flags = rows.flags;
+    this.gl = new GlCopies(attribute);
+  }
+
+  get array(): Float32Array {
+    return this.inGpuDraw ? this.#rows.peek() : this.#rows.array;
+  }
+
+  get isUploadable(): boolean {
+    return !this.#rows.source || this.#rows.source.array instanceof Float32Array;
+  }
+
+  get isOnGpu(): boolean {
+    return this.#gpuCopies > 0;
+  }
+
+  get #bytes(): number {
+    return this.isUploadable ? this.#rows.peek().byteLength : -1;
+  }
+
+  /** WebGPURenderer would upload all of a dynamic attribute for each pass. */
+  readUsage(): Usage {
+    this.#usageWasRead = true;
+    return this.inGpuDraw ? StaticDrawUsage : this.usage;
+  }
+
+  announce(): void {
+    // This is the caller's code, such as a node's update, whose reads of the array were not counted.
+    if (this.inGpuDraw) this.#rows.reads++;
+    this.#rows.announce();
+  }
+
+  /** The attribute's version. If that is new to a renderer, `updateRanges` then say what it lacks. */
+  pollVersion(): number {
+    const rows = this.#rows;
+    const copies = this.gl.count + this.#gpuCopies;
+    this.#usageWasRead = false;
+    this.#reads = rows.reads;
+    // WebGLRenderer throws on a new version of another size.
+    if (this.gl.count > 0 && !this.gl.fit(this.#bytes)) return this.#version;
+    const flags = rows.flags - this.#flags;
+    this.#flags = rows.flags;
+    this.#version += flags;
+    if (copies + rows.reads === 0 && !rows.source) return this.#version;
+    if ((flags > 0 || !this.idle) && this.#collectChanges() && flags === 0) this.#version++;
+    if (copies !== 1 || this.#version !== this.#sentVersion) this.#offerRanges(copies === 1);
+    return this.#version;
+  }
+
+  /** Returns whether rows have changed since the last call. */
+  #collectChanges(): boolean {
+    const rows = this.#rows;
+    const { view, itemSize } = rows;
+    const first = this.#array === undefined;
+    const changes = view ? 0 : rows.pollChanges();
+    const count = view?.takeChanges(rows.name) ?? 0;
+    const all = rows.peek() !== this.#array || changes !== this.#changes;
+    this.#array = rows.peek();
+    this.#changes = changes;
+    if (all || this.#unsent.length + count > MOST_UNSENT_RANGES) this.#unsent = 'all';
+    for (let i = 0; view && this.#unsent !== 'all' && i < count; i++) {
+      const { first: row, end } = view.engine.readRange(i);
+      this.#unsent.push({ start: row * itemSize, count: (end - row) * itemSize, automatic: true });
+    }
+    return !first && (all || count > 0);
+  }
+
+  #offerRanges(narrow: boolean): void {
+    const rows = this.#rows;
+    // The caller's own ranges wait for their `needsUpdate`.
+    rows.takeRanges(rows.view?.announcement.ranges ?? []);
+    if (!narrow) return;
+    const { length } = rows.peek();
+    if (this.#unsent !== 'all' && this.#unsent.length > 0) rows.ranges.push(...this.#unsent);
+    // With no range at all, a renderer would upload everything.
+    else rows.ranges.push({ start: 0, count: this.#unsent === 'all' ? length : Math.min(length, 1), automatic: true });
+  }
+
+  #sent(): void {
+    this.#sentVersion = this.#version;
+    this.#unsent = [];
+    this.#rows.view?.announcement.close();
+  }
+
+  /** A new copy has all the rows as they are. */
+  #copied(): void {
+    const { idle } = this;
+    this.idle = false;
+    this.pollVersion();
+    this.idle = idle;
+    this.#rows.takeRanges(this.#rows.view?.announcement.ranges ?? []);
+    this.#sent();
+  }
+
+  clearRanges(): void {
+    this.#rows.ranges.length = 0;
+    if (this.inGpuDraw) this.#sent();
+  }
+
+  /** WebGLRenderer reads the usage and the array to make a buffer, and the version and the array to update one. */
+  uploadedToGl(): void {
+    const rows = this.#rows;
+    const created = this.#usageWasRead;
+    rows.reads = created ? rows.reads - 1 : this.#reads;
+    this.gl.uploaded(created, this.#bytes);
+    if (created) this.#copied();
+    else this.#sent();
+  }
+
+  /** WebGPURenderer listens for `dispose` on each attribute that it has made a buffer for. */
+  uploadedToGpu(): void {
+    if (this.#gpuCopies++ === 0) this.#gpuBytes = this.#bytes;
+    this.#copied();
+  }
+
+  freedOnGpu(): void {
+    this.#gpuCopies = 0;
+  }
+
+  drawnByGl(): void {
+    if (this.gl.candidate) this.gl.confirmCandidate(this.#bytes);
+  }
+
+  dispose(meshId: number): void {
+    this.gl.free(meshId);
+    this.#attribute.dispose();
+  }
+
+  /** Whether WebGLRenderer, which uploads before it calls any hook, has the rows as they are now. */
+  isCurrentOnGl(): boolean {
+    return this.gl.count > 0 && this.gl.fit(this.#bytes) && this.pollVersion() === this.#sentVersion;
+  }
+
+  /** Frees WebGLRenderer's buffers if the rows have outgrown them, so that it makes new ones. */
+  renewOnGl(meshId: number): void {
+    if (this.gl.isUsed && !this.gl.fit(this.#bytes)) this.gl.free(meshId);
+  }
+
+  /** Does the same for WebGPURenderer. Returns false if a copy is left that only a new attribute gets round. */
+  staysInUse(): boolean {
+    if (this.#gpuCopies > 0 && this.#gpuBytes !== this.#bytes) this.#attribute.dispose();
+    return !this.gl.isStuck;
+  }
+}

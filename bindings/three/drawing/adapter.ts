@@ -1,0 +1,90 @@
+/** What the drawing needs of a renderer. All that leans on three.js's internals is behind this, in two classes. */
+import type {
+  BufferGeometry,
+  Camera,
+  DataTexture,
+  InstancedBufferAttribute,
+  Material,
+  Mesh,
+  Scene,
+  TypedArray,
+  WebGLRenderer,
+} from 'three';
+import type { UpdateRange } from '../../mesh/Rows.js';
+import type { AnyAttribute } from './geometries.js';
+
+/** One call of a hook. */
+export interface Draw {
+  /** Or a WebGPURenderer, which has the members that are used of it outside its adapter. */
+  renderer: WebGLRenderer;
+  scene: Scene | undefined;
+  camera: Camera;
+  geometry: BufferGeometry;
+  material: Material;
+  isShadow: boolean;
+  /** The camera that a shadow is drawn for, if the renderer tells it. */
+  viewer: Camera | undefined;
+}
+
+/** What an object shows a renderer during one draw. What is left out is its own. */
+export interface Shown {
+  count: number;
+  instanceMatrix?: InstancedBufferAttribute;
+  instanceColor?: InstancedBufferAttribute | null;
+  morphTexture?: DataTexture | null;
+  /** To add to its geometry's. */
+  attributes?: Record<string, AnyAttribute>;
+}
+
+export interface BufferFormat {
+  itemSize: number;
+  normalized?: boolean;
+  gpuType?: number;
+  /** Bound as a storage buffer, which leaves a vertex buffer free. */
+  storage?: boolean;
+}
+
+/** An instanced attribute that can be filled, and can grow, from within a hook. */
+export interface InstanceBuffer {
+  readonly attribute: InstancedBufferAttribute;
+  /** With the same array as last time, only `changes` are uploaded. */
+  update(array: TypedArray, changes: readonly UpdateRange[]): void;
+  dispose(): void;
+}
+
+/** Changes an object for the length of one draw. It may be undone and done again around a nested one. */
+export interface Change {
+  apply(): void;
+  undo(): void;
+}
+
+export interface Adapter {
+  readonly isWebGPU: boolean;
+  /** Whether its buffers went with a lost context. */
+  readonly isLost: boolean;
+  /** How deeply the present pass is nested in others that have not reached the GPU yet. */
+  readonly depth: number;
+  /** Whether the renderer behaves as the members below assume. The first call finds out, and warns if not. */
+  check(draw: Draw): boolean;
+  /** Whether the shader may go by the number of the instance, which culling would change. */
+  readsInstanceIndex(draw: Draw): boolean;
+  /** Whether the geometry and that many instanced attributes come near the limit on vertex buffers. */
+  isCrowded(geometry: BufferGeometry, instanced: number): boolean;
+  /** Whether matrices for that many rows can be a storage buffer. */
+  fitsStorage(rows: number): boolean;
+  createBuffer(format: BufferFormat, array: TypedArray, draw: Draw): InstanceBuffer;
+  /** Gives the object's geometry further attributes. Other users of the geometry never see them. */
+  addAttributes(object: Mesh, draw: Draw, attributes: Record<string, AnyAttribute>, crowded: boolean): Change;
+  /** Called at the end of a draw, while the object still shows `shown`. */
+  drawn(object: Mesh, draw: Draw, shown: Shown | undefined): void;
+}
+
+let warned = false;
+
+export function warnOfFallback(renderer: string, revision: string): void {
+  if (warned) return;
+  warned = true;
+  console.warn(
+    `myriad-mesh: the ${renderer} of three.js r${revision} does not work as expected, so meshes are drawn without culling, sorting or levels. A newer myriad-mesh may support it.`,
+  );
+}

@@ -1,0 +1,118 @@
+/** How a mesh is drawn, as far as that is the same for every renderer and pass. */
+import type { BufferGeometry, Material, MeshPhysicalMaterial, Object3D } from 'three';
+import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH, MYR_COLUMN_VISIBLE } from '../../generated/abi.js';
+import type { ColumnView } from '../../mesh/ColumnView.js';
+import type { MeshState } from '../../mesh/MeshState.js';
+import { isStorage } from '../../mesh/Rows.js';
+import { assignedAttribute } from '../ColumnAttribute.js';
+import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
+import { instancedAttributes, morphTargetCount, storageOf } from './geometries.js';
+import type { Format } from './ListBuffers.js';
+
+export const METHOD = 'render';
+
+/** WebGPU's default limits: 256 MiB of matrices in a buffer, and the height of the texture of morph weights. */
+export const ROWS_IN_BUFFER = 2 ** 22;
+const ROWS_IN_TEXTURE = 8192;
+
+export interface Plan {
+  /** Whether instances are chosen or ordered for each pass. */
+  listed: boolean;
+  colored: boolean;
+  morphWidth: number;
+  /** Each list or chunk is drawn in this many pieces of up to `pieceRows`. */
+  pieces: number;
+  pieceRows: number;
+  /** Whether the mesh's own attributes show what is to be drawn, row for row. */
+  ownMatrices: boolean;
+  ownColors: boolean;
+  /** Whether a renderer needs nothing but those. */
+  stock: boolean;
+}
+
+/** The `BundleGroup` that the object is in, whose draws are recorded once and repeated with no hooks. */
+export function bundleOf(object: Object3D): (Object3D & { needsUpdate: boolean; static: boolean }) | undefined {
+  for (let each = object.parent; each; each = each.parent) if ('isBundleGroup' in each) return each as never;
+  return undefined;
+}
+
+export function isBlended(material: Material | Material[]): boolean {
+  if (Array.isArray(material)) return material.some(isBlended);
+  const { transparent, transmission = 0 } = (material ?? {}) as Partial<MeshPhysicalMaterial>;
+  return transparent || transmission > 0;
+}
+
+/** The geometry of each level, nearest first. */
+export function levelGeometries(state: MeshState): BufferGeometry[] {
+  const levels = [...state.levels].sort((a, b) => a.distance - b.distance);
+  return [state.ownGeometry, ...levels.map(({ geometry }) => geometry)] as BufferGeometry[];
+}
+
+/** Whether the view's attribute has rows that cannot be copied one for one into a list. */
+function isOpaque(view: ColumnView | undefined): boolean {
+  const attribute = view && assignedAttribute(view.rows);
+  return !!attribute && (isStorage(attribute) || attribute.meshPerAttribute !== 1);
+}
+
+/** Whether three.js can draw `count` instances from the view's attribute. */
+function isDrawable(view: ColumnView | undefined, count: number): boolean {
+  const source = view?.rows.source;
+  return !source || isOpaque(view) || (source.array instanceof Float32Array && view.rows.count >= count);
+}
+
+function canList(state: MeshState): boolean {
+  const owner = state.owner as Owner & { static?: boolean };
+  // WebGPURenderer does not look at a static object again.
+  if (owner.static || bundleOf(owner)) return false;
+  if (isOpaque(state.view(MYR_COLUMN_MATRIX)) || isOpaque(state.view(MYR_COLUMN_COLOR))) return false;
+  const geometry = state.ownGeometry as BufferGeometry;
+  return instancedAttributes(geometry).every(([, each]) => each.array && !isStorage(storageOf(each)));
+}
+
+export function planOf(state: MeshState, mayList: boolean): Plan {
+  const { c } = threeEngine();
+  const pool = state.flushPool(METHOD);
+  const owner = state.owner as Owner;
+  const wantsLists = owner.perObjectFrustumCulled || owner.sortObjects || state.levels.length > 0;
+  const listed = Boolean(wantsLists && mayList && canList(state));
+  const colored = c._myr_pool_column_width(pool, MYR_COLUMN_COLOR) !== 0;
+  const morphWidth = c._myr_pool_column_width(pool, MYR_COLUMN_MORPH);
+  const count = c._myr_pool_count(pool);
+  const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
+  const rows = state.chunked && !listed ? c._myr_pool_longest_block(pool) : count;
+  const pieces = (!state.isOnGpu && Math.ceil(rows / pieceRows)) || 1;
+
+  const matrices = state.view(MYR_COLUMN_MATRIX);
+  // An array outside the mesh may hold anything in a hole.
+  const openHoles = matrices?.isLinked && count !== c._myr_pool_instance_count(pool);
+  const hidesRows = openHoles || c._myr_pool_column_width(pool, MYR_COLUMN_VISIBLE) !== 0;
+  const ownMatrices = !state.chunked && (state.isOnGpu || (!hidesRows && isDrawable(matrices, count)));
+  const ownColors = !state.chunked && (!colored || isDrawable(state.view(MYR_COLUMN_COLOR), count));
+  const extras = state.attributes.size + morphWidth + pieces - 1;
+  const stock = !listed && ownMatrices && ownColors && extras === 0;
+  return { listed, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
+}
+
+/** All that a draw of `geometry` reads for each instance. `reordered`: its rows are not the mesh's indices. */
+export function formatOf(state: MeshState, plan: Plan, geometry: BufferGeometry, reordered: boolean): Format {
+  const columns: Format['columns'] = [{ name: 'instanceMatrix', column: MYR_COLUMN_MATRIX, itemSize: 16 }];
+  if (plan.colored) columns.push({ name: 'instanceColor', column: MYR_COLUMN_COLOR, itemSize: 3 });
+  for (const [name, { column, itemSize }] of state.attributes) columns.push({ name, column, itemSize });
+  const sources = reordered && !state.chunked ? [state.ownGeometry as BufferGeometry, geometry] : [];
+  const indexed = [...new Map(sources.flatMap(instancedAttributes))].filter(([name]) => !state.attributes.has(name));
+  return { columns, indexed, morphWidth: morphTargetCount(geometry) ? plan.morphWidth : 0 };
+}
+
+/** A chunked mesh has no indices for such an attribute to go by. */
+export function refuseInstancedAttributes(
+  method: string,
+  geometry: BufferGeometry,
+  declared: { has(name: string): boolean },
+): void {
+  const [name] = instancedAttributes(geometry).find(([each]) => !declared.has(each)) ?? [];
+  if (name === undefined) return;
+  throw new TypeError(
+    `${method}: the geometry's ${JSON.stringify(name)} is an instanced attribute, which goes by index, and a chunked mesh has no indices; declare it in the \`attributes\` option instead.`,
+  );
+}

@@ -1,0 +1,63 @@
+/** Members that are own properties of a stock mesh, and that tools and subclasses treat as such. */
+import type { MeshState } from '../mesh/MeshState.js';
+
+/** In the order in which fields of a subclass are taken over: the rows before their count. */
+const KEYS = ['instanceMatrix', 'instanceColor', 'morphTexture', 'count', 'boundingBox', 'boundingSphere'];
+
+const byPrototype = new WeakMap<object, PropertyDescriptorMap>();
+
+/** The accessors that the mesh inherits, which may be a subclass's. */
+function accessorsOf(mesh: object): PropertyDescriptorMap {
+  const prototype = Object.getPrototypeOf(mesh);
+  const accessors = byPrototype.get(prototype) ?? {};
+  byPrototype.set(prototype, accessors);
+  for (const key of KEYS) {
+    for (let holder = prototype; !accessors[key]; holder = Object.getPrototypeOf(holder)) {
+      if (Object.hasOwn(holder, key))
+        accessors[key] = { ...Object.getOwnPropertyDescriptor(holder, key), enumerable: true, configurable: true };
+    }
+  }
+  return accessors;
+}
+
+export function defineOwnProperties(mesh: object): void {
+  Object.defineProperties(mesh, accessorsOf(mesh));
+}
+
+/** A field of a subclass, such as `count = 3`, replaces the accessor. This puts that back, and assigns the value. */
+function adoptFields({ owner, engine }: MeshState): void {
+  const accessors = accessorsOf(owner);
+  for (const key of KEYS) {
+    const own = Object.getOwnPropertyDescriptor(owner, key);
+    if (!own || !('value' in own) || 'value' in accessors[key]) continue;
+    // This runs at the start of some other call, whose arguments may be there.
+    const scratch = engine.scratch.words.slice();
+    Object.defineProperty(owner, key, accessors[key]);
+    if (own.value !== undefined) Reflect.set(owner, key, own.value);
+    engine.scratch.words.set(scratch);
+  }
+}
+
+/** Fields are defined after the constructor, and the first may use the mesh before the next exists. */
+export function watchFields(state: MeshState): void {
+  state.beforeUse = () => adoptFields(state);
+  state.beforeFrame = state.beforeUse;
+}
+
+/** Lets a subclass assign members that are read-only here and free on a stock mesh. The value is then its own. */
+export function allowInSubclasses(prototype: object, keys: readonly string[]): void {
+  for (const key of keys) {
+    const inherited = Object.getPrototypeOf(prototype);
+    Object.defineProperty(prototype, key, {
+      configurable: true,
+      get() {
+        return Reflect.get(inherited, key, this);
+      },
+      set(value) {
+        if (Object.getPrototypeOf(this) === prototype)
+          throw new TypeError(`${key}: this is read-only; see reserve(), shrinkToFit() and the constructor's options.`);
+        Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
+      },
+    });
+  }
+}
