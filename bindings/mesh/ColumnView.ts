@@ -54,7 +54,6 @@ export class ColumnView {
   storageMoved(): void {
     if (this.#array && (this.#link || this.rows.reads === 0)) this.#state.leases.takeBack(this.#array);
     this.#array = undefined;
-    if (!this.#link) this.#setRows(this.rows, 0);
   }
 
   #setRows(rows: Rows, reads = rows.reads): void {
@@ -137,10 +136,20 @@ export class ColumnView {
     const count = checkSource(name, itemSize, source);
     this.#state.checkCapacity(name, count);
     if (shared?.view) shared.view.moveRowsTo();
+    if (this.column !== MYR_COLUMN_MATRIX && count > this.capacity) this.#spareHeldArrays();
     const former = this.#link ? undefined : this.#keepRows();
     const link = this.#prepareLink(count, former);
     if (former) this.rows.moveToSource(former);
     this.#follow(link, shared ?? new Rows(name, itemSize).moveToSource(attribute));
+  }
+
+  /** Long colours or weights ask for no more instances, so the growth that they cause must not cost the caller an array. */
+  #spareHeldArrays(): void {
+    const { engine, views } = this.#state;
+    for (const view of views) {
+      const used = engine.c._myr_pool_column_width(this.#state.pool(this.name), view.column) === view.itemSize;
+      if (view !== this && used && !view.#link && view.rows.reads > 0) view.moveRowsTo();
+    }
   }
 
   /** Makes an array outside the mesh the home of its rows: `source`, or else one with the values that they have. */
@@ -181,6 +190,9 @@ export class ColumnView {
     this.#link = link.start(rows);
     this.#setRows(rows);
     this.#state.linked = true;
+    // The column may hold direct writes that the pool has not heard of.
+    this.#touch(this.name, { start: 0, count: Infinity });
+    link.skipChanges(this.name);
     this.readLink(this.name);
     this.#state.edited(this.name, MYR_OK);
   }

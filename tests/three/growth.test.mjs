@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { drawn, GL, GL_172, GPU, GPU_ON_GL } from './harness.mjs';
+import { drawn, EVERYWHERE } from './harness.mjs';
 
 const WHITE = [255, 255, 255];
 const RED = [255, 0, 0];
 const BLACK = [0, 0, 0];
-const EVERYWHERE = { on: [GL_172, GL, GPU, GPU_ON_GL] };
 
 drawn(
   'a mesh that grows, loses instances and shrinks looks like a stock one of the same instances',

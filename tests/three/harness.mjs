@@ -6,6 +6,7 @@ export const GL_172 = { revision: 172, renderer: 'WebGLRenderer' };
 export const GL = { revision: 188, renderer: 'WebGLRenderer' };
 export const GPU = { revision: 188, renderer: 'WebGPURenderer' };
 export const GPU_ON_GL = { revision: 188, renderer: 'WebGPURenderer', forceWebGL: true };
+export const EVERYWHERE = { on: [GL_172, GL, GPU, GPU_ON_GL] };
 
 /** Resolves to what `program` returns. Its source is sent to the page, so it cannot close over anything. */
 export function onPairing(pairing, program, options) {

@@ -1,5 +1,14 @@
 // Instances as plain lists, and the stock meshes that show what they should look like.
-import { BoxGeometry, Color, InstancedMesh, Matrix4, Quaternion, Vector3 } from 'three';
+import {
+  BoxGeometry,
+  BufferAttribute,
+  Color,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  Matrix4,
+  Quaternion,
+  Vector3,
+} from 'three';
 import { seeded } from '../support/random.mjs';
 
 export function at(x, y = 0, z = 0) {
@@ -38,3 +47,14 @@ export function morphingBox(targets = 2) {
   });
   return geometry;
 }
+
+/** Ways in which a box's attributes can be wrong while stock still draws it. */
+export const FLAWS = {
+  'a NaN normal': ({ attributes }) => attributes.normal.setX(0, NaN),
+  'a NaN uv': ({ attributes }) => attributes.uv.setX(0, NaN),
+  'a NaN position': ({ attributes }) => attributes.position.setX(0, NaN),
+  'an empty uv': (geometry) => geometry.setAttribute('uv', new BufferAttribute(new Float32Array(), 2)),
+  'a short uv': (geometry) => geometry.setAttribute('uv', new BufferAttribute(new Float32Array(4), 2)),
+  'an instanced colour': (geometry) =>
+    geometry.setAttribute('color', new InstancedBufferAttribute(new Float32Array(60).fill(0.5), 3)),
+};

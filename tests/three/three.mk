@@ -3,5 +3,10 @@
 .PHONY: test-three
 SUITES += test-three
 
-test-three:
+THREE_PACKAGES := tests/three/packages/node_modules/.package-lock.json
+
+$(THREE_PACKAGES): tests/three/packages/package-lock.json
+	cd tests/three/packages && npm ci --ignore-scripts
+
+test-three: $(THREE_PACKAGES)
 	@$(call node_tests,three)

@@ -5,7 +5,7 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import { isStorage } from '../../mesh/Rows.js';
 import { assignedAttribute, attributeOf, uploadsOf } from '../ColumnAttribute.js';
 import type { Owner } from '../common.js';
-import type { Change, Shown } from './adapter.js';
+import { type Change, MOST_WAITING_RANGES, type Shown } from './adapter.js';
 import type { Plan } from './plan.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 
@@ -19,6 +19,16 @@ function flagEdits({ rows }: ColumnView): void {
   // A range where the caller has none would hide their own writes.
   if (attribute.updateRanges.length > 0) attribute.addUpdateRange(unflagged.start, unflagged.end - unflagged.start);
   if (attribute.version === unflagged.version) attribute.needsUpdate = true;
+}
+
+/** WebGPURenderer does not upload an assigned attribute that a draw goes without, so its next upload must be whole. */
+function noteSkipped({ rows }: ColumnView): void {
+  const attribute = assignedAttribute(rows);
+  if (!attribute) return;
+  const { length } = attribute.array;
+  rows.sharing.unflagged = { start: 0, end: length, version: rows.sharing.unflagged?.version };
+  // Nothing else takes the caller's ranges away.
+  if (attribute.updateRanges.length > MOST_WAITING_RANGES) attribute.updateRanges = [{ start: 0, count: length }];
 }
 
 /** Keeps a mesh's `instanceMatrix` and `instanceColor` ready for renderers to draw from. */
@@ -48,6 +58,7 @@ export class OwnAttributes {
       if (view.column > MYR_COLUMN_COLOR) continue;
       const idle = plan.listed || !(view.column === MYR_COLUMN_MATRIX ? plan.ownMatrices : plan.ownColors);
       if (!idle) flagEdits(view);
+      else if (this.isOnGpu) noteSkipped(view);
       if (isStorage(view.rows.source)) shaderInputs += 4 << view.column;
       const uploads = (view.column === MYR_COLUMN_MATRIX || plan.colored) && uploadsOf(view.rows);
       if (!uploads) continue;

@@ -40,7 +40,9 @@ export class PartMesh extends InstancedMesh {
   part: Part = { level: 0, piece: 0 };
 
   constructor(owner: Owner, present: Present) {
-    super(undefined, owner.material, 0);
+    // With one row, since no shader can be built for none.
+    super(undefined, owner.material, 1);
+    this.count = 0;
     const target = new DrawTarget(this, present);
     this[TARGET] = () => target;
     this.boundingBox = new Box3();

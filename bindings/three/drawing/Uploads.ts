@@ -1,9 +1,7 @@
 import { type InstancedBufferAttribute, StaticDrawUsage, type Usage } from 'three';
 import type { Rows, UpdateRange } from '../../mesh/Rows.js';
+import { MOST_WAITING_RANGES } from './adapter.js';
 import { GlCopies } from './WebGLAdapter.js';
-
-/** Ranges pile up on an attribute that no shader reads. */
-const MOST_UNSENT_RANGES = 2048;
 
 /**
  * Tells three.js's renderers what to upload of one of our attributes, through its `version` and `updateRanges`.
@@ -31,7 +29,7 @@ export class Uploads {
   /** What the last poll saw. */
   #array: Float32Array | undefined;
   #flags: number;
-  #changes = 0;
+  #changes = -1;
   #reads = 0;
   #usageWasRead = false;
 
@@ -92,12 +90,12 @@ export class Uploads {
     const rows = this.#rows;
     const { view, itemSize } = rows;
     const first = this.#array === undefined;
-    const changes = view ? 0 : rows.pollChanges();
+    const changes = view ? -1 : rows.pollChanges();
     const count = view?.takeChanges(rows.name) ?? 0;
     const all = rows.peek() !== this.#array || changes !== this.#changes;
     this.#array = rows.peek();
     this.#changes = changes;
-    if (all || this.#unsent.length + count > MOST_UNSENT_RANGES) this.#unsent = 'all';
+    if (all || this.#unsent.length + count > MOST_WAITING_RANGES) this.#unsent = 'all';
     for (let i = 0; view && this.#unsent !== 'all' && i < count; i++) {
       const { first: row, end } = view.engine.readRange(i);
       this.#unsent.push({ start: row * itemSize, count: (end - row) * itemSize, automatic: true });

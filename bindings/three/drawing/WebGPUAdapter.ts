@@ -20,6 +20,7 @@ import {
   type Change,
   type Draw,
   type InstanceBuffer,
+  MOST_WAITING_RANGES,
   type Shown,
   warnOfFallback,
 } from './adapter.js';
@@ -29,8 +30,6 @@ import { type AnyAttribute, overlayFor, uncounted } from './geometries.js';
 const MOST_VERTEX_BUFFERS = 8;
 /** WebGPU's default limit on a storage binding is 128 MiB. */
 const ROWS_IN_STORAGE = 2 ** 21;
-/** Ranges pile up on an attribute that no shader reads. */
-const MOST_WAITING_RANGES = 2048;
 
 /** What is used of a shader that the renderer has built. */
 interface BuiltShader {

@@ -13,6 +13,9 @@ import type {
 import type { UpdateRange } from '../../mesh/Rows.js';
 import type { AnyAttribute } from './geometries.js';
 
+/** Update ranges pile up on an attribute that no shader reads. More than this give way to one. */
+export const MOST_WAITING_RANGES = 2048;
+
 /** One call of a hook. */
 export interface Draw {
   /** Or a WebGPURenderer, which has the members that are used of it outside its adapter. */

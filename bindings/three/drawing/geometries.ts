@@ -68,7 +68,11 @@ export function storageOf(attribute: AnyAttribute): AttributeStorage {
 /** The instanced attributes that the caller put on the geometry, inherited ones too. */
 export function instancedAttributes({ attributes }: BufferGeometry): [string, AnyAttribute][] {
   const found: [string, AnyAttribute][] = [];
-  for (const name in attributes) if (storageOf(attributes[name]).meshPerAttribute) found.push([name, attributes[name]]);
+  for (const name in attributes) {
+    // WebGLNodesHandler puts those that its shaders need on the geometry, under such names.
+    if (storageOf(attributes[name]).meshPerAttribute && !/^nodeAttribute\d+$/.test(name))
+      found.push([name, attributes[name]]);
+  }
   return found;
 }
 

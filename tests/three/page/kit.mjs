@@ -50,7 +50,7 @@ async function createStage(pairing) {
     const calls = gpu.during(() => renderer.render(scene, through));
     return Object.assign(Picture.ofCanvas(renderer.domElement), calls);
   };
-  return { renderer, scene, sun, camera, draw };
+  return { renderer, scene, sun, camera, draw, snap: () => Picture.ofCanvas(renderer.domElement) };
 }
 
 /** A mesh of each class with the given instances, in chunks small enough that there are several. */
