@@ -92,7 +92,7 @@ class Bound<T extends Box | Sphere> {
     const kind = this.#kind;
     engine.check(method, kind.compute(engine, this.#state.syncShape(method, 'bounds', kind.name)));
     // Renderers cull by the sphere, and the GPU may put an instance anywhere.
-    if (kind.name === 'sphere' && this.#state.isOnGpu) scratch.doubles[myr_sphere.radius / 8] = Infinity;
+    if (kind.name === 'sphere' && this.#state.hasStorageMatrices) scratch.doubles[myr_sphere.radius / 8] = Infinity;
     this.#value ??= this.#state.factory[kind.name]() as T;
     kind.take(scratch, this.#value);
     for (let i = 0; i < kind.doubles; i++) this.#written[i] = scratch.doubles[i];
@@ -107,6 +107,51 @@ class Bound<T extends Box | Sphere> {
   }
 }
 
+function numbersOf({ center: { x, y, z }, radius }: Sphere): number[] {
+  return [x, y, z, radius];
+}
+
+function isAt({ center, radius }: Sphere, values: readonly number[], first: number): boolean {
+  const sameCenter = center?.x === values[first] && center.y === values[first + 1] && center.z === values[first + 2];
+  return sameCenter && radius === values[first + 3];
+}
+
+/** three.js reads the sphere about six times a pass, so this answers from what it noted while nothing changes. */
+class SphereBound extends Bound<Sphere> {
+  readonly #state: MeshState;
+  #sphere: Sphere | undefined;
+  #geometry: unknown;
+  /** The pool's version, the sphere, and the geometry's own sphere. */
+  #noted: number[] = [];
+
+  constructor(state: MeshState) {
+    super(state, SPHERE);
+    this.#state = state;
+  }
+
+  override get(method: string): Sphere {
+    const state = this.#state;
+    const pool = state.flushPool(method);
+    for (const view of state.views) view.flush(method, 'bounds');
+    const version = state.engine.c._myr_pool_version(pool);
+    const geometry = state.ownGeometry;
+    const ofGeometry = state.levels.length === 0 && geometry?.boundingSphere;
+    const known = this.#sphere;
+    const same = known && ofGeometry && geometry === this.#geometry && version === this.#noted[0];
+    if (same && isAt(known, this.#noted, 1) && isAt(ofGeometry, this.#noted, 5)) return known;
+    const sphere = super.get(method);
+    this.#sphere = ofGeometry ? sphere : undefined;
+    this.#geometry = geometry;
+    if (ofGeometry) this.#noted = [version, ...numbersOf(sphere), ...numbersOf(ofGeometry)];
+    return sphere;
+  }
+
+  override set(method: string, value: Sphere | null): void {
+    super.set(method, value);
+    this.#sphere = undefined;
+  }
+}
+
 export class Bounds {
   readonly box: Bound<Box>;
   readonly sphere: Bound<Sphere>;
@@ -114,7 +159,7 @@ export class Bounds {
 
   constructor(state: MeshState) {
     this.box = new Bound(state, BOX);
-    this.sphere = new Bound(state, SPHERE);
+    this.sphere = new SphereBound(state);
     this.#scratch = state.engine.scratch;
   }
 

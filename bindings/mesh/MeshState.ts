@@ -90,7 +90,7 @@ export class MeshState {
   geometry: NativeGeometry | undefined;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
-  /** Each runs once: before the pool is next used, and before the mesh is first prepared for a frame. */
+  /** The first runs once, before the pool is next used. The second runs before each query, up to the first frame. */
   beforeUse: (() => void) | undefined;
   beforeFrame: (() => void) | undefined;
 
@@ -203,7 +203,7 @@ export class MeshState {
   }
 
   /** Whether the matrices are in an attribute that the GPU writes. */
-  get isOnGpu(): boolean {
+  get hasStorageMatrices(): boolean {
     return this.linked && isStorage(this.view(MYR_COLUMN_MATRIX)?.rows.source);
   }
 
@@ -337,16 +337,17 @@ export class MeshState {
   sync(method: string, use: Use = 'query', need: GeometryNeed = 'sphere'): number {
     const { engine, owner } = this;
     const { scratch } = engine;
-    if (this.isOnGpu) {
+    this.beforeFrame?.();
+    if (this.hasStorageMatrices) {
       throw new TypeError(
         `${method}: instanceMatrix is a storage attribute, so only the GPU knows where the instances are; read it back with renderer.getArrayBufferAsync() and assign an InstancedBufferAttribute.`,
       );
     }
+    const { frustumCulled } = owner;
     const mesh = this.syncShape(method, use, need);
     putMatrix(method, 'matrixWorld', owner.matrixWorld, scratch.doubles);
     engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));
-    const culling =
-      (owner.frustumCulled ? MYR_CULL_BLOCKS : 0) | (owner.perObjectFrustumCulled ? MYR_CULL_INSTANCES : 0);
+    const culling = (frustumCulled ? MYR_CULL_BLOCKS : 0) | (owner.perObjectFrustumCulled ? MYR_CULL_INSTANCES : 0);
     engine.c._myr_mesh_set_flags(mesh, culling | (owner.sortObjects ? MYR_SORT_INSTANCES : 0));
     engine.c._myr_mesh_assign_sphere(mesh, this.bounds.putAssignedSphere(method));
     return mesh;

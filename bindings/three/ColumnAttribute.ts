@@ -64,7 +64,8 @@ class ColumnAttribute extends InstancedBufferAttribute {
           return this[UPLOADS]().array;
         },
         set(array) {
-          if (this[ROWS]) this[ROWS]().array = array;
+          // Programs assign null after an upload to save memory. The mesh needs its rows, so they stay.
+          if (this[ROWS] && array !== null) this[ROWS]().array = array;
         },
       },
       count: {
@@ -120,7 +121,8 @@ export function attributeOf(rows: Rows): InstancedBufferAttribute {
   if (assigned) return assigned;
   const { id } = threeEngine();
   const known = rows.attributes[id] as ColumnAttribute | undefined;
-  if (known?.[UPLOADS]().staysInUse()) return known;
+  known?.[UPLOADS]().renewOnGpu();
+  if (known && !known[UPLOADS]().gl.isStuck) return known;
   const attribute = new ColumnAttribute(rows);
   if (known) attribute.setUsage(known[UPLOADS]().usage).name = known.name;
   rows.attributes[id] = attribute;

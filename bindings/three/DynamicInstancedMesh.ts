@@ -28,6 +28,21 @@ import { withThreeMembers } from './withThreeMembers.js';
 
 type Materials = Material | Material[];
 
+const CULLS = Symbol('myriad-mesh frustumCulled');
+
+/** Renderers read this of each mesh before they draw it, which is the last chance to chain its hooks. */
+const FRUSTUM_CULLED: PropertyDescriptor & ThisType<{ [CULLS]?: boolean; [DRAWING]: () => Drawing }> = {
+  enumerable: true,
+  configurable: true,
+  get() {
+    this[DRAWING]().prepareHooks();
+    return this[CULLS] ?? true;
+  },
+  set(value) {
+    this[CULLS] = value;
+  },
+};
+
 /** `source` for `Mesh.copy`, which would also assign its count, after the instances have been copied. */
 function asObject(source: InstancedMesh, { count }: InstancedMesh): InstancedMesh {
   return Object.create(source, { count: { value: count } });
@@ -67,12 +82,13 @@ export class DynamicInstancedMesh<
     this.perObjectFrustumCulled = false;
     this.sortObjects = false;
     const state = createState(method, this, dynamicOptions(method, options));
-    const drawing = new Drawing(state, this);
+    const drawing = new Drawing(state, this, typeof options === 'number' ? options : undefined);
     const target = drawing.target as DrawTarget;
     this[STATE] = () => state;
     this[DRAWING] = () => drawing;
     this[TARGET] = () => target;
     defineOwnProperties(this);
+    Object.defineProperty(this, 'frustumCulled', FRUSTUM_CULLED);
     if (new.target !== DynamicInstancedMesh) watchFields(state);
   }
 

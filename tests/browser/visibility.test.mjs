@@ -326,3 +326,28 @@ onBothBackends(
     }
   },
 );
+
+onBothBackends(
+  "distances of levels are divided by the camera's zoom, and a geometry with flawed attributes is drawn",
+  async ({ DynamicInstancedMesh, Material, THREE, compare, stage, stock, tilted }, backend) => {
+    const { FLAWS } = await import('../../three/scenes.mjs');
+    const { draw } = await stage(backend);
+    const drawStock = stock();
+    const camera = Object.assign(tilted([6, 8, 20]), { zoom: 4 });
+    camera.updateProjectionMatrix();
+    const results = {};
+    for (const name of ['a NaN uv', 'an empty uv', 'an instanced colour']) {
+      const shapes = [new THREE.BoxGeometry(2, 2, 2), new THREE.OctahedronGeometry()];
+      const lod = new THREE.LOD();
+      for (const [i, shape] of shapes.entries())
+        lod.addLevel(new THREE.Mesh(shape.clone(), new THREE.MeshLambertMaterial()), i * 10);
+      FLAWS[name](shapes[0]);
+      const mesh = new DynamicInstancedMesh(shapes[0], new Material(), 1).addLevel(shapes[1], 10);
+      results[name] = compare(await draw(mesh, camera), drawStock([lod], camera));
+    }
+    return results;
+  },
+  (results) => {
+    for (const [label, result] of Object.entries(results)) assertSamePicture(result, { label, tolerance: 0.005 });
+  },
+);

@@ -1,5 +1,6 @@
 /* Each view remembers the level at which it last drew an instance. The far level starts at 100, and an instance that
  * is at it leaves only under 50, so at 75 its level shows its history. */
+#include "spatial/mesh.h"
 #include "support/pools.h"
 
 #include <math.h>
@@ -38,6 +39,23 @@ TEST(each_camera_and_each_mesh_of_a_pool_has_its_own_level_history) {
     CHECK_EQUAL(count_far(one, 0, 75), 0);
     myr_mesh_destroy(one);
     myr_mesh_destroy(other);
+    myr_pool_destroy(pool);
+}
+
+TEST(any_number_of_cameras_go_by_the_distance_zoom_and_history_of_their_viewer) {
+    myr_pool *pool = create_pool(0, 0);
+    myr_mesh *mesh = create_mesh(pool);
+    add_at(pool, 0, 0, 0);
+    myr_mesh_set_viewer(mesh, 1, 120, 0, 0, 1);
+    CHECK_EQUAL(count_far(mesh, 1, 10), 1);
+    myr_mesh_set_viewer(mesh, 1, 0, 150, 0, 2);
+    for (uint32_t id = 2; id < 12; id++) CHECK_EQUAL(count_far(mesh, id, 10), 1);
+    myr_mesh_set_viewer(mesh, 1, 0, 150, 0, 4);
+    CHECK_EQUAL(count_far(mesh, 2, 500), 0);
+    myr_mesh_set_viewer(mesh, 0, 0, 0, 0, 4);
+    CHECK_EQUAL(count_far(mesh, 1, 390), 0);
+    CHECK_EQUAL(count_far(mesh, 1, 410), 1);
+    myr_mesh_destroy(mesh);
     myr_pool_destroy(pool);
 }
 

@@ -1,4 +1,7 @@
 /* Trackers and draw lists, as a renderer outside the library uses them. */
+#include "pool/indices.h"
+#include "pool/tracker.h"
+#include "spatial/draw_list.h"
 #include "support/client.h"
 #include "support/rig.h"
 
@@ -98,4 +101,77 @@ TEST(a_draw_list_has_the_columns_asked_for_and_reports_just_the_rows_that_differ
     myr_draw_list_destroy(list);
     rig_destroy(&r);
     free(handles);
+}
+
+TEST(a_list_for_several_cameras_has_what_any_of_them_sees_once) {
+    rig r = rig_create(create_pool(0, INFINITY), MYR_LANGUAGE_GLSL);
+    myr_draw_list *list;
+    myr_camera cameras[] = {camera_at(0, 0, 10), camera_at(500, 0, 10), camera_at(0, 0, 10)};
+    for (uint32_t i = 0; i < 4; i++) add_at(r.pool, (float)(750 - i * 250), 0, 0);
+    myr_mesh_set_flags(r.mesh, MYR_CULL_INSTANCES);
+    CHECK_OK(myr_draw_list_create(r.mesh, 0, &list));
+    myr_gather_desc desc = {.camera = cameras, .further_cameras = 2};
+    CHECK_OK(myr_draw_list_gather(list, &desc));
+    CHECK(myr_draw_list_count(list) == 2 && same_bytes(myr_draw_list_indices(list), (uint32_t[]){1, 3}, 8));
+
+    uint32_t version = myr_draw_list_version(list);
+    cameras[2] = camera_at(250, 0, 10);
+    CHECK_OK(myr_draw_list_gather(list, &desc));
+    CHECK(myr_draw_list_count(list) == 3 && myr_draw_list_version(list) != version);
+
+    cameras[1].view[3] = NAN;
+    CHECK_REFUSED(myr_draw_list_gather(list, &desc), MYR_ERROR_NOT_FINITE, "camera");
+    desc.further_cameras = 256;
+    CHECK_REFUSED(myr_draw_list_gather(list, &desc), MYR_ERROR_OUT_OF_RANGE, "further_cameras");
+    myr_draw_list_destroy(list);
+    rig_destroy(&r);
+}
+
+TEST(runs_are_never_joined_and_those_that_do_not_fit_wait) {
+    myr_pool *pool = create_pool(0, INFINITY);
+    myr_tracker *tracker;
+    myr_range runs[MYR_MAX_RANGES];
+    uint32_t count, row = 0;
+    CHECK_OK(myr_pool_set_count(pool, 1400));
+    CHECK_OK(myr_tracker_create(pool, MYR_COLUMN_MATRIX, &tracker));
+    CHECK_OK(myr_tracker_take_runs(tracker, runs, &count));
+    for (uint32_t i = 0; i < 1400; i += 2) CHECK_OK(myr_pool_touch(pool, MYR_COLUMN_MATRIX, i, 1));
+    do {
+        CHECK_OK(myr_tracker_take_runs(tracker, runs, &count));
+        for (uint32_t i = 0; i < count; i++, row += 2) CHECK(runs[i].first == row && runs[i].end == row + 1);
+    } while (count);
+    CHECK_EQUAL(row, 1400);
+    myr_tracker_destroy(tracker);
+    myr_pool_destroy(pool);
+}
+
+TEST(rereading_matrices_moves_bounds_and_queries_and_tells_no_tracker) {
+    rig r = rig_create(create_pool(0, INFINITY), MYR_LANGUAGE_GLSL);
+    myr_sphere far_away = {{900, 0, 0}, 1};
+    myr_tracker *tracker;
+    myr_range ranges[MYR_MAX_RANGES];
+    myr_found found;
+    myr_box box;
+    uint32_t count;
+    float *before, *matrices;
+    free(add_line(r.pool, 100, NULL));
+    CHECK_OK(myr_pool_column(r.pool, MYR_COLUMN_MATRIX, &before));
+    myr_retain(before);
+    CHECK_OK(myr_pool_renew_column(r.pool, MYR_COLUMN_MATRIX));
+    CHECK_OK(myr_pool_column(r.pool, MYR_COLUMN_MATRIX, &matrices));
+    CHECK(matrices != before && same_bytes(matrices, before, sizeof(float[100][16])));
+    myr_release(before);
+    CHECK_OK(myr_tracker_create(r.pool, MYR_COLUMN_MATRIX, &tracker));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK_OK(myr_mesh_query_sphere(r.mesh, &far_away, &found));
+    CHECK_OK(myr_mesh_bounding_box(r.mesh, &box));
+
+    matrices[7 * 16 + 12] = 900;
+    myr_mesh_reread_matrices(r.mesh);
+    CHECK_OK(myr_mesh_query_sphere(r.mesh, &far_away, &found));
+    CHECK_OK(myr_mesh_bounding_box(r.mesh, &box));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    CHECK(found.count == 1 && box.max[0] > 900 && count == 0);
+    myr_tracker_destroy(tracker);
+    rig_destroy(&r);
 }

@@ -148,3 +148,31 @@ drawn(
   undefined,
   EVERYWHERE,
 );
+
+drawn(
+  'each camera of an ArrayCamera gets its own order of transparent instances, in a static mesh too',
+  async ({ THREE, at, bothClasses, draw, perspective, same, scattered, stockMesh }) => {
+    const geometry = new THREE.PlaneGeometry(6, 6);
+    const material = new THREE.MeshBasicMaterial({ transparent: true, opacity: 0.5, side: THREE.DoubleSide });
+    material.forceSinglePass = true;
+    const rising = scattered(5).map(({ color }, i) => ({ color, matrix: at(0, 0, i - 2) }));
+    const sides = [9, -9].map((z, i) =>
+      Object.assign(perspective([0, 0, z]), { viewport: new THREE.Vector4(i * 48, 24, 48, 48) }),
+    );
+    const array = new THREE.ArrayCamera(sides);
+    array.position.z = 60;
+    const stock = [rising, rising.toReversed()].map((instances, i) => {
+      const mesh = stockMesh(geometry, material, instances);
+      for (const each of [array, sides[i]]) each.layers.enable(i + 3);
+      mesh.layers.set(i + 3);
+      return mesh;
+    });
+    const expected = await draw(stock, array);
+    for (const mesh of bothClasses(geometry, material, rising)) {
+      await draw(Object.assign(mesh, { sortObjects: true, static: true }), array);
+      same(mesh.name, await draw(mesh, array), expected);
+    }
+  },
+  undefined,
+  EVERYWHERE,
+);

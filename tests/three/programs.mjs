@@ -270,12 +270,13 @@ export class Program {
       for (const mesh of world.meshes) mesh.position.x = 0;
       for (const mesh of world.meshes) mesh.updateMatrixWorld();
     }
-    // An attribute that no mesh had in this frame keeps its ranges, which would hide later writes from stock.
     for (const world of this.worlds) {
       const used = world.meshes.flatMap((mesh) => [mesh.instanceMatrix, mesh.instanceColor]);
-      // So does one that was uploaded for the first time.
-      for (const attribute of used)
-        if (attribute?.constructor === THREE.InstancedBufferAttribute) attribute.clearUpdateRanges();
+      // Ranges that a frame did not take, as at an attribute's first upload, would hide later writes from stock.
+      for (const attribute of used) {
+        if (attribute?.constructor === THREE.InstancedBufferAttribute && attribute.updateRanges.length > 0)
+          attribute.addUpdateRange(0, attribute.array.length);
+      }
       for (const key in SIZES) world.saved[key] = world.saved[key].filter((each) => used.includes(each));
     }
     this.#usesRanges = this.#random() < 0.35;

@@ -89,9 +89,11 @@ drawn(
     await restored;
     renderer.setClearColor(0, 1);
     same('restored', await draw(meshes), before);
-    return renderer.getContext().getError();
+    const { uploaded } = await draw(meshes[0].setInstanceColor(meshes[0].handleAt(0), 0xff));
+    await draw(meshes.map((mesh) => mesh.reserve(200)));
+    return [uploaded, renderer.getContext().getError()];
   },
-  (error) => assert.equal(error, 0),
+  (result) => assert.deepEqual(result, [12, 0]),
   { on: [GL_172, GL], allow: /CONTEXT_LOST_WEBGL/ },
 );
 
@@ -288,5 +290,57 @@ drawn(
     },
   ),
   ({ counts, before, after }) => assert.deepEqual([counts, after], [[101], before]),
+  { on: [GL] },
+);
+
+drawn(
+  "what a mesh's own hook adds shows in that frame, and uploads stay partial, in a scene that is never updated too",
+  async ({ DynamicInstancedMesh, at, box, draw, scene, unlit }) => {
+    scene.matrixWorldAutoUpdate = false;
+    const mesh = Object.assign(new DynamicInstancedMesh(box, unlit, { capacity: 1 }), { frustumCulled: false });
+    let action = () => mesh.addInstance(at(-2));
+    mesh.onBeforeRender = () => action();
+    const seen = [(await draw(mesh)).at(-2)[0]];
+    action = () => mesh.addInstances({ positions: [...Array(297).fill(50), 2, 0, 0] });
+    seen.push((await draw(mesh)).at(2)[0]);
+    action = () => {};
+    await draw(mesh);
+    for (const index of [1, 2, 3]) seen.push((await draw(mesh.setMatrixAt(index, at(60)))).uploaded);
+    return [...seen, (await draw(mesh.setInstanceVisible(mesh.handleAt(0), false))).at(-2)[0]];
+  },
+  (seen) => assert.deepEqual(seen, [255, 255, 64, 64, 64, 0]),
+);
+
+drawn(
+  'taking colours away and giving them again leaves no more GPU objects',
+  async ({ DynamicInstancedMesh, box, draw, gpu, unlit }) => {
+    const mesh = new DynamicInstancedMesh(box, unlit, 1);
+    const counts = [];
+    for (let cycle = 0; cycle < 5; cycle++) {
+      const colours = [(await draw(mesh.setColorAt(0, 0xff0000))).at(0)[1]];
+      colours.push((await draw(Object.assign(mesh, { instanceColor: null }))).at(0)[1]);
+      counts.push([gpu.liveObjects, colours]);
+    }
+    return counts;
+  },
+  (counts) => assert.deepEqual(counts.at(-1), [counts[1][0], [0, 255]]),
+);
+
+drawn(
+  'exporters and SelectionBox find no trace of the children that drew levels and chunks',
+  async ({ THREE, bothClasses, box, draw, perspective, scattered, scene }) => {
+    const { GLTFExporter } = await import('three/addons/exporters/GLTFExporter.js');
+    const { SelectionBox } = await import('three/addons/interactive/SelectionBox.js');
+    const found = [];
+    for (const mesh of bothClasses(box, new THREE.MeshStandardMaterial(), scattered(40))) {
+      await draw(mesh.addLevel(box.clone(), 20));
+      const { nodes } = await new GLTFExporter().parseAsync(mesh, { onlyVisible: false });
+      const selection = new SelectionBox(perspective([0, 0, 20]), scene);
+      selection.select(new THREE.Vector3(-1, 1, 0.5), new THREE.Vector3(1, -1, 0.5));
+      found.push(nodes.filter((node) => 'mesh' in node).length, Object.keys(selection.instances).length);
+    }
+    return found;
+  },
+  (found) => assert.deepEqual(found, [1, 1, 1, 1]),
   { on: [GL] },
 );

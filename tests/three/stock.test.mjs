@@ -48,12 +48,16 @@ drawn(
 );
 
 drawn(
-  'a traversal finds one mesh for all chunks and levels, and a plain mesh keeps the hook that it was given',
-  async ({ bothClasses, box, camera, draw, scattered, scene, unlit }) => {
+  'a traversal finds one mesh for all chunks and levels, and a mesh that is used as a stock one keeps the hook that it was given',
+  async ({ DynamicInstancedMesh, at, bothClasses, box, camera, draw, scattered, scene, unlit }) => {
     const meshes = bothClasses(box, unlit, scattered(40));
     const hook = () => {};
-    await draw(Object.assign(meshes[0], { onBeforeRender: hook }));
-    const kept = meshes[0].onBeforeRender === hook;
+    const plain = new DynamicInstancedMesh(box, unlit, 1);
+    for (const frame of [1, 2]) {
+      plain.setMatrixAt(0, at(frame)).instanceMatrix.needsUpdate = true;
+      await draw(Object.assign(plain, { onBeforeRender: hook }));
+    }
+    const kept = plain.onBeforeRender === hook;
     await draw(meshes.map((mesh) => mesh.addLevel(box.clone(), 20)));
     const counts = [];
     scene.traverseVisible((each) => each.layers.test(camera.layers) && each.isMesh && counts.push(each.count));
@@ -74,6 +78,7 @@ drawn(
       twin.instanceMatrix = mesh.instanceMatrix;
       // Only the twin is in view.
       Object.assign(mesh, { frustumCulled: false }).position.x = 100;
+      twin.renderOrder = twinFirst ? -1 : 1;
       const both = twinFirst ? [twin, mesh] : [mesh, twin];
       const grow = (count) => {
         for (const { matrix } of all.slice(mesh.count, count)) mesh.addInstance(matrix);
@@ -306,6 +311,11 @@ drawn(
         index: Fn(() => hash(instanceIndex))(),
         attribute: instancedBufferAttribute(values),
       };
+      materials.subclass = new (class extends nodes.MeshBasicNodeMaterial {
+        setupOutput() {
+          return nodes.TSL.vec4(nodes.TSL.vec3(hash(instanceIndex)), 1);
+        }
+      })();
       for (const name in colors) materials[name] = new nodes.MeshBasicNodeMaterial({ colorNode: colors[name] });
     } else {
       materials.index = new THREE.MeshBasicMaterial();

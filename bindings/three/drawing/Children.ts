@@ -1,21 +1,43 @@
-import type { BufferGeometry, Camera, Object3D, Sphere } from 'three';
+import type { ArrayCamera, BufferGeometry, Camera, Layers, Object3D, Sphere } from 'three';
 import { myr_sphere } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
+import type { Adapter, Draw } from './adapter.js';
 import type { Present } from './DrawTarget.js';
 import { FallbackMesh } from './FallbackMesh.js';
+import { usesNodes } from './nodesHandler.js';
 import { type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
 import { formatOf, isBlended, levelGeometries, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
 
+/** The cameras of an `ArrayCamera`, if a renderer can be made to draw an object for one of them alone. */
+function camerasOf(camera: Camera): Camera[] | undefined {
+  const { cameras = [], isMultiViewCamera } = camera as Partial<ArrayCamera>;
+  const distinct = new Set([camera, ...cameras].map(({ layers }) => layers)).size > cameras.length;
+  return distinct && !isMultiViewCamera ? cameras : undefined;
+}
+
+/** The owner's layers, but for a test that the other cameras fail. */
+function layersFor(camera: Camera, cameras: Camera[], ofOwner: Layers): Layers {
+  const isOther = (layers: Layers) => layers !== camera.layers && cameras.some((each) => each.layers === layers);
+  return Object.assign(Object.create(ofOwner), { test: (layers: Layers) => !isOther(layers) && ofOwner.test(layers) });
+}
+
 /** Shares a mesh's instances out among itself and its children, before each render. */
 export class Children {
+  /** A renderer has failed its adapter's check. */
+  checkFailed = false;
   fallback: FallbackMesh | undefined;
+  /** A renderer draws all cameras of an `ArrayCamera` at once, and each needs its own order. */
+  sortsByCamera = false;
   readonly #state: MeshState;
   readonly #parent: Object3D;
   readonly #present: Present;
   readonly #update: (camera: Camera) => void;
   #holder: Parts | undefined;
+  /** Whether WebGLRenderer drew last, and whether it has ever drawn with a node material in place of the mesh's. */
+  #onGl = false;
+  #overriddenByNodes = false;
   /** Spare ones too: WebGPURenderer drops a pipeline with its last user. */
   readonly #meshes: PartMesh[] = [];
   /** Whether the children draw the part that is usually the mesh's own. */
@@ -32,15 +54,41 @@ export class Children {
     this.#update = update;
   }
 
-  attach(needed: boolean): void {
-    if (needed) {
+  /** Whether the renderer in use cannot be given other attributes in a hook. */
+  get fallsBack(): boolean {
+    return (
+      this.checkFailed || (this.#onGl && (this.#overriddenByNodes || usesNodes((this.#state.owner as Owner).material)))
+    );
+  }
+
+  noteDraw({ isWebGPU }: Adapter, { scene }: Draw): void {
+    this.#onGl = !isWebGPU;
+    this.#overriddenByNodes ||= !isWebGPU && usesNodes(scene?.overrideMaterial ?? null);
+  }
+
+  /** Adds or removes the child that holds the others. */
+  place(plan: Plan): void {
+    const { chunked, levels } = this.#state;
+    this.sortsByCamera &&= plan.listed;
+    if (chunked || levels.length > 0 || plan.pieces > 1 || this.sortsByCamera || (this.fallsBack && !plan.stock)) {
       this.#holder ??= new Parts(this.#update);
       this.#holder.keepLastIn(this.#parent);
-    } else if (this.#holder) {
-      this.#holder.leave();
-      this.dispose();
-      this.#holder = undefined;
+    } else {
+      this.remove();
     }
+  }
+
+  remove(): void {
+    if (!this.#holder) return;
+    this.#disposeMeshes();
+    this.#holder.leave();
+    this.#holder = undefined;
+  }
+
+  /** Chooses the children for a render. A fallback mesh calls `beforeFallback` for each of its draws. */
+  update(plan: Plan, camera: Camera, beforeFallback: () => void): void {
+    if (this.fallsBack && !plan.stock) this.#showFallback(plan, beforeFallback);
+    else this.#showParts(plan, camera);
   }
 
   /** What the mesh itself draws. */
@@ -77,25 +125,33 @@ export class Children {
     return this.#drawAll ? parts : parts.filter(({ level, piece }) => level + piece > 0);
   }
 
-  showParts(plan: Plan): void {
+  #showParts(plan: Plan, camera: Camera): void {
     const state = this.#state;
     const owner = state.owner as Owner;
     const geometries = levelGeometries(state);
+    this.fallback?.dispose();
+    this.fallback = undefined;
     this.#start(geometries);
+    const ordered = plan.listed && isBlended(owner.material);
+    const cameras = (ordered && this.sortsByCamera && camerasOf(camera)) || [];
     // The mesh was made before its children, so it would be drawn before the farther levels.
-    this.#drawAll = state.chunked || (plan.listed && geometries.length > 1 && isBlended(owner.material));
+    this.#drawAll = state.chunked || (ordered && geometries.length > 1) || cameras.length > 0;
+    const parts = this.#parts(plan, geometries.length);
+    const all =
+      cameras.length > 0 ? cameras.flatMap((each) => parts.map((part) => ({ ...part, camera: each }))) : parts;
     this.#show(
-      this.#parts(plan, geometries.length).map((part, i) => {
+      all.map((part: Part, i) => {
         this.#meshes[i] ??= new PartMesh(owner, this.#present);
         const mesh = Object.assign(this.#meshes[i], { part });
         mesh.follow(owner, withSphereOf(geometries[part.level], geometries[0]));
+        if (part.camera) mesh.layers = layersFor(part.camera, cameras, owner.layers);
         this.#putSphere(mesh.boundingSphere as Sphere, part.block === undefined ? 0 : this.#blocks[part.block]);
         return mesh;
       }),
     );
   }
 
-  showFallback(plan: Plan, beforeDraw: () => void): void {
+  #showFallback(plan: Plan, beforeDraw: () => void): void {
     const state = this.#state;
     const geometry = state.ownGeometry as BufferGeometry;
     this.#start([geometry]);
@@ -113,9 +169,7 @@ export class Children {
   }
 
   #show(meshes: PartMesh[]): void {
-    const holder = this.#holder as Parts;
-    holder.children = meshes;
-    for (const mesh of meshes) mesh.parent = holder;
+    this.#holder?.showForThisTask(meshes);
   }
 
   /** What a renderer culls and sorts the block's instances by, or with 0 all. */
@@ -123,14 +177,22 @@ export class Children {
     const state = this.#state;
     const engine = threeEngine();
     const { doubles, pointer } = engine.scratch;
-    if (!state.chunked) state.bounds.sphere.get(METHOD);
-    else if (!state.bounds.putAssignedSphere(METHOD))
+    if (!state.chunked) {
+      sphere.copy(state.bounds.sphere.get(METHOD) as Sphere);
+      return;
+    }
+    if (!state.bounds.putAssignedSphere(METHOD))
       engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh, block, pointer));
     sphere.center.fromArray(doubles, myr_sphere.center / 8);
     sphere.radius = doubles[myr_sphere.radius / 8];
   }
 
   dispose(): void {
+    this.#disposeMeshes();
+    this.checkFailed = this.#overriddenByNodes = false;
+  }
+
+  #disposeMeshes(): void {
     for (const mesh of this.#meshes.splice(0)) mesh.dispose();
     this.fallback?.dispose();
     this.fallback = undefined;

@@ -1,17 +1,19 @@
 import type { Change } from './adapter.js';
 
-/** The stacks that are not empty. */
-const open = new Set<DrawStack>();
-let cleanUpIsDue = false;
+/** The stacks that this task has used. */
+const used: DrawStack[] = [];
 
 /** No draw outlasts its task. One that is still open was cut short by an exception. */
 function cleanUp(): void {
-  cleanUpIsDue = false;
-  for (const stack of open) stack.popTo(0);
+  for (const stack of used.splice(0)) {
+    stack.isListed = false;
+    stack.popTo(0);
+  }
 }
 
 /** The draws of one object that are under way. WebGPURenderer draws shadows in the middle of a draw, so they nest. */
 export class DrawStack<Entry extends Change = Change> {
+  isListed = false;
   /** Only the last is applied. An undefined one leaves the object as it is, for the caller's own hook. */
   readonly #entries: (Entry | undefined)[] = [];
 
@@ -26,9 +28,8 @@ export class DrawStack<Entry extends Change = Change> {
   push(entry: Entry | undefined): void {
     this.top?.undo();
     this.#entries.push(entry);
-    open.add(this);
-    if (!cleanUpIsDue) queueMicrotask(cleanUp);
-    cleanUpIsDue = true;
+    if (!this.isListed && used.push(this) === 1) queueMicrotask(cleanUp);
+    this.isListed = true;
     entry?.apply();
   }
 
@@ -36,7 +37,6 @@ export class DrawStack<Entry extends Change = Change> {
     if (this.depth <= depth) return;
     this.top?.undo();
     while (this.depth > depth) this.#entries.pop();
-    if (depth === 0) open.delete(this);
     this.top?.apply();
   }
 }

@@ -1,32 +1,21 @@
-import type { ArrayCamera, BufferGeometry, Camera, Material, Mesh, Object3D } from 'three';
-import { cameraId } from '../../arguments.js';
-import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
+import type { BufferGeometry, Camera, Mesh, Object3D } from 'three';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import { Morphs } from '../Morphs.js';
-import type { Adapter, Change, Draw, Shown } from './adapter.js';
+import type { Adapter, Draw, Shown } from './adapter.js';
 import { Children } from './Children.js';
 import { DrawTarget, type Presentation } from './DrawTarget.js';
 import { morphTargetCount } from './geometries.js';
 import { chainHooks, hasOurHooks } from './hooks.js';
-import type { ListBuffers } from './ListBuffers.js';
-import { ListCache } from './ListCache.js';
 import { OwnAttributes } from './OwnAttributes.js';
-import type { Part, PartMesh } from './Parts.js';
-import { bundleOf, formatOf, isBlended, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
-import { Viewers } from './Viewers.js';
+import { Presenter } from './Presenter.js';
+import { bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isCrowded } from './WebGPUAdapter.js';
 
-const NO_INSTANCES: Shown = { count: 0 };
-
-function usesNodes(material: Material | Material[] | null): boolean {
-  return Array.isArray(material) ? material.some(usesNodes) : !!material && 'isNodeMaterial' in material;
-}
-
 /**
- * Decides what a mesh and its children show a renderer in each draw.
+ * Gets a mesh ready for each stage of a frame: the update of the scene, the renderer's walk of it, and each draw.
  *
  * A mesh that needs nothing but its own attributes is drawn as a stock one, with or without our hooks. Otherwise the
  * hooks give it, for the length of each draw, the attributes of a list of instances.
@@ -35,27 +24,26 @@ export class Drawing {
   readonly morphs: Morphs;
   /** The mesh itself, unless it is chunked. */
   readonly target: DrawTarget | undefined;
-  readonly children: Children;
   readonly #state: MeshState;
   readonly #own: OwnAttributes;
-  readonly #lists: ListCache;
-  readonly #viewers = new Viewers();
-  /** A renderer has drawn the mesh that takes no attributes from a hook. */
-  #fallsBack = false;
+  readonly #children: Children;
+  readonly #presenter: Presenter;
+  /** What a stock mesh made by the same call would have, if any could be. */
+  readonly #stockCapacity: number | undefined;
   #wasListed = false;
-  /** What the last recording of its bundle, and the last shader of the nodes handler, went by. */
+  /** The state of the mesh when its `BundleGroup` was last told to record its draws again. */
   #recorded = '';
-  #builtIn: unknown[] = [];
 
   /** Children that are needed go under `parent`. */
-  constructor(state: MeshState, parent: Object3D) {
-    this.#state = state;
-    this.#own = new OwnAttributes(state);
-    this.#lists = new ListCache(state.mesh);
-    this.morphs = new Morphs(state);
+  constructor(state: MeshState, parent: Object3D, stockCapacity?: number) {
     const present = this.#present.bind(this);
+    this.morphs = new Morphs(state);
     this.target = state.chunked ? undefined : new DrawTarget(parent as Mesh, present);
-    this.children = new Children(state, parent, present, (camera) => this.#updateChildren(camera));
+    this.#state = state;
+    this.#stockCapacity = stockCapacity;
+    this.#own = new OwnAttributes(state);
+    this.#children = new Children(state, parent, present, (camera) => this.#updateChildren(camera));
+    this.#presenter = new Presenter(state, this.#own, this.#children);
   }
 
   get #owner(): Owner {
@@ -63,16 +51,12 @@ export class Drawing {
   }
 
   #plan(): Plan {
-    return planOf(this.#state, !this.#fallsBack);
-  }
-
-  #needsFallbackMesh(plan: Plan): boolean {
-    return this.#fallsBack && !plan.stock;
+    return planOf(this.#state, !this.#children.fallsBack);
   }
 
   /** The scene is being updated, so a frame may follow. */
   startFrame(): void {
-    this.#lists.frame++;
+    this.#presenter.lists.frame++;
     for (const view of this.#state.views) view.announcement.expectFrame();
     this.prepare();
   }
@@ -80,10 +64,9 @@ export class Drawing {
   /** WebGLRenderer asks about its listener just before it uploads the mesh's attributes. */
   prepareForGl(listener: DisposeListener): void {
     if (this.#state.deleted || this.target?.isBeingDrawn) return;
-    const owner = this.#owner as Owner & Mesh & { instanceMatrix: unknown; instanceColor: unknown };
-    this.#fallsBack ||= usesNodes(owner.material) && !this.#own.isOnGpu;
+    const owner = this.#owner as Owner & Shown;
     this.#boundGeometry();
-    // Reading them makes the attributes, and makes them anew if the old ones could not be freed.
+    // Reading them makes the attributes, if nobody has yet.
     void [owner.instanceMatrix, owner.instanceColor];
     this.prepare(listener);
   }
@@ -97,33 +80,34 @@ export class Drawing {
     beforeFrame?.();
     this.morphs.noticeUpdate();
     const plan = this.#plan();
-    if (plan.listed !== this.#wasListed) this.#lists.clear();
+    if (plan.listed !== this.#wasListed) this.#presenter.lists.clear();
     this.#wasListed = plan.listed;
     this.#own.prepare(plan, listener);
-    this.#placeChildren(plan);
-    if (this.target && !hasOurHooks(this.#owner) && this.#needsHooks(plan)) chainHooks(this.#owner);
-    if (this.#own.isOnGpu) this.#keepBundleCurrent(plan);
+    this.#children.place(plan);
+    if (this.target && !hasOurHooks(this.#owner) && (this.#needsHooks(plan) || !this.#isUsedAsStock(plan)))
+      chainHooks(this.#owner);
+    if (this.#own.usedByWebGPU) this.#keepBundleCurrent(plan);
   }
 
   /** Adds or removes the child that holds the others. */
   placeChildren(): void {
-    if (!this.#state.deleted && this.#state.ownGeometry) this.#placeChildren(this.#plan());
+    if (!this.#state.deleted && this.#state.ownGeometry) this.#children.place(this.#plan());
   }
 
-  #placeChildren(plan: Plan): void {
-    const { chunked, levels } = this.#state;
-    this.children.attach(chunked || levels.length > 0 || plan.pieces > 1 || this.#needsFallbackMesh(plan));
+  /** A renderer is about to cull the mesh, maybe in a scene that is never updated. */
+  prepareHooks(): void {
+    if (!hasOurHooks(this.#owner)) this.prepare();
+  }
+
+  /** Such a mesh keeps the caller's hooks as they are. Any other may be edited or grown in them, and must show that. */
+  #isUsedAsStock({ capacity }: Plan): boolean {
+    return capacity === this.#stockCapacity && !this.#own.hadUnflaggedEdits;
   }
 
   #needsHooks(plan: Plan): boolean {
-    const state = this.#state;
-    const geometry = state.ownGeometry as BufferGeometry;
-    if (!plan.stock || this.#fallsBack || morphTargetCount(geometry) > 0) return true;
-    return isCrowded(geometry, 1 + +plan.colored) || this.#capacity > ROWS_IN_BUFFER;
-  }
-
-  get #capacity(): number {
-    return threeEngine().c._myr_pool_capacity(this.#state.pool(METHOD));
+    const geometry = this.#state.ownGeometry as BufferGeometry;
+    if (!plan.stock || this.#children.fallsBack || morphTargetCount(geometry) > 0) return true;
+    return isCrowded(geometry, 1 + +plan.colored) || plan.capacity > ROWS_IN_BUFFER;
   }
 
   /** A bundle that is not static follows stock attributes by itself, but no count, and nothing that a hook shows. */
@@ -134,7 +118,7 @@ export class Drawing {
     const pool = this.#state.pool(METHOD);
     for (const view of this.#state.views) view.flush(METHOD, 'bounds');
     const contents = this.#needsHooks(plan) ? c._myr_pool_version(pool) : 0;
-    const recorded = `${c._myr_pool_count(pool)} ${this.#capacity} ${plan.colored} ${contents}`;
+    const recorded = `${c._myr_pool_count(pool)} ${plan.capacity} ${plan.colored} ${contents}`;
     if (recorded !== this.#recorded) bundle.needsUpdate = true;
     this.#recorded = recorded;
   }
@@ -146,156 +130,43 @@ export class Drawing {
   }
 
   #updateChildren(camera: Camera): void {
-    const state = this.#state;
-    this.#viewers.note(camera);
+    const presenter = this.#presenter;
+    presenter.viewers.note(camera);
     this.#boundGeometry();
-    for (const geometry of levelGeometries(state)) this.morphs.prepare(METHOD, geometry, true);
-    const plan = this.#plan();
-    if (this.#needsFallbackMesh(plan)) this.children.showFallback(plan, () => this.#keepNodesCurrent());
-    else this.children.showParts(plan);
-    if (this.children.takeBlocksChanged()) this.#lists.dropMirrors(false);
-  }
-
-  /** WebGLNodesHandler builds the mesh's arrays into the material's shader, and builds it again once disposed of. */
-  #keepNodesCurrent(): void {
-    const { material } = this.#owner;
-    if (!usesNodes(material) || this.#own.isOnGpu) return;
-    const { instanceMatrix, instanceColor } = this.children.fallback?.shownEmpty ?? (this.#owner as unknown as Shown);
-    const builtIn = [instanceMatrix, instanceMatrix?.array, instanceColor];
-    if (this.#builtIn.some((each, i) => each !== builtIn[i])) for (const each of [material].flat()) each.dispose();
-    this.#builtIn = builtIn;
+    for (const geometry of levelGeometries(this.#state)) this.morphs.prepare(METHOD, geometry, true);
+    this.#children.update(this.#plan(), camera, () => presenter.keepNodesCurrent());
+    if (this.#children.takeBlocksChanged()) presenter.lists.dropStaleMirrors();
   }
 
   #present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation {
     const state = this.#state;
     const own = this.#own;
-    const isSelf = target === this.target;
-    if (adapter.isWebGPU) own.announceDynamic();
-    else own.drawnByGl();
-    own.isOnGpu ||= adapter.isWebGPU;
+    if (adapter.isWebGPU) own.drawnByGpu();
+    else own.drawnByGl(adapter);
     this.#boundGeometry();
     this.morphs.prepare(METHOD, draw.geometry, adapter.isWebGPU);
-    state.flushPool(METHOD);
+    this.#children.noteDraw(adapter, draw);
+    const plan = this.#plan();
     for (const view of state.views) view.flush(METHOD, 'draw');
-    let plan = this.#plan();
     if (adapter.isWebGPU) own.prepare(plan);
-    const changes: Change[] = adapter.isWebGPU && isSelf ? [own.gpuDraw] : [];
-
-    this.#fallsBack ||= !adapter.isWebGPU && usesNodes(draw.material);
-    if (!this.#fallsBack) {
-      if (isSelf && plan.listed && this.#mayKeepIndices() && adapter.readsInstanceIndex(draw))
-        plan = planOf(state, false);
-      const crowded = adapter.isCrowded(draw.geometry, state.attributes.size + 1 + +plan.colored);
-      const usesOwn = (column: number, fits: boolean) =>
-        isSelf &&
-        fits &&
-        !plan.listed &&
-        (!adapter.isWebGPU || this.#capacity <= ROWS_IN_BUFFER) &&
-        own.use(column, adapter.isWebGPU);
-      const ownMatrices = usesOwn(MYR_COLUMN_MATRIX, plan.ownMatrices && (!crowded || state.isOnGpu));
-      const ownColors = !plan.colored || usesOwn(MYR_COLUMN_COLOR, plan.ownColors);
-      if (plan.stock && ownMatrices && ownColors && !crowded) return { changes };
-      if (adapter.check(draw))
-        return this.#substitute(target, adapter, draw, plan, { ownMatrices, ownColors, crowded, changes });
-      this.#fallsBack = true;
-    }
-    this.#keepNodesCurrent();
-    return { shown: isSelf ? this.children.fallback?.shownEmpty : NO_INSTANCES, changes };
-  }
-
-  /** Whether the picture would be the same with every instance drawn in its place. */
-  #mayKeepIndices(): boolean {
-    const { sortObjects, material } = this.#owner;
-    return this.#state.levels.length === 0 && !(sortObjects && isBlended(material));
-  }
-
-  #substitute(
-    target: DrawTarget,
-    adapter: Adapter,
-    draw: Draw,
-    plan: Plan,
-    {
-      ownMatrices,
-      ownColors,
-      crowded,
-      changes,
-    }: { ownMatrices: boolean; ownColors: boolean; crowded: boolean; changes: Change[] },
-  ): Presentation {
-    const state = this.#state;
-    const part = target === this.target ? this.children.ownPart(plan) : (target.object as PartMesh).part;
-    const format = formatOf(state, plan, draw.geometry, plan.listed || part?.piece !== 0);
-    if (crowded) format.columns[0].storage = adapter.fitsStorage(this.#capacity);
-    format.columns = format.columns.filter(
-      ({ column }) => !(column === MYR_COLUMN_MATRIX ? ownMatrices : column === MYR_COLUMN_COLOR && ownColors),
-    );
-    const buffers = (part && this.#buffersOf(part, adapter, draw, plan)) ?? this.#lists.empty(adapter);
-    const shown = buffers.show(draw, format, adapter.isWebGPU ? target.weightsAt(adapter.depth) : undefined);
-    if (shown.morphTexture) target.fitPreviousWeights(shown.morphTexture);
-    if (shown.attributes || crowded) {
-      if (target === this.target) changes.push(this.#rememberGeometry());
-      changes.push(adapter.addAttributes(target.object, draw, shown.attributes ?? {}, crowded));
-    }
-    return { shown, changes };
-  }
-
-  /** Bounds and queries go on using the mesh's own geometry while a renderer is shown another. */
-  #rememberGeometry(): Change {
-    const state = this.#state;
-    const { geometry } = this.#owner;
-    return {
-      apply: () => Object.assign(state, { hiddenGeometry: geometry }),
-      undo: () => Object.assign(state, { hiddenGeometry: undefined }),
-    };
-  }
-
-  /** Brings the part's list up to date. There is none if a hook has changed the mesh since its parts were chosen. */
-  #buffersOf({ level, block, piece }: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
-    const state = this.#state;
-    if (plan.listed !== (block === undefined)) return undefined;
-    if (block !== undefined) {
-      const address = this.children.blocks()[block];
-      const mirror = address ? this.#lists.mirror(adapter, address) : undefined;
-      mirror?.list.update(METHOD);
-      return mirror?.piece(piece, plan.pieceRows);
-    }
-    const { matrixWorld, material } = this.#owner;
-    // A stock mesh with NaN in its place is unseen, and does not stop the frame.
-    if (!matrixWorld.elements.every(Number.isFinite)) return undefined;
-    const mesh = state.sync(METHOD, 'draw');
-    if (state.levels.length > 0) {
-      const viewer = this.#viewers.of(draw) as Camera & { zoom?: number };
-      const { elements } = viewer.matrixWorld;
-      threeEngine().c._myr_mesh_set_viewer(
-        mesh,
-        cameraId(viewer),
-        elements[12],
-        elements[13],
-        elements[14],
-        viewer.zoom ?? 1,
-      );
-    }
-    const { cameras } = draw.camera as ArrayCamera;
-    const cached = this.#lists.list(adapter, draw, level);
-    const gathered = cached.list.gather(METHOD, cameras?.length ? cameras : [draw.camera], level, isBlended(material));
-    return gathered ? cached.piece(piece, plan.pieceRows) : undefined;
+    return this.#presenter.present(target, adapter, draw, plan);
   }
 
   dispose(): void {
-    this.children.dispose();
-    this.#lists.clear();
+    this.#children.dispose();
+    this.#presenter.lists.clear();
     this.#own.dispose();
     this.target?.dispose();
-    this.#fallsBack = false;
   }
 
   /** Frees all, around `deleteMesh`. */
   delete(deleteMesh: () => void): void {
     this.dispose();
-    this.children.attach(false);
+    // A chunked mesh that is left in a scene says that it was deleted when its children are asked for.
+    if (this.target) this.#children.remove();
     const { target } = this;
     // Renderers read the attributes when they hear `dispose`.
-    const attributes = target && this.#own.release();
-    if (target) target.shown = attributes;
+    if (target) target.shown = this.#own.release();
     try {
       deleteMesh();
     } finally {

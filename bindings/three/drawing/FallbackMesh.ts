@@ -27,12 +27,12 @@ export class FallbackMesh {
   #layout: unknown[] = [];
   #versions: unknown[] = [];
 
-  constructor(state: MeshState, present: () => void) {
+  constructor(state: MeshState, beforeDraw: () => void) {
     this.#state = state;
     this.#list = DrawList.list(METHOD, state.mesh);
     this.#createObject = () => {
       const object = new PartMesh(state.owner as Owner, () => {
-        present();
+        beforeDraw();
         return { changes: [] };
       });
       // Its members are plain ones, which a renderer reads at any time.

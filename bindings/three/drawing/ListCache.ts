@@ -1,7 +1,7 @@
 import type { Camera } from 'three';
 import { cameraId } from '../../arguments.js';
 import { MYR_MAX_LEVELS } from '../../generated/abi.js';
-import type { Adapter, Draw } from './adapter.js';
+import type { Adapter } from './adapter.js';
 import { DrawList } from './DrawList.js';
 import { ListBuffers } from './ListBuffers.js';
 
@@ -96,7 +96,7 @@ export class ListCache {
   }
 
   /** The list of one pass and level. */
-  list(adapter: Adapter, { camera, isShadow }: Draw, level: number): CachedList {
+  list(adapter: Adapter, camera: Camera, isShadow: boolean, level: number): CachedList {
     const { passes } = this.#of(adapter);
     const key = `${cameraId(camera)} ${isShadow && faceOf(camera)} ${adapter.depth}`;
     let pass = passes.get(key);
@@ -119,11 +119,11 @@ export class ListCache {
     }
   }
 
-  /** Frees the mirrors of blocks that are gone, or all of them. */
-  dropMirrors(all: boolean): void {
+  /** Frees the mirrors of blocks that are gone. */
+  dropStaleMirrors(): void {
     for (const { mirrors } of this.#byRenderer.values()) {
       for (const [block, mirror] of mirrors) {
-        if (!all && mirror.list.hasBlock) continue;
+        if (mirror.list.hasBlock) continue;
         mirror.dispose();
         mirrors.delete(block);
       }

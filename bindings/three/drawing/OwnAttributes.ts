@@ -2,12 +2,12 @@ import { DynamicDrawUsage, type Material } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { ColumnView } from '../../mesh/ColumnView.js';
 import type { MeshState } from '../../mesh/MeshState.js';
-import { isStorage } from '../../mesh/Rows.js';
+import { isStorage, type Rows } from '../../mesh/Rows.js';
 import { assignedAttribute, attributeOf, uploadsOf } from '../ColumnAttribute.js';
 import type { Owner } from '../common.js';
-import { type Change, MOST_WAITING_RANGES, type Shown } from './adapter.js';
+import { type Adapter, type Change, MOST_WAITING_RANGES, type Shown } from './adapter.js';
 import type { Plan } from './plan.js';
-import type { DisposeListener } from './WebGLAdapter.js';
+import { type DisposeListener, noteOwner } from './WebGLAdapter.js';
 
 /** Setters need no `needsUpdate`, so an assigned attribute that they wrote to gets one before it is drawn. */
 function flagEdits({ rows }: ColumnView): void {
@@ -35,9 +35,15 @@ function noteSkipped({ rows }: ColumnView): void {
 export class OwnAttributes {
   /** For the length of a draw by WebGPURenderer. */
   readonly gpuDraw: Change = { apply: () => this.#setGpuDraw(true), undo: () => this.#setGpuDraw(false) };
-  isOnGpu = false;
+  usedByWebGPU = false;
+  /** Whether a setter has had to show with no `needsUpdate`. */
+  hadUnflaggedEdits = false;
   readonly #state: MeshState;
-  #shaderInputs: number | undefined;
+  #firstDrawWasHooked = false;
+  #shaderInputs: string | undefined;
+  #glListener: DisposeListener | undefined;
+  /** By column, the rows that the mesh had when it was last prepared. */
+  readonly #rows: Rows[] = [];
 
   constructor(state: MeshState) {
     this.#state = state;
@@ -53,33 +59,48 @@ export class OwnAttributes {
   /** Before a renderer reads them. `listener` is what WebGLRenderer may be about to free their buffers with. */
   prepare(plan: Plan, listener?: DisposeListener): void {
     const { owner, views } = this.#state;
-    let shaderInputs = +plan.colored + 2 * Math.sign(plan.morphWidth);
+    this.#glListener = listener ?? this.#glListener;
     for (const view of views) {
       if (view.column > MYR_COLUMN_COLOR) continue;
       const idle = plan.listed || !(view.column === MYR_COLUMN_MATRIX ? plan.ownMatrices : plan.ownColors);
       if (!idle) flagEdits(view);
-      else if (this.isOnGpu) noteSkipped(view);
-      if (isStorage(view.rows.source)) shaderInputs += 4 << view.column;
+      else if (this.usedByWebGPU) noteSkipped(view);
+      this.#freeFormerRows(view);
       const uploads = (view.column === MYR_COLUMN_MATRIX || plan.colored) && uploadsOf(view.rows);
       if (!uploads) continue;
       uploads.idle = idle;
-      uploads.renewOnGl((owner as Owner).id);
+      uploads.renew((owner as Owner).id);
       uploads.gl.candidate = listener;
-      this.isOnGpu ||= uploads.isOnGpu;
+      this.usedByWebGPU ||= uploads.usedByWebGPU;
+      this.hadUnflaggedEdits ||= uploads.hadUnflaggedEdits;
     }
-    if (this.isOnGpu && shaderInputs !== this.#shaderInputs) this.#rebuildShaders();
-    this.#shaderInputs = shaderInputs;
+    if (this.usedByWebGPU) this.#rebuildShadersFor(plan);
+  }
+
+  /** Our attribute that the mesh no longer has is out of the reach of `dispose`. */
+  #freeFormerRows({ rows, column }: ColumnView): void {
+    const former = this.#rows[column];
+    this.#rows[column] = rows;
+    if (former && former !== rows && former.followers === 0)
+      uploadsOf(former)?.dispose((this.#state.owner as Owner).id);
   }
 
   /** WebGPURenderer notices that a mesh has gained or lost colours only when its material has a new version. */
-  #rebuildShaders(): void {
-    if (this.#shaderInputs === undefined) return;
+  #rebuildShadersFor({ colored, morphWidth }: Plan): void {
+    const [matrices, colors] = this.#rows;
+    const inputs = `${colored} ${morphWidth > 0} ${isStorage(matrices?.source)} ${isStorage(colors?.source)}`;
+    const before = this.#shaderInputs;
+    this.#shaderInputs = inputs;
+    // The first time, a draw without our hooks may have gone before.
+    if (inputs === before || (before === undefined && this.#firstDrawWasHooked)) return;
     for (const material of [(this.#state.owner as Owner).material].flat() as (Material | undefined)[])
       if (material) material.needsUpdate = true;
   }
 
   /** WebGPURenderer shows direct writes to a dynamic attribute with no `needsUpdate`. */
-  announceDynamic(): void {
+  drawnByGpu(): void {
+    this.#firstDrawWasHooked ||= !this.usedByWebGPU;
+    this.usedByWebGPU = true;
     for (const view of this.#state.views) {
       if (view.column > MYR_COLUMN_COLOR) continue;
       const usage = (assignedAttribute(view.rows) ?? uploadsOf(view.rows))?.usage;
@@ -88,11 +109,12 @@ export class OwnAttributes {
   }
 
   /** WebGLRenderer is drawing the mesh, so the listener that it asked about was its own. */
-  drawnByGl(): void {
+  drawnByGl(adapter: Adapter): void {
+    if (this.#glListener) noteOwner(this.#glListener, adapter);
     for (const { rows, column } of this.#state.views) if (column <= MYR_COLUMN_COLOR) uploadsOf(rows)?.drawnByGl();
   }
 
-  /** Makes a draw that goes by the column's attribute after all see the setters' writes. Returns false if too late. */
+  /** Readies the column's attribute for the draw under way. Returns false if the renderer has uploaded it too early. */
   use(column: number, isWebGPU: boolean): boolean {
     const view = this.#state.view(column);
     if (!view) return isWebGPU;
@@ -117,10 +139,11 @@ export class OwnAttributes {
   /** Frees their buffers, as disposing of a stock mesh does. */
   dispose(): void {
     const { owner, views } = this.#state;
-    for (const { rows, column } of views) {
-      if (column > MYR_COLUMN_COLOR) continue;
-      uploadsOf(rows)?.dispose((owner as Owner).id);
-      assignedAttribute(rows)?.dispose?.();
+    for (const view of views) {
+      if (view.column > MYR_COLUMN_COLOR) continue;
+      this.#freeFormerRows(view);
+      uploadsOf(view.rows)?.dispose((owner as Owner).id);
+      assignedAttribute(view.rows)?.dispose?.();
     }
   }
 }

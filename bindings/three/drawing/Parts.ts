@@ -13,21 +13,9 @@ export interface Part {
   block?: number;
   /** Rows come in pieces, where one buffer or texture cannot hold all. */
   piece: number;
+  /** The one camera of an `ArrayCamera` that it is for. */
+  camera?: Camera;
 }
-
-const FOLLOWED = [
-  'name',
-  'userData',
-  'material',
-  'matrixWorld',
-  'layers',
-  'frustumCulled',
-  'renderOrder',
-  'castShadow',
-  'receiveShadow',
-  'customDepthMaterial',
-  'customDistanceMaterial',
-] as const;
 
 /** Renderers skip an object whose `visible` is false, and exporters one whose `visible` is falsy. */
 function hideFromTools(object: Object3D): void {
@@ -65,7 +53,17 @@ export class PartMesh extends InstancedMesh {
   follow(owner: Owner, geometry: BufferGeometry): void {
     const { isSkinnedMesh, skeleton, bindMode, bindMatrix, bindMatrixInverse, morphTargetInfluences } =
       owner as unknown as SkinnedMesh;
-    for (const key of FOLLOWED) Reflect.set(this, key, owner[key]);
+    this.name = owner.name;
+    this.userData = owner.userData;
+    this.material = owner.material;
+    this.matrixWorld = owner.matrixWorld;
+    this.layers = owner.layers;
+    this.frustumCulled = owner.frustumCulled;
+    this.renderOrder = owner.renderOrder;
+    this.castShadow = owner.castShadow;
+    this.receiveShadow = owner.receiveShadow;
+    this.customDepthMaterial = owner.customDepthMaterial;
+    this.customDistanceMaterial = owner.customDistanceMaterial;
     this.geometry = geometry;
     this.morphTargetInfluences = morphTargetInfluences;
     if (!isSkinnedMesh && !('isSkinnedMesh' in this)) return;
@@ -107,6 +105,13 @@ export class Parts extends LOD {
     this.update = update;
     this.layers.enableAll();
     hideFromTools(this);
+  }
+
+  /** No render outlasts its task. Afterwards the children go, so that tools which read `children` do not find them. */
+  showForThisTask(meshes: PartMesh[]): void {
+    if (this.children.length === 0 && meshes.length > 0) queueMicrotask(() => Object.assign(this, { children: [] }));
+    this.children = meshes;
+    for (const mesh of meshes) mesh.parent = this;
   }
 
   /** Makes this the last child of `parent`, with no event. */

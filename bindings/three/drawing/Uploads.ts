@@ -18,6 +18,7 @@ export class Uploads {
   idle = false;
   /** Whoever uses the attribute now is WebGPURenderer. */
   inGpuDraw = false;
+  hadUnflaggedEdits = false;
 
   readonly #rows: Rows;
   readonly #attribute: InstancedBufferAttribute;
@@ -48,7 +49,7 @@ export class Uploads {
     return !this.#rows.source || this.#rows.source.array instanceof Float32Array;
   }
 
-  get isOnGpu(): boolean {
+  get usedByWebGPU(): boolean {
     return this.#gpuCopies > 0;
   }
 
@@ -59,7 +60,7 @@ export class Uploads {
   /** WebGPURenderer would upload all of a dynamic attribute for each pass. */
   readUsage(): Usage {
     this.#usageWasRead = true;
-    return this.inGpuDraw ? StaticDrawUsage : this.usage;
+    return this.inGpuDraw || this.#isOutgrownOnGpu ? StaticDrawUsage : this.usage;
   }
 
   announce(): void {
@@ -74,13 +75,16 @@ export class Uploads {
     const copies = this.gl.count + this.#gpuCopies;
     this.#usageWasRead = false;
     this.#reads = rows.reads;
-    // WebGLRenderer throws on a new version of another size.
-    if (this.gl.count > 0 && !this.gl.fit(this.#bytes)) return this.#version;
+    // A renderer would fail on a new version of another size.
+    if ((this.gl.count > 0 && !this.gl.fit(this.#bytes)) || this.#isOutgrownOnGpu) return this.#version;
     const flags = rows.flags - this.#flags;
     this.#flags = rows.flags;
     this.#version += flags;
     if (copies + rows.reads === 0 && !rows.source) return this.#version;
-    if ((flags > 0 || !this.idle) && this.#collectChanges() && flags === 0) this.#version++;
+    if ((flags > 0 || !this.idle) && this.#collectChanges() && flags === 0) {
+      this.#version++;
+      this.hadUnflaggedEdits ||= !rows.view?.announcement.isOpen;
+    }
     if (copies !== 1 || this.#version !== this.#sentVersion) this.#offerRanges(copies === 1);
     return this.#version;
   }
@@ -130,9 +134,12 @@ export class Uploads {
     this.#sent();
   }
 
+  /** WebGPURenderer ends an upload with this. Without our hooks it could be the caller, so the rows count as unsent. */
   clearRanges(): void {
-    this.#rows.ranges.length = 0;
+    const { ranges, view } = this.#rows;
     if (this.inGpuDraw) this.#sent();
+    else if (this.usedByWebGPU && !this.idle && ranges[0]?.automatic) view?.announcement.close();
+    ranges.length = 0;
   }
 
   /** WebGLRenderer reads the usage and the array to make a buffer, and the version and the array to update one. */
@@ -160,6 +167,7 @@ export class Uploads {
   }
 
   dispose(meshId: number): void {
+    this.gl.forgetLost();
     this.gl.free(meshId);
     this.#attribute.dispose();
   }
@@ -169,14 +177,19 @@ export class Uploads {
     return this.gl.count > 0 && this.gl.fit(this.#bytes) && this.pollVersion() === this.#sentVersion;
   }
 
-  /** Frees WebGLRenderer's buffers if the rows have outgrown them, so that it makes new ones. */
-  renewOnGl(meshId: number): void {
+  /** Frees the buffers that the rows have outgrown, so that renderers make new ones. */
+  renew(meshId: number): void {
+    this.gl.forgetLost();
     if (this.gl.isUsed && !this.gl.fit(this.#bytes)) this.gl.free(meshId);
+    this.renewOnGpu();
   }
 
-  /** Does the same for WebGPURenderer. Returns false if a copy is left that only a new attribute gets round. */
-  staysInUse(): boolean {
-    if (this.#gpuCopies > 0 && this.#gpuBytes !== this.#bytes) this.#attribute.dispose();
-    return !this.gl.isStuck;
+  /** WebGPURenderer uploads in the middle of a draw, so this part can wait until then. */
+  renewOnGpu(): void {
+    if (this.#isOutgrownOnGpu) this.#attribute.dispose();
+  }
+
+  get #isOutgrownOnGpu(): boolean {
+    return this.#gpuCopies > 0 && this.#gpuBytes !== this.#bytes;
   }
 }

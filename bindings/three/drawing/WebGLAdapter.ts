@@ -10,6 +10,7 @@ import {
   GLBufferAttribute,
   type InstancedBufferAttribute,
   InstancedMesh,
+  Material,
   type Mesh,
   RawShaderMaterial,
   REVISION,
@@ -42,6 +43,12 @@ const TYPES = {
   Float16Array: 'HALF_FLOAT',
   Float32Array: 'FLOAT',
 } as const;
+
+const listenerOwners = new WeakMap<DisposeListener, Adapter>();
+
+export function noteOwner(listener: DisposeListener, adapter: Adapter): void {
+  if (!listenerOwners.has(listener)) listenerOwners.set(listener, adapter);
+}
 
 /**
  * The buffers that WebGLRenderers have made for a stock attribute. They cannot change size, and only the listener that
@@ -88,6 +95,15 @@ export class GlCopies {
   /** A vertex array is set up again only if the attribute or its `data` is another object. */
   #rebind(): void {
     Object.defineProperty(this.#attribute, 'data', { value: {}, configurable: true });
+  }
+
+  /** The copies in a lost context are gone, and freeing one would be an error. */
+  forgetLost(): void {
+    for (const listener of this.#listeners) {
+      if (!listenerOwners.get(listener)?.isLost) continue;
+      this.#listeners.delete(listener);
+      this.count = Math.max(this.count - 1, 0);
+    }
   }
 
   free(meshId: number): void {
@@ -162,6 +178,7 @@ export class WebGLAdapter implements Adapter {
   readonly #renderer: WebGLRenderer;
   /** The renderer makes a new one for a restored context. */
   readonly #capabilities: object;
+  readonly #builtShaders = new WeakMap<Material, { patch: unknown; readsIndex?: boolean }>();
   #probe: InstancedMesh | undefined;
   #works: boolean | undefined;
 
@@ -236,8 +253,12 @@ export class WebGLAdapter implements Adapter {
     return buffer;
   }
 
+  /** Until a patched material has been drawn, this goes by the text of its `onBeforeCompile`. */
   readsInstanceIndex({ material }: Draw): boolean {
     const { vertexShader = '', onBeforeCompile } = material as ShaderMaterial;
+    const built = this.#builtShaders.get(material);
+    if (built?.patch === onBeforeCompile && built.readsIndex) return true;
+    if (built?.patch !== onBeforeCompile) this.#builtShaders.set(material, { patch: onBeforeCompile });
     return vertexShader.includes('gl_InstanceID') || String(onBeforeCompile).includes('gl_InstanceID');
   }
 
@@ -259,5 +280,15 @@ export class WebGLAdapter implements Adapter {
     };
   }
 
-  drawn(): void {}
+  drawn(_: Mesh, { material }: Draw): void {
+    const built = this.#builtShaders.get(material);
+    if (!built || built.readsIndex !== undefined) return;
+    const { currentProgram } = this.#renderer.properties.get(material) as {
+      currentProgram?: { vertexShader?: WebGLShader };
+    };
+    const shader = built.patch !== Material.prototype.onBeforeCompile && currentProgram?.vertexShader;
+    const source = shader && this.gl.isShader(shader) ? this.gl.getShaderSource(shader) : '';
+    // three.js's own use is for morph weights, which are gathered with the rows.
+    built.readsIndex = /^(?!.*morphTexture).*gl_InstanceID/m.test(source ?? '');
+  }
 }

@@ -87,8 +87,11 @@ export function isCrowded(geometry: BufferGeometry, instanced: number): boolean 
   return Object.keys(geometry.attributes).length + instanced + 1 > MOST_VERTEX_BUFFERS;
 }
 
+/** Whether any of the caller's code goes into its shader: through a node, or as a subclass. */
 function hasNodes(material: Material | null | undefined): boolean {
-  return Object.values(material ?? {}).some((value) => value?.isNode);
+  if (!material) return false;
+  const isBuiltIn = Object.hasOwn(material.constructor, 'type') && /^Mesh[A-Z][a-z]+NodeMaterial$/.test(material.type);
+  return ('isNodeMaterial' in material && !isBuiltIn) || Object.values(material).some((value) => value?.isNode);
 }
 
 function goesByIndex({ vertexShader, nodeAttributes }: BuiltShader): boolean {
@@ -117,7 +120,7 @@ export class WebGPUAdapter implements Adapter {
   readonly #works: boolean;
   /** By material, and then by the override material or the set of outputs. */
   readonly #findings = new WeakMap<Material, WeakMap<object, Finding>>();
-  /** The finding that each object's draw under way will settle. */
+  /** The draws that are unculled until their shaders have been looked at. */
   readonly #awaited = new WeakMap<Draw, Finding>();
 
   private constructor(renderer: Renderer) {

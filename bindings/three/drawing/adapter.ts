@@ -1,4 +1,7 @@
-/** What the drawing needs of a renderer. All that leans on three.js's internals is behind this, in two classes. */
+/**
+ * What the drawing needs of a renderer. Whatever gives a renderer other rows than the mesh's own leans on its internals,
+ * and is behind this, in one class for each.
+ */
 import type {
   BufferGeometry,
   Camera,

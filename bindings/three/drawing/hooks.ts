@@ -34,9 +34,8 @@ function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw | undefined 
 
 /** Our hook called `name`. The caller's runs outside it, and sees the object as it is. */
 export function createHook(name: HookName, callers?: Hook): Hook {
-  const place = HOOKS.indexOf(name);
-  const [before, after] = [HOOKS[place & 2], HOOKS[place | 1]];
-  const isShadowHook = place >= 2;
+  const isShadowHook = name.endsWith('Shadow');
+  const [before, after] = HOOKS.filter((each) => each.endsWith('Shadow') === isShadowHook);
   function hook(this: Drawn, ...parameters: never[]): void {
     const target = this[TARGET]?.();
     // With only one of the pair ours, a draw would never end.

@@ -19,6 +19,7 @@ const ROWS_IN_TEXTURE = 8192;
 export interface Plan {
   /** Whether instances are chosen or ordered for each pass. */
   listed: boolean;
+  capacity: number;
   colored: boolean;
   morphWidth: number;
   /** Each list or chunk is drawn in this many pieces of up to `pieceRows`. */
@@ -50,7 +51,7 @@ export function levelGeometries(state: MeshState): BufferGeometry[] {
 }
 
 /** Whether the view's attribute has rows that cannot be copied one for one into a list. */
-function isOpaque(view: ColumnView | undefined): boolean {
+function cannotBeGathered(view: ColumnView | undefined): boolean {
   const attribute = view && assignedAttribute(view.rows);
   return !!attribute && (isStorage(attribute) || attribute.meshPerAttribute !== 1);
 }
@@ -58,14 +59,12 @@ function isOpaque(view: ColumnView | undefined): boolean {
 /** Whether three.js can draw `count` instances from the view's attribute. */
 function isDrawable(view: ColumnView | undefined, count: number): boolean {
   const source = view?.rows.source;
-  return !source || isOpaque(view) || (source.array instanceof Float32Array && view.rows.count >= count);
+  return !source || cannotBeGathered(view) || (source.array instanceof Float32Array && view.rows.count >= count);
 }
 
 function canList(state: MeshState): boolean {
-  const owner = state.owner as Owner & { static?: boolean };
-  // WebGPURenderer does not look at a static object again.
-  if (owner.static || bundleOf(owner)) return false;
-  if (isOpaque(state.view(MYR_COLUMN_MATRIX)) || isOpaque(state.view(MYR_COLUMN_COLOR))) return false;
+  if (bundleOf(state.owner as Owner)) return false;
+  if (cannotBeGathered(state.view(MYR_COLUMN_MATRIX)) || cannotBeGathered(state.view(MYR_COLUMN_COLOR))) return false;
   const geometry = state.ownGeometry as BufferGeometry;
   return instancedAttributes(geometry).every(([, each]) => each.array && !isStorage(storageOf(each)));
 }
@@ -80,18 +79,19 @@ export function planOf(state: MeshState, mayList: boolean): Plan {
   const morphWidth = c._myr_pool_column_width(pool, MYR_COLUMN_MORPH);
   const count = c._myr_pool_count(pool);
   const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
-  const rows = state.chunked && !listed ? c._myr_pool_longest_block(pool) : count;
-  const pieces = (!state.isOnGpu && Math.ceil(rows / pieceRows)) || 1;
+  const rows = state.chunked && !listed && count > pieceRows ? c._myr_pool_longest_block(pool) : count;
+  const pieces = (!state.hasStorageMatrices && Math.ceil(rows / pieceRows)) || 1;
 
   const matrices = state.view(MYR_COLUMN_MATRIX);
   // An array outside the mesh may hold anything in a hole.
   const openHoles = matrices?.isLinked && count !== c._myr_pool_instance_count(pool);
   const hidesRows = openHoles || c._myr_pool_column_width(pool, MYR_COLUMN_VISIBLE) !== 0;
-  const ownMatrices = !state.chunked && (state.isOnGpu || (!hidesRows && isDrawable(matrices, count)));
+  const ownMatrices = !state.chunked && (state.hasStorageMatrices || (!hidesRows && isDrawable(matrices, count)));
   const ownColors = !state.chunked && (!colored || isDrawable(state.view(MYR_COLUMN_COLOR), count));
   const extras = state.attributes.size + morphWidth + pieces - 1;
   const stock = !listed && ownMatrices && ownColors && extras === 0;
-  return { listed, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
+  const capacity = c._myr_pool_capacity(pool);
+  return { listed, capacity, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
 }
 
 /** All that a draw of `geometry` reads for each instance. `reordered`: its rows are not the mesh's indices. */

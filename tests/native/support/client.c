@@ -134,7 +134,8 @@ static void check_lists(client *c) {
     const viewer *eye = &s->viewers[choose(one_in(2) ? STAGE_VIEWERS : 1)];
     uint32_t min_capacity = one_in(4) ? choose(s->model->most * 2) : 0;
     for (uint32_t level = 0; level < s->level_count; level++) {
-        if (!gather(c, &c->levels[level], (myr_gather_desc){&eye->camera, level, min_capacity, s->style.transparent}))
+        if (!gather(c, &c->levels[level],
+                    (myr_gather_desc){&eye->camera, level, min_capacity, s->style.transparent, 0}))
             return;
     }
     recorder r = {.draws = allocate(s->model->live, sizeof *r.draws),

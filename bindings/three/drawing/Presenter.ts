@@ -1,0 +1,139 @@
+import type { ArrayCamera, BufferGeometry, Camera } from 'three';
+import { cameraId } from '../../arguments.js';
+import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
+import type { MeshState } from '../../mesh/MeshState.js';
+import type { Owner } from '../common.js';
+import { threeEngine } from '../engine.js';
+import type { Adapter, Change, Draw, Shown } from './adapter.js';
+import type { Children } from './Children.js';
+import type { DrawTarget, Presentation } from './DrawTarget.js';
+import type { ListBuffers } from './ListBuffers.js';
+import { type CachedList, ListCache } from './ListCache.js';
+import { rebuildForArrays, usesNodes } from './nodesHandler.js';
+import type { OwnAttributes } from './OwnAttributes.js';
+import { type Part, PartMesh } from './Parts.js';
+import { formatOf, isBlended, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import { Viewers } from './Viewers.js';
+
+/** Sets a property for the length of a draw. */
+function setting<Holder extends object, Key extends keyof Holder>(
+  holder: Holder,
+  key: Key,
+  value: Holder[Key],
+): Change {
+  const before = holder[key];
+  return { apply: () => Reflect.set(holder, key, value), undo: () => Reflect.set(holder, key, before) };
+}
+
+/** Decides what a mesh, or one of its children, shows a renderer in one draw. */
+export class Presenter {
+  readonly lists: ListCache;
+  readonly viewers = new Viewers();
+  readonly #state: MeshState;
+  readonly #own: OwnAttributes;
+  readonly #children: Children;
+
+  constructor(state: MeshState, own: OwnAttributes, children: Children) {
+    this.lists = new ListCache(state.mesh);
+    this.#state = state;
+    this.#own = own;
+    this.#children = children;
+  }
+
+  present(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan): Presentation {
+    const children = this.#children;
+    const isChild = target.object instanceof PartMesh;
+    const changes = adapter.isWebGPU && !isChild ? [this.#own.gpuDraw] : [];
+    if (!children.fallsBack) {
+      const chosen = isChild ? plan : this.#planForShader(adapter, draw, plan);
+      const crowded = adapter.isCrowded(draw.geometry, this.#state.attributes.size + 1 + +plan.colored);
+      const ownColumns = isChild ? [] : this.#ownColumns(adapter, chosen, crowded);
+      if (chosen.stock && !crowded && ownColumns.length === 1 + +plan.colored) return { changes };
+      if (adapter.check(draw)) {
+        const shown = this.#show(target, adapter, draw, chosen, ownColumns, crowded);
+        return { shown, changes: [...changes, ...this.#changesFor(target, adapter, draw, shown, crowded)] };
+      }
+      children.checkFailed = true;
+    }
+    this.keepNodesCurrent();
+    return { shown: isChild ? { count: 0 } : children.fallback?.shownEmpty, changes };
+  }
+
+  keepNodesCurrent(): void {
+    const owner = this.#state.owner as Owner & Shown;
+    if (usesNodes(owner.material) && !this.#children.checkFailed)
+      rebuildForArrays(owner, this.#children.fallback?.shownEmpty ?? owner);
+  }
+
+  /** Where lists only save work, a shader that goes by the number of the instance does without them. */
+  #planForShader(adapter: Adapter, draw: Draw, plan: Plan): Plan {
+    const state = this.#state;
+    const { sortObjects, material } = state.owner as Owner;
+    if (!plan.listed || state.levels.length > 0 || plan.pieces > 1 || (sortObjects && isBlended(material))) return plan;
+    return adapter.readsInstanceIndex(draw) ? planOf(state, false) : plan;
+  }
+
+  /** The columns that the mesh's own attributes serve in this draw. */
+  #ownColumns({ isWebGPU }: Adapter, plan: Plan, crowded: boolean): number[] {
+    const columns: number[] = [];
+    if (plan.listed || (isWebGPU && plan.capacity > ROWS_IN_BUFFER && !this.#state.hasStorageMatrices)) return columns;
+    const matrices = plan.ownMatrices && (!crowded || this.#state.hasStorageMatrices);
+    if (matrices && this.#own.use(MYR_COLUMN_MATRIX, isWebGPU)) columns.push(MYR_COLUMN_MATRIX);
+    if (plan.colored && plan.ownColors && this.#own.use(MYR_COLUMN_COLOR, isWebGPU)) columns.push(MYR_COLUMN_COLOR);
+    return columns;
+  }
+
+  #show(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan, ownColumns: number[], crowded: boolean): Shown {
+    const part = target.object instanceof PartMesh ? target.object.part : this.#children.ownPart(plan);
+    const format = formatOf(this.#state, plan, draw.geometry, plan.listed || part?.piece !== 0);
+    if (crowded) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
+    format.columns = format.columns.filter(({ column }) => !ownColumns.includes(column));
+    const buffers = (part && this.#buffersOf(part, adapter, draw, plan)) ?? this.lists.empty(adapter);
+    const shown = buffers.show(draw, format, adapter.isWebGPU ? target.weightsAt(adapter.depth) : undefined);
+    if (shown.morphTexture) target.fitPreviousWeights(shown.morphTexture);
+    return shown;
+  }
+
+  #changesFor({ object }: DrawTarget, adapter: Adapter, draw: Draw, shown: Shown, crowded: boolean): Change[] {
+    // WebGPURenderer does not look at the attributes of a static object again.
+    const changes = object.static ? [setting(object, 'static', false)] : [];
+    if (!shown.attributes && !crowded) return changes;
+    // Bounds and queries go on using the mesh's own geometry while a renderer is shown another.
+    if (!(object instanceof PartMesh))
+      changes.push(setting(this.#state, 'hiddenGeometry', object.geometry as BufferGeometry));
+    return [...changes, adapter.addAttributes(object, draw, shown.attributes ?? {}, crowded)];
+  }
+
+  /** Brings the part's list up to date. There is none if a hook has changed the mesh since its parts were chosen. */
+  #buffersOf(part: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
+    if (plan.listed !== (part.block === undefined)) return undefined;
+    const list = part.block === undefined ? this.#gather(part, adapter, draw) : this.#mirror(part.block, adapter);
+    return list?.piece(part.piece, plan.pieceRows);
+  }
+
+  #mirror(block: number, adapter: Adapter): CachedList | undefined {
+    const address = this.#children.blocks()[block];
+    const mirror = address ? this.lists.mirror(adapter, address) : undefined;
+    mirror?.list.update(METHOD);
+    return mirror;
+  }
+
+  #gather({ level, camera: ofPart }: Part, adapter: Adapter, draw: Draw): CachedList | undefined {
+    const state = this.#state;
+    const { matrixWorld, material, sortObjects } = state.owner as Owner;
+    // A stock mesh with NaN in its place is unseen, and does not stop the frame.
+    if (!matrixWorld.elements.every(Number.isFinite)) return undefined;
+    const mesh = state.sync(METHOD, 'draw');
+    if (state.levels.length > 0) {
+      const viewer: Camera & { zoom?: number } = this.viewers.of(draw);
+      const [x, y, z] = viewer.matrixWorld.elements.slice(12);
+      threeEngine().c._myr_mesh_set_viewer(mesh, cameraId(viewer), x, y, z, viewer.zoom ?? 1);
+    }
+    const camera = (!draw.isShadow && ofPart) || draw.camera;
+    const { cameras } = camera as Partial<ArrayCamera>;
+    const blended = isBlended(material);
+    this.#children.sortsByCamera ||= !!cameras?.length && sortObjects && blended;
+    const cached = this.lists.list(adapter, camera, draw.isShadow, level);
+    return cached.list.gather(METHOD, cameras?.length ? cameras : [camera], level, blended) ? cached : undefined;
+  }
+}
