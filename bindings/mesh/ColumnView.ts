@@ -203,6 +203,7 @@ export class ColumnView {
     if (!this.#link) return;
     this.storage(method);
     this.#link.skipChanges(method);
+    this.readLink(method);
   }
 
   /** Passes an edit on to the rows' home. One that needs more rows than that has moves them. */

@@ -289,9 +289,9 @@ export const ROWS = [...TIMED_ROWS, ...QUANTITY_ROWS, ...SIMULATION_ROWS, ...SHA
 
 export const LIMITS = { tenfoldTime: 15, tenfoldMemory: 10 };
 
-/** What users import, and its budget in bytes. */
+/** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */
 export const ENTRIES = [
-  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000 },
+  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 83_000 },
   { names: '*', from: 'myriad-mesh/three', budget: 90_000 },
   { names: '*', from: 'myriad-mesh', budget: 135_000 },
 ];

@@ -97,6 +97,14 @@ forEachDynamicMesh(({ create }) => {
     }
   });
 
+  test('a mesh that shares its rows loses none by shrinking', () => {
+    const [a] = sharing();
+    a.count = 1;
+    assert.equal(a.shrinkToFit().boundingBox.max.x, 10.5);
+    a.count = 3;
+    assert.equal(a.boundingBox.max.x, 30.5);
+  });
+
   test('clearing, loading into or deleting one of them leaves the others whole', () => {
     const empty = create().serialize();
     const ends = [

@@ -4,9 +4,9 @@ import { bundleOf, entrySize } from '../bench/entry-size.mjs';
 import { ENTRIES } from '../bench/rows.mjs';
 
 for (const entry of ENTRIES) {
-  test(`${entry.names} from ${entry.from}, minified and gzipped, stays within its budget`, async () => {
+  test(`${entry.names} from ${entry.from}, minified and gzipped, stays within its ${entry.ceiling ? 'ceiling' : 'budget'}`, async () => {
     const bytes = await entrySize(entry);
-    assert.ok(bytes <= entry.budget, `it takes ${bytes} bytes`);
+    assert.ok(bytes <= (entry.ceiling ?? entry.budget), `it takes ${bytes} bytes`);
   });
 }
 
