@@ -1,5 +1,6 @@
 // Generated from the C headers by tools/generate-abi.mjs.
 export const MYR_MAX_INSTANCES = 16777216;
+export const MYR_MAX_LEVELS = 16;
 export const MYR_OK = 0;
 export const MYR_ERROR_OUT_OF_MEMORY = 1;
 export const MYR_ERROR_NOT_FINITE = 3;
@@ -32,6 +33,7 @@ export const MYR_SORT_INSTANCES = 4;
 export const MYR_SIDE_FRONT = 0;
 export const MYR_SIDE_BACK = 1;
 export const MYR_SIDE_DOUBLE = 2;
+export const MYR_MAX_RANGES = 512;
 export const MYR_BLEND_NORMAL = 0;
 export const MYR_BLEND_ADDITIVE = 1;
 export const MYR_BLEND_MULTIPLY = 2;
@@ -60,7 +62,7 @@ export const myr_hit = { sizeof: 152, distance: 0, point: 8, barycentric: 32, fa
 export const myr_hits = { sizeof: 8, items: 0, count: 4 } as const;
 export const myr_found = { sizeof: 8, handles: 0, count: 4 } as const;
 export const myr_range = { sizeof: 8, first: 0, end: 4 } as const;
-export const myr_gather_desc = { sizeof: 16, camera: 0, level: 4, min_capacity: 8, blended: 12 } as const;
+export const myr_gather_desc = { sizeof: 20, camera: 0, level: 4, min_capacity: 8, blended: 12, further_cameras: 16 } as const;
 export const myr_list_column = { sizeof: 8, values: 0, capacity: 4 } as const;
 export const myr_style = { sizeof: 32, color: 0, opacity: 12, alpha_test: 16, blending: 20, side: 24, lit: 28, transparent: 29, vertex_colors: 30, depth_write: 31 } as const;
 export const myr_snippets = { sizeof: 8, vertex: 0, fragment: 4 } as const;
@@ -133,14 +135,19 @@ export interface SharedFunctions {
   _myr_retain(memory: number): number;
   _myr_release(memory: number): void;
   _myr_column_row(column: number): number;
+  _myr_pool_version(pool: number): number;
   _myr_pool_column_width(pool: number, column: number): number;
   _myr_pool_drop_column(pool: number, column: number): void;
+  _myr_pool_renew_column(pool: number, column: number): number;
   _myr_pool_writable_matrices(pool: number, index: number, column: number): number;
   _myr_pool_take_record(pool: number, handle: number, record: number): number;
   _myr_pool_restore_record(pool: number, record: number, group: number): number;
   _myr_snapshot_check_header(pool: number, bytes: number, size: number): number;
+  _myr_tracker_take_runs(tracker: number, runs: number, run_count: number): number;
   _myr_geometry_set_box(geometry: number, box: number): number;
   _myr_mesh_assign_sphere(mesh: number, sphere: number): void;
+  _myr_mesh_set_viewer(mesh: number, camera_id: number, x: number, y: number, z: number, zoom: number): void;
+  _myr_mesh_reread_matrices(mesh: number): void;
   _myr_js_scratch(): number;
   _myr_js_ranges(): number;
   _myr_js_add_batch(pool: number, count: number, fields: number, group: number, handles: number): number;
@@ -189,10 +196,10 @@ export interface ThreeFunctions extends SharedFunctions {
   _myr_draw_list_take_changes(list: number, column: number, first: number, count: number, ranges: number): number;
   _myr_pool_next_drawn_block(pool: number, block: number): number;
   _myr_pool_longest_block(pool: number): number;
-  _myr_pool_version(pool: number): number;
   _myr_pool_use_morphs(pool: number, width: number): number;
   _myr_pool_set_morphs(pool: number, index: number, weights: number, width: number): number;
   _myr_mesh_loose_sphere(mesh: number, block: number, sphere: number): number;
+  _myr_draw_list_version(list: number): number;
   _myr_mirror_create(mesh: number, block: number, columns: number, mirror: number): number;
   _myr_mirror_block(mirror: number): number;
   _myr_mirror_update(mirror: number, min_capacity: number): number;
