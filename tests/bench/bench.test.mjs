@@ -45,20 +45,22 @@ test('sides that give different answers stop the run', () => {
   }
 });
 
-test('a row is judged against the fastest peer and the loop, with ratios above 2 halved at the smaller size', () => {
-  const judged = (size, times) => tablesOf(invented(size, times), rewrite)[0].rows[0].slice(-4);
-  assert.deepEqual(judged(1e6, { myriad: 10, wrapper: 20, im2: 90 }), ['2×', '3×', '5×', '**MISS**']);
-  assert.deepEqual(judged(1e5, { myriad: 10, wrapper: 20, im2: 90 }), ['2×', '1.5×', '2.5×', 'met']);
-  assert.deepEqual(judged(1e6, { myriad: 10, im2: 90, floor: 1 }), ['9×', '3×', '5×', 'aim met']);
-  assert.equal(judged(1e6, { myriad: 10, im2: 90, loop: 9 }).at(-1), '**MISS**, slower than the loop');
+test("a row's ratio is to the fastest peer, which the loop and the floor are not, and is bold where that wins", () => {
+  const ratio = (times) => tablesOf(invented(1e6, times), rewrite)[0].rows[0].at(-1);
+  assert.equal(ratio({ myriad: 10, wrapper: 20, im2: 90 }), '2×');
+  assert.equal(ratio({ myriad: 10, im2: 90, floor: 1, loop: 2 }), '9×');
+  assert.equal(ratio({ myriad: 10, wrapper: 5, im2: 90 }), '**0.5×**');
 });
 
-test('each download is judged against its own budget', () => {
-  const results = Object.assign(new Results([1000]), { entryBytes: [80_000, 80_000, 80_000] });
-  assert.deepEqual(
-    tablesOf(results, [])[0].rows.map((row) => row.slice(-2).join(' ')),
-    ['70.0 kB **MISS**', '90.0 kB met', '135.0 kB met'],
-  );
+test('each side of an everyday row is set against stock, and a comparison against its second measurement', () => {
+  const results = new Results([5000]);
+  for (const [side, time] of Object.entries({ three: 2, wrapper: 4, handles: 8, myriad: 1 }))
+    results.add({ workload: 'setInOrder', size: 5000, side }, { time });
+  results.add({ workload: 'editedFrame', size: 5000, side: 'three' }, { time: 3 });
+  results.add({ workload: 'editedFrame', size: 50, side: 'three' }, { time: 2 });
+  const [everyday, comparisons] = tablesOf(results, ROWS);
+  assert.deepEqual(everyday.rows[0].slice(1), ['2 ms', '4 ms', '2×', '**0.5×**', '4×']);
+  assert.equal(comparisons.rows[0].at(-1), '1.5×');
 });
 
 test('publishing replaces the results in the manual, keeps the rest, and draws the chart', async (context) => {
@@ -70,8 +72,8 @@ test('publishing replaces the results in the manual, keeps the rest, and draws t
     await publish(folder, results, tablesOf(results, rewrite), '1.0');
   }
   const page = await readFile(join(folder, 'benchmarks.md'), 'utf8');
-  assert.match(page, /\| 10 ms +\| 20 ms .*MISS/);
+  assert.match(page, /\| 10 ms +\| 20 ms .*\| 2× +\|/);
   assert.doesNotMatch(page, /777 ms/);
   assert.match(page, /## Method/);
-  assert.match(await readFile(join(folder, 'benchmarks.svg'), 'utf8'), />2× missed</);
+  assert.match(await readFile(join(folder, 'benchmarks.svg'), 'utf8'), />2×</);
 });

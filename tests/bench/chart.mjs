@@ -1,20 +1,19 @@
 // Each timed row's ratio to the fastest peer, as an SVG bar chart on a logarithmic axis.
 import { TIMED_ROWS } from './rows.mjs';
-import { standing, times, whole } from './tables.mjs';
+import { ratioOf, times, whole } from './tables.mjs';
 
-const [WIDTH, LEFT, RIGHT, TOP, LINE] = [890, 310, 760, 76, 26];
-const COLORS = { met: '#2a7ab9', missed: '#d9601a', text: '#1f2328', grid: '#d8dee4' };
+const [WIDTH, LEFT, RIGHT, TOP, LINE] = [890, 310, 810, 54, 26];
+const COLORS = { faster: '#2a7ab9', slower: '#d9601a', text: '#1f2328', grid: '#d8dee4' };
 
 const text = (x, y, content, attributes = '') => `<text x="${x}" y="${y}" ${attributes}>${content}</text>`;
-const upright = (x, top, bottom, color, width = 1) =>
-  `<path d="M${x} ${top}V${bottom}" stroke="${color}" stroke-width="${width}"/>`;
+const upright = (x, top, bottom, color) => `<path d="M${x} ${top}V${bottom}" stroke="${color}"/>`;
 
 export function chartOf(results, size) {
   const bars = TIMED_ROWS.map((row) => ({
     title: row.title.replaceAll('`', ''),
-    ...standing(results, row, size),
+    ratio: ratioOf(results, row, size),
   })).filter(({ ratio }) => ratio);
-  const values = [1, ...bars.flatMap(({ ratio, must }) => [ratio, must])].map(Math.log10);
+  const values = [1, ...bars.map(({ ratio }) => ratio)].map(Math.log10);
   const [low, high] = [Math.min(...values) - 0.1, Math.max(...values) + 0.1];
   const x = (ratio) => Math.round(LEFT + ((Math.log10(ratio) - low) / (high - low)) * (RIGHT - LEFT));
   const bottom = TOP + bars.length * LINE;
@@ -26,14 +25,13 @@ export function chartOf(results, size) {
       upright(x(ratio), TOP - 4, bottom, ratio === 1 ? COLORS.text : COLORS.grid),
       text(x(ratio), bottom + 16, times(ratio), 'text-anchor="middle"'),
     ]);
-  const marks = bars.flatMap(({ title, ratio, must, met }, i) => {
+  const marks = bars.flatMap(({ title, ratio }, i) => {
     const y = TOP + i * LINE;
     const [from, to] = [x(1), x(ratio)].sort((a, b) => a - b);
     return [
       text(LEFT - 12, y + 15, title, 'text-anchor="end"'),
-      `<rect x="${from}" y="${y + 3}" width="${to - from}" height="16" fill="${met ? COLORS.met : COLORS.missed}"/>`,
-      upright(x(must), y, y + 22, COLORS.text, 2),
-      text(RIGHT + 12, y + 15, `${times(ratio)}${met ? '' : ' missed'}`, 'font-weight="600"'),
+      `<rect x="${from}" y="${y + 3}" width="${to - from}" height="16" fill="${ratio < 1 ? COLORS.slower : COLORS.faster}"/>`,
+      text(RIGHT + 12, y + 15, times(ratio), 'font-weight="600"'),
     ];
   });
   return [
@@ -41,7 +39,6 @@ export function chartOf(results, size) {
     `<title>${title}</title>`,
     '<rect width="100%" height="100%" fill="#fff"/>',
     text(20, 30, title, 'font-size="17" font-weight="600"'),
-    text(20, 52, 'The black mark is the target. An orange bar misses it, or loses to a hand-written loop.'),
     ...axis,
     ...marks,
     '</svg>\n',

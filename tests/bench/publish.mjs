@@ -26,7 +26,7 @@ export async function publish(folder, results, tables, chromium) {
   const page = join(folder, 'benchmarks.md');
   const old = await readFile(page, 'utf8');
   if (!RESULTS.test(old)) throw new Error(`${page} has lost the markers around its results.`);
-  const chart = '![Ratios to the fastest peer; the first table has the same figures](benchmarks.svg)';
+  const chart = '![Ratios to the fastest peer; the table of large meshes has the same figures](benchmarks.svg)';
   const section = [await describeRun(chromium), chart, ...tables.map(toMarkdown)].join('\n\n');
   await writeFile(
     page,

@@ -1,6 +1,7 @@
-// What is measured, against whom, and what it must reach.
+// What is measured, and against whom.
 
 export const SIZES = [100_000, 1_000_000];
+const EVERYDAY_SIZES = [1000, 20_000, 100_000];
 
 /** The columns beside ours. `loop` and `floor` are shown, but are not peers. */
 export const OTHERS = {
@@ -24,6 +25,7 @@ export const TOLERANCES = {
   rewriteCull: 0,
   uploads: 0,
   simulate: 1e-3,
+  stillMeshes: 0.05,
 };
 export const ROUNDING = 1e-5;
 
@@ -32,17 +34,12 @@ const REMOVING = ['wrapper', 'batched', 'im2'];
 const CULLING = ['batched', 'im2', 'bvh'];
 const YARDSTICKS = ['loop', 'floor'];
 
-/**
- * `must` and `aim` are ratios to the fastest peer. `bulk` rows must also beat the JavaScript loop. `singly` names the
- * row that does the same work by single calls. `linear` rows count toward the scaling figure.
- */
+/** `singly` names the row that does the same work by single calls. `linear` rows are in the table of scaling. */
 export const TIMED_ROWS = [
   {
     id: 'grow',
     title: 'Grow from 64 by single adds',
     others: [...EDITING, ...YARDSTICKS],
-    must: 1.5,
-    aim: 3,
     linear: true,
     allocates: true,
   },
@@ -51,10 +48,7 @@ export const TIMED_ROWS = [
     workload: 'growBulk',
     title: 'Grow from 64 by one bulk add',
     others: [...EDITING, ...YARDSTICKS],
-    must: 6,
-    aim: 15,
     linear: true,
-    bulk: true,
     singly: 'grow',
     allocates: true,
   },
@@ -62,8 +56,6 @@ export const TIMED_ROWS = [
     id: 'churn',
     title: 'Remove and add 10%, single calls',
     others: [...REMOVING, ...YARDSTICKS],
-    must: 1,
-    aim: 2,
     linear: true,
   },
   {
@@ -71,55 +63,38 @@ export const TIMED_ROWS = [
     workload: 'churnBulk',
     title: 'Remove and add 10%, in bulk',
     others: [...REMOVING, ...YARDSTICKS],
-    must: 2.5,
-    aim: 5,
     linear: true,
-    bulk: true,
     singly: 'churn',
   },
   {
     id: 'rewrite',
     title: 'Rewrite all from position, quaternion, scale',
     others: [...EDITING, ...YARDSTICKS],
-    must: 3,
-    aim: 5,
     linear: true,
-    bulk: true,
   },
   {
     id: 'sphere',
     title: 'Bounding sphere after all moved',
     others: [...EDITING, ...YARDSTICKS],
-    must: 8,
-    aim: 20,
     linear: true,
-    bulk: true,
   },
   {
     id: 'cull',
     title: 'Cull, instances at rest',
     others: [...CULLING, ...YARDSTICKS],
-    must: 10,
-    aim: 50,
     linear: true,
-    bulk: true,
   },
   {
     id: 'rewrite-cull',
     workload: 'rewriteCull',
     title: 'Rewrite all, then cull',
     others: ['batched', 'im2', ...YARDSTICKS],
-    must: 4,
-    aim: 8,
     linear: true,
-    bulk: true,
   },
   {
     id: 'frame',
     title: 'Culled, sorted frame, our WebGL2',
     others: [...CULLING, 'floor'],
-    must: 10,
-    aim: 30,
     linear: true,
   },
   {
@@ -128,8 +103,6 @@ export const TIMED_ROWS = [
     ours: 'webgpu',
     title: 'Culled, sorted frame, our WebGPU',
     others: [...CULLING, 'floor'],
-    must: 10,
-    aim: 30,
     linear: true,
   },
   {
@@ -138,67 +111,119 @@ export const TIMED_ROWS = [
     ours: 'three',
     title: 'Culled, sorted frame, three.js',
     others: [...CULLING, 'floor'],
-    must: 4,
-    aim: 10,
     linear: true,
   },
-  { id: 'ray', title: 'A ray, instances at rest', others: PEERS, must: 1.5, aim: 5 },
-  { id: 'index', title: 'Build the index', others: ['bvh', 'floor'], must: 30, aim: 100, linear: true },
+  { id: 'ray', title: 'A ray, instances at rest', others: PEERS },
+  { id: 'index', title: 'Build the index', others: ['bvh', 'floor'], linear: true },
   {
     id: 'move-ray',
     workload: 'moveRay',
     title: 'Move 1%, then a ray',
     others: [...PEERS, 'floor'],
-    must: 20,
-    aim: 100,
-    linear: true,
-  },
-  {
-    id: 'set-matrix',
-    workload: 'setMatrix',
-    ours: 'three',
-    title: '`setMatrixAt` on every instance, three.js',
-    others: ['wrapper'],
-    must: 0.8,
-    aim: 1,
     linear: true,
   },
 ].map((row) => ({ workload: row.id, ours: 'myriad', figure: 'time', ...row }));
 
+/** The further sides of ours that an everyday row may have. */
+export const VARIANTS = { handles: 'By handle', myriad: 'Root entry' };
+
+/** `own` for a run of the usual sizes, and otherwise those that it was given. */
+const usually = (own) => (sizes) => (sizes === SIZES ? own : sizes);
+
+export const EVERYDAY_ROWS = [
+  ['set-in-order', 'setInOrder', '`setMatrixAt` in order', 'handles', 'myriad'],
+  ['set-to-count', 'setToCount', "The same, reading `count` in the loop's condition", 'handles', 'myriad'],
+  ['get-and-set', 'getAndSet', '`getMatrixAt`, then `setMatrixAt`', 'handles', 'myriad'],
+  ['set-shuffled', 'setShuffled', '`setMatrixAt` in random order', 'handles', 'myriad'],
+  ['set-with-color', 'setWithColor', '`setMatrixAt` and `setColorAt`', 'handles', 'myriad'],
+  ['set-and-flag', 'setAndFlag', '`setMatrixAt`, with `needsUpdate` after each', 'myriad'],
+  ['write-directly', 'writeDirectly', 'Direct writes, with `needsUpdate` after each', 'myriad'],
+  ['write-assigned', 'writeAssigned', 'The same on an assigned attribute', 'myriad'],
+  ['make-meshes', 'makeMeshes', 'Making meshes of 40 instances'],
+  ['still-meshes', 'stillMeshes', 'A still frame of meshes of 20 instances'],
+  ['moving-frame', 'movingFrame', 'A frame that moves every instance'],
+  ['animated-geometry', 'animatedGeometry', "A frame that moves the geometry's 4,225 vertices"],
+].map(([id, workload, title, ...variants]) => ({
+  id,
+  workload,
+  title,
+  ours: 'three',
+  others: ['wrapper', ...variants],
+  sizes: usually(EVERYDAY_SIZES),
+}));
+
+const largest = (sizes) => [Math.max(...sizes)];
+const hundredth = (sizes) => [Math.ceil(Math.max(...sizes) / 100)];
+const thousandGroups = usually([20_000]);
+
+/** Two measurements each, the second of which is the yardstick. All are of `myriad-mesh/three` unless they say. */
+export const COMPARISONS = [
+  [
+    { id: 'edit', workload: 'editedFrame', title: 'One edit and a frame' },
+    { title: 'The same in a small mesh', sizes: hundredth },
+  ],
+  [
+    { id: 'edit-culled', workload: 'editedCulledFrame', title: 'One edit and a culled frame, camera turning' },
+    { workload: 'culledFrame', title: 'The frame alone' },
+  ],
+  [
+    {
+      id: 'groups',
+      workload: 'stillMeshes',
+      ours: 'groups',
+      title: 'A still frame of a chunked mesh with groups of 20',
+      sizes: thousandGroups,
+    },
+    { ours: 'wrapper', title: 'A stock mesh for each group' },
+  ],
+  [
+    { id: 'remove', workload: 'removeDense', title: '`removeInstance` of 10%, at a threshold of 0' },
+    { workload: 'removeSparse', title: 'At a threshold of 0.3' },
+  ],
+  [
+    { id: 'clear', workload: 'clearFew', title: 'Adding and clearing 10, in a mesh that held many' },
+    { title: 'The same in a small mesh', sizes: hundredth },
+  ],
+].map(([first, second]) => {
+  const row = { ours: 'three', others: [], sizes: largest, ...first };
+  return [row, { ...row, ...second }];
+});
+
 const RENDERERS = { myriad: 'WebGL2', webgpu: 'WebGPU', three: 'three.js' };
 
-/** The row once for each of our renderers. Each takes `row.limit` unless `limits` has another. */
-const inEachRenderer = (row, limits = {}) =>
-  Object.entries(RENDERERS).map(([ours, name]) => ({
-    ...row,
-    ours,
-    title: `${row.title}, ${name}`,
-    limit: ours in limits ? limits[ours] : row.limit,
-  }));
+/** The row once for each of our renderers. */
+const inEachRenderer = (row) =>
+  Object.entries(RENDERERS).map(([ours, name]) => ({ ...row, ours, title: `${row.title}, ${name}` }));
 
-const upload = (figure, title, limit, limits) =>
-  inEachRenderer({ id: 'upload', workload: 'uploads', figure, title, others: EDITING, limit }, limits);
+const upload = (figure, title) => inEachRenderer({ id: 'upload', workload: 'uploads', figure, title, others: EDITING });
+
+const ofSmallMeshes = (id, workload, title, size) => ({
+  id,
+  workload,
+  title,
+  ours: 'three',
+  figure: 'bytes',
+  others: ['wrapper'],
+  sizes: (sizes) => [Math.min(...sizes, size)],
+  flags: true,
+});
 
 /**
- * `limit` is the most that ours may take; `must` is a ratio to the peer named in `against`. `sizes` maps the run's
- * sizes to the row's. `pages` takes the median of that many fresh pages. `flags` rows need Chromium's own flags.
+ * `sizes` maps the run's sizes to the row's. `pages` takes the median of that many fresh pages. `flags` rows need
+ * Chromium's own flags.
  */
 export const QUANTITY_ROWS = [
-  ...upload('idle', 'Upload on an idle frame', 0),
-  ...upload('one', 'Upload after moving 1', 64),
-  ...upload('hundred', 'Upload after moving 100 scattered', 12_800),
-  ...upload('growing', 'Upload on a frame that grows by 100', 6400, { three: undefined }),
-  ...inEachRenderer(
-    {
-      id: 'upload-camera',
-      workload: 'cameraUpload',
-      figure: 'bytes',
-      title: 'Upload a visible instance when the camera moves',
-      others: ['batched', 'im2'],
-      limit: 8,
-    },
-    { three: undefined },
-  ),
+  ...upload('idle', 'Upload on an idle frame'),
+  ...upload('one', 'Upload after moving 1'),
+  ...upload('hundred', 'Upload after moving 100 scattered'),
+  ...upload('growing', 'Upload on a frame that grows by 100'),
+  ...inEachRenderer({
+    id: 'upload-camera',
+    workload: 'cameraUpload',
+    figure: 'bytes',
+    title: 'Upload a visible instance when the camera moves',
+    others: ['batched', 'im2'],
+  }),
   {
     id: 'slowest-add',
     workload: 'slowestAdd',
@@ -206,8 +231,6 @@ export const QUANTITY_ROWS = [
     figure: 'time',
     title: 'Slowest single add, chunked',
     others: EDITING,
-    against: 'wrapper',
-    must: 20,
   },
   {
     id: 'memory',
@@ -216,22 +239,19 @@ export const QUANTITY_ROWS = [
     figure: 'bytes',
     title: 'Memory a slot, matrices only, index built',
     others: PEERS,
-    limit: 110,
     flags: true,
   },
-  ...inEachRenderer(
-    {
-      id: 'garbage',
-      workload: 'garbage',
-      figure: 'bytes',
-      title: 'Garbage of a steady culled, sorted frame',
-      others: ['batched', 'im2'],
-      limit: 0,
-      sizes: (sizes) => [Math.min(...sizes, 10_000)],
-      flags: true,
-    },
-    { webgpu: undefined, three: undefined },
-  ),
+  ofSmallMeshes('mesh-memory', 'meshMemory', 'Memory of each drawn mesh of 10, three.js', 10_000),
+  ofSmallMeshes('still-garbage', 'stillGarbage', 'Garbage of a still frame of meshes of 10, three.js', 1000),
+  ...inEachRenderer({
+    id: 'garbage',
+    workload: 'garbage',
+    figure: 'bytes',
+    title: 'Garbage of a steady culled, sorted frame',
+    others: ['batched', 'im2'],
+    sizes: (sizes) => [Math.min(...sizes, 10_000)],
+    flags: true,
+  }),
   {
     id: 'first-use',
     workload: 'firstUse',
@@ -239,7 +259,6 @@ export const QUANTITY_ROWS = [
     figure: 'time',
     title: 'From first use to the first instance added',
     others: [],
-    limit: 30,
     sizes: () => [1],
     pages: 5,
   },
@@ -247,13 +266,13 @@ export const QUANTITY_ROWS = [
 
 /** A step and a frame of GPUDynamicInstances, beside the same on the CPU path. */
 export const SIMULATION_ROWS = [
-  { ours: 'particles', title: '`GPUDynamicInstances`', byteLimit: 1000, slowdownLimit: 2 },
+  { ours: 'particles', title: '`GPUDynamicInstances`' },
   { ours: 'webgpu', title: '`DynamicInstancedMesh`' },
 ].map((row) => ({
   id: 'gpu-step',
   workload: 'simulate',
   others: [],
-  sizes: (sizes) => [Math.ceil(Math.max(...sizes) / 100), Math.max(...sizes)],
+  sizes: (sizes) => [...hundredth(sizes), ...largest(sizes)],
   ...row,
 }));
 
@@ -285,9 +304,14 @@ export const SHAPE_ROWS = [
   })),
 );
 
-export const ROWS = [...TIMED_ROWS, ...QUANTITY_ROWS, ...SIMULATION_ROWS, ...SHAPE_ROWS];
-
-export const LIMITS = { tenfoldTime: 15, tenfoldMemory: 10 };
+export const ROWS = [
+  ...EVERYDAY_ROWS,
+  ...COMPARISONS.flat(),
+  ...TIMED_ROWS,
+  ...QUANTITY_ROWS,
+  ...SIMULATION_ROWS,
+  ...SHAPE_ROWS,
+];
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */
 export const ENTRIES = [

@@ -5,7 +5,7 @@ import { openBrowser } from './browser.mjs';
 import { entrySize } from './entry-size.mjs';
 import { saveProfile } from './profile.mjs';
 import { publish } from './publish.mjs';
-import { ENTRIES, ROWS, SIZES } from './rows.mjs';
+import { ENTRIES, EVERYDAY_ROWS, ROWS, SIZES } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { duration, tablesOf, toMarkdown, whole } from './tables.mjs';
 
@@ -29,7 +29,7 @@ function namesIn(option, text, known) {
 
 const text = { type: 'string' };
 const { values } = parseArgs({ options: { row: text, size: text, side: text, profile: text } });
-const ids = namesIn('ROW', values.row, [...ROWS.map((row) => row.id), 'entry-size']);
+const ids = namesIn('ROW', values.row, [...ROWS.map((row) => row.id), 'everyday', 'entry-size']);
 const sides = namesIn('SIDE', values.side, ['ours', ...ROWS.flatMap((row) => [row.ours, ...row.others])]);
 const sizes = values.size
   ? values.size
@@ -41,7 +41,9 @@ if (!sizes.every((size) => Number.isInteger(size) && size >= SMALLEST_SIZE)) {
   refuse(`SIZE is '${values.size}'; give whole numbers from ${SMALLEST_SIZE}.`);
 }
 
-const rows = ROWS.filter((row) => !ids || ids.includes(row.id));
+const rows = ROWS.filter(
+  (row) => !ids || ids.includes(row.id) || (ids.includes('everyday') && EVERYDAY_ROWS.includes(row)),
+);
 const cells = planCells(rows, sizes, sides);
 const results = new Results(sizes);
 const started = performance.now();

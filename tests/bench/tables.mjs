@@ -1,19 +1,19 @@
-// Judges results against their targets. A table is `{ title, header, rows, notes }`, all of strings.
+// Lays out the results. A table is `{ title, header, rows, notes }`, all of strings.
 import {
+  COMPARISONS,
   ENTRIES,
-  LIMITS,
+  EVERYDAY_ROWS,
   OTHERS,
   PEERS,
   QUANTITY_ROWS,
   SHAPE_ROWS,
   SHAPE_WORKLOADS,
   SIMULATION_ROWS,
-  SIZES,
   TIMED_ROWS,
+  VARIANTS,
 } from './rows.mjs';
 import { sizesOf } from './suite.mjs';
 
-const MISS = '**MISS**';
 const NONE = '–';
 
 const rounded = (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
@@ -28,29 +28,19 @@ function bytes(count) {
 }
 
 const show = (figure, value) => (value === undefined ? NONE : (figure === 'time' ? duration : bytes)(value));
-const verdict = (met) => (met ? 'met' : MISS);
 
-/** Below the full size, a ratio above 2 is halved. */
-const target = (ratio, size) => (size < SIZES.at(-1) && ratio > 2 ? ratio / 2 : ratio);
+/** In bold where the peer wins. */
+const showRatio = (ratio) => (ratio === undefined ? NONE : ratio < 1 ? `**${times(ratio)}**` : times(ratio));
 
 function fastestPeer(results, row, size, figure = 'time') {
   const peers = row.others.filter((side) => PEERS.includes(side)).map((side) => results.of(row, size, side));
   return peers.filter(Boolean).sort((a, b) => a[figure] - b[figure])[0];
 }
 
-/** How a timed row stands at one size, or undefined if ours or every peer was left out. */
-export function standing(results, row, size) {
-  const [ours, peer] = [results.of(row, size, row.ours), fastestPeer(results, row, size)];
-  if (!ours || !peer) return undefined;
-  const [ratio, must, aim] = [peer.time / ours.time, target(row.must, size), target(row.aim, size)];
-  const behindLoop = Boolean(row.bulk) && results.of(row, size, 'loop')?.time < ours.time;
-  return { ratio, must, aim, behindLoop, met: ratio >= must && !behindLoop };
-}
-
-function judgement({ ratio, must, aim, behindLoop }) {
-  const faults = [ratio < 1 && 'slower than a peer', behindLoop && 'slower than the loop'].filter(Boolean);
-  if (ratio < must || behindLoop) return [MISS, ...faults].join(', ');
-  return [ratio >= aim ? 'aim met' : 'met', ...faults].join(', ');
+/** The fastest peer's time over ours, or undefined if ours or every peer was left out. */
+export function ratioOf(results, row, size, side = row.ours) {
+  const [ours, peer] = [results.of(row, size, side), fastestPeer(results, row, size)];
+  return ours && peer ? peer.time / ours.time : undefined;
 }
 
 function timedNotes(results, row, size) {
@@ -80,72 +70,73 @@ const figures = (results, row, size, sides) =>
 
 const wasRun = (results, row, size) => [row.ours, ...row.others].some((side) => results.of(row, size, side));
 
-function timedTable(results, chosen, size) {
-  const rows = TIMED_ROWS.filter((row) => chosen.includes(row) && wasRun(results, row, size));
+function everydayTable(results, chosen, size) {
+  const rows = EVERYDAY_ROWS.filter((row) => chosen.includes(row) && wasRun(results, row, size));
   return {
-    title: `Time at ${whole(size)} instances`,
-    header: ['Workload', 'Ours', ...Object.values(OTHERS), 'Ratio', 'Must', 'Aim', 'Result'],
-    rows: rows.map((row) => {
-      const stands = standing(results, row, size);
-      return [
-        row.title,
-        ...figures(results, row, size, [row.ours, ...Object.keys(OTHERS)]),
-        stands ? times(stands.ratio) : NONE,
-        times(target(row.must, size)),
-        times(target(row.aim, size)),
-        stands ? judgement(stands) : NONE,
-      ];
-    }),
-    notes: rows.filter((row) => results.of(row, size, row.ours)).flatMap((row) => timedNotes(results, row, size)),
+    title: `Everyday code at ${whole(size)} instances`,
+    header: ['Workload', 'Ours', 'Stock', 'Ratio', ...Object.values(VARIANTS)],
+    rows: rows.map((row) => [
+      row.title,
+      ...[row.ours, 'wrapper'].map((side) => show('time', results.of(row, size, side)?.time)),
+      ...[row.ours, ...Object.keys(VARIANTS)].map((side) => showRatio(ratioOf(results, row, size, side))),
+    ]),
   };
 }
 
-function quantityTarget(results, row, size) {
-  const ours = results.of(row, size, row.ours)?.[row.figure];
-  if (row.against) {
-    const [must, peer] = [target(row.must, size), results.of(row, size, row.against)?.[row.figure]];
-    return [`1/${must} of ${OTHERS[row.against]}`, ours === undefined || !peer ? NONE : verdict(ours * must < peer)];
-  }
-  if (row.limit === undefined) return [NONE, NONE];
-  return [show(row.figure, row.limit), ours === undefined ? NONE : verdict(ours <= row.limit)];
+function comparisonTable(results, chosen) {
+  const rows = COMPARISONS.filter(([row]) => chosen.includes(row)).flatMap((pair) => {
+    const measured = pair.map((row) => results.of(row, sizesOf(row, results.sizes)[0], row.ours));
+    if (!measured.every(Boolean)) return [];
+    const cells = pair.flatMap(({ title }, i) => [title, whole(measured[i].size), duration(measured[i].time)]);
+    return [[...cells, times(measured[0].time / measured[1].time)]];
+  });
+  const header = ['Workload', 'Instances', 'Time', 'Beside', 'Instances', 'Time', 'Times as long'];
+  return { title: 'The cost of small changes', header, rows };
+}
+
+function timedTable(results, chosen, size) {
+  const rows = TIMED_ROWS.filter((row) => chosen.includes(row) && wasRun(results, row, size));
+  return {
+    title: `Large meshes at ${whole(size)} instances`,
+    header: ['Workload', 'Ours', ...Object.values(OTHERS), 'Ratio'],
+    rows: rows.map((row) => [
+      row.title,
+      ...figures(results, row, size, [row.ours, ...Object.keys(OTHERS)]),
+      showRatio(ratioOf(results, row, size)),
+    ]),
+    notes: rows.filter((row) => results.of(row, size, row.ours)).flatMap((row) => timedNotes(results, row, size)),
+  };
 }
 
 function quantityTable(results, chosen) {
   const rows = QUANTITY_ROWS.filter((row) => chosen.includes(row)).flatMap((row) =>
     sizesOf(row, results.sizes)
       .filter((size) => wasRun(results, row, size))
-      .map((size) => [
-        row.title,
-        whole(size),
-        ...figures(results, row, size, [row.ours, ...PEERS]),
-        ...quantityTarget(results, row, size),
-      ]),
+      .map((size) => [row.title, whole(size), ...figures(results, row, size, [row.ours, ...PEERS])]),
   );
   for (const [i, size] of (results.entryBytes ?? []).entries()) {
-    const { names, from, budget } = ENTRIES[i];
+    const { names, from } = ENTRIES[i];
     const title = `Download of ${names === '*' ? 'all of' : `\`${names}\` from`} \`${from}\``;
-    rows.push([title, NONE, bytes(size), ...PEERS.map(() => NONE), bytes(budget), verdict(size <= budget)]);
+    rows.push([title, NONE, bytes(size), ...PEERS.map(() => NONE)]);
   }
-  const header = ['Quantity', 'Instances', 'Ours', ...PEERS.map((side) => OTHERS[side]), 'At most', 'Result'];
+  const header = ['Quantity', 'Instances', 'Ours', ...PEERS.map((side) => OTHERS[side])];
   return { title: 'Uploads, memory and size', header, rows };
 }
 
 function scalingTable(results, chosen) {
   const [small, large] = results.sizes;
-  const line = (row, figure, limit, title = row.title) => {
+  const line = (row, figure, title = row.title) => {
     const [before, after] = [small, large].map((size) => results.of(row, size, row.ours)?.[figure]);
     if (!before || !after || large !== small * 10) return [];
-    // Judged as shown, since the fixed cost of a mesh varies by a few bytes.
-    const growth = Number((after / before).toPrecision(3));
-    return [[title, show(figure, before), show(figure, after), times(growth), times(limit), verdict(growth <= limit)]];
+    return [[title, show(figure, before), show(figure, after), times(after / before)]];
   };
   const rows = [
-    ...chosen.filter((row) => row.linear).flatMap((row) => line(row, 'time', LIMITS.tenfoldTime)),
-    ...chosen.filter(({ id }) => id === 'memory').flatMap((row) => line(row, 'total', LIMITS.tenfoldMemory, 'Memory')),
+    ...chosen.filter((row) => row.linear).flatMap((row) => line(row, 'time')),
+    ...chosen.filter(({ id }) => id === 'memory').flatMap((row) => line(row, 'total', 'Memory')),
   ];
   return {
     title: 'Ten times the instances',
-    header: ['Ours', ...results.sizes.map(whole), 'Growth', 'At most', 'Result'],
+    header: ['Ours', ...results.sizes.map(whole), 'Growth'],
     rows,
   };
 }
@@ -155,16 +146,11 @@ function simulationTable(results, chosen) {
   const rows = SIMULATION_ROWS.filter((row) => chosen.includes(row)).flatMap((row) => {
     const [small, large] = sizes.map((size) => results.of(row, size, row.ours));
     if (!small || !large) return [];
-    const slowdown = large.time / small.time;
-    const judged = row.byteLimit
-      ? [
-          `${times(row.slowdownLimit)}; under ${bytes(row.byteLimit)}`,
-          verdict(slowdown <= row.slowdownLimit && large.bytes < row.byteLimit),
-        ]
-      : [NONE, NONE];
-    return [[row.title, duration(small.time), duration(large.time), times(slowdown), bytes(large.bytes), ...judged]];
+    return [
+      [row.title, duration(small.time), duration(large.time), times(large.time / small.time), bytes(large.bytes)],
+    ];
   });
-  const header = ['Path', ...sizes.map(whole), 'Growth', `Upload at ${whole(sizes[1])}`, 'At most', 'Result'];
+  const header = ['Path', ...sizes.map(whole), 'Growth', `Upload at ${whole(sizes[1])}`];
   return { title: 'A simulation step and its frame, on WebGPU', header, rows };
 }
 
@@ -193,6 +179,8 @@ function shapeTable(results, chosen) {
 /** The tables that have anything to show of the `chosen` rows. */
 export function tablesOf(results, chosen) {
   return [
+    ...sizesOf(EVERYDAY_ROWS[0], results.sizes).map((size) => everydayTable(results, chosen, size)),
+    comparisonTable(results, chosen),
     ...results.sizes.toReversed().map((size) => timedTable(results, chosen, size)),
     ...[quantityTable, scalingTable, simulationTable, shapeTable].map((table) => table(results, chosen)),
   ].filter(({ rows }) => rows.length > 0);

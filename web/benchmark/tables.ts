@@ -6,14 +6,15 @@ interface Table {
   rows: string[][];
 }
 
-/** The targets were set for main-thread time, with draw calls stubbed. */
-const TARGET_COLUMNS = ['Must', 'Aim', 'At most', 'Result'];
-
-/** Leaves out the targets, and the sides that have no figure. */
+/** Leaves out the sides that have no figure. */
 export function showTable({ title, header, rows }: Table): HTMLElement {
-  const shown = header.map((name, i) => !TARGET_COLUMNS.includes(name) && rows.some((row) => /\w/.test(row[i] ?? '')));
+  const shown = header.map((_, i) => rows.some((row) => /\w/.test(row[i] ?? '')));
   const line = (tag: 'th' | 'td', cells: string[]): HTMLElement =>
-    element('tr', {}, ...cells.filter((_, i) => shown[i]).map((cell) => element(tag, {}, cell.replaceAll('`', ''))));
+    element(
+      'tr',
+      {},
+      ...cells.filter((_, i) => shown[i]).map((cell) => element(tag, {}, cell.replaceAll(/[`*]/g, ''))),
+    );
   const table = element('table', {}, line('th', header), ...rows.map((row) => line('td', row)));
   return element('section', {}, element('h2', {}, title), table);
 }

@@ -1,5 +1,7 @@
+import { everyday } from './everyday.mjs';
 import { measureFloor } from './floor.mjs';
 import { watchGraphics } from './graphics.mjs';
+import { proportion } from './proportion.mjs';
 import { quantities } from './quantities.mjs';
 import { Scene } from './scene.mjs';
 import { loadSide } from './sides/index.mjs';
@@ -9,5 +11,6 @@ import { workloads } from './workloads.mjs';
 export async function measureCell({ workload, side, size, shape, budget, realDraws = false }) {
   if (side === 'floor') return measureFloor(workload, size, budget);
   watchGraphics(realDraws);
-  return { ...workloads, ...quantities }[workload](await loadSide(side), new Scene(size, shape), budget);
+  const measure = { ...workloads, ...everyday, ...proportion, ...quantities }[workload];
+  return measure(await loadSide(side), new Scene(size, shape), budget);
 }

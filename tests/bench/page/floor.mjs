@@ -34,7 +34,6 @@ const FLOORS = {
   frame: reading,
   index: reading,
   moveRay: (size) => copying(Math.ceil(size / 100)),
-  setMatrix: copying,
 };
 
 export const measureFloor = (workload, size, budget) => time({ run: FLOORS[workload](size) }, budget / 4);

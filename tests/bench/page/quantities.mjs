@@ -1,4 +1,5 @@
 // Workloads that count bytes, or time something other than a median. They are called like those of workloads.mjs.
+import { smallMeshes } from './everyday.mjs';
 import { gpuIdle, instancesDrawnBy } from './graphics.mjs';
 import { slice } from './scene.mjs';
 import { median } from './timing.mjs';
@@ -6,6 +7,7 @@ import { digestOfMatrices, fill, timeFrames } from './workloads.mjs';
 
 const ADDED_WHEN_GROWING = 100;
 const FRAMES_IN_A_COUNT = 10;
+const IN_A_TINY_MESH = 10;
 const SECONDS_A_STEP = 1 / 64;
 
 /** The spy slows the calls that it counts, so only these workloads load it. */
@@ -28,6 +30,14 @@ function garbageOf(action) {
   });
   // A count that a collection fell into is too low.
   return median(counts.filter((bytes) => bytes >= 0)) / FRAMES_IN_A_COUNT;
+}
+
+const bytesInUse = async (side) => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
+
+/** Code makes garbage of its own until it has been optimised. */
+async function steadyGarbageOf(frame, budget) {
+  for (const end = performance.now() + budget * 3; performance.now() < end; await gpuIdle()) garbageOf(frame);
+  return garbageOf(frame);
 }
 
 export const quantities = {
@@ -93,13 +103,30 @@ export const quantities = {
   async memory(side, scene) {
     const ids = new Uint32Array(scene.size);
     side.create({ capacity: 64 }).dispose();
-    const inUse = async () => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
-    const before = await inUse();
+    const before = await bytesInUse(side);
     const mesh = side.create({ capacity: scene.size });
     mesh.addAll(scene.batch, ids);
     mesh.buildIndex?.(scene);
-    const total = (await inUse()) - before;
+    const total = (await bytesInUse(side)) - before;
     return { total, bytes: total / scene.size, answer: digestOfMatrices(mesh, ids) };
+  },
+
+  /** The first set of meshes pays for what all share, such as compiled code. */
+  async meshMemory(side, scene) {
+    const camera = scene.turn(0);
+    const sets = [smallMeshes(side, scene, IN_A_TINY_MESH)];
+    side.draw(sets[0], camera);
+    const before = await bytesInUse(side);
+    sets.push(smallMeshes(side, scene, IN_A_TINY_MESH));
+    const drawn = instancesDrawnBy(() => side.draw(sets[1], camera));
+    return { bytes: ((await bytesInUse(side)) - before) / sets[1].length, answer: [drawn] };
+  },
+
+  async stillGarbage(side, scene, budget) {
+    const meshes = smallMeshes(side, scene, IN_A_TINY_MESH);
+    const camera = scene.turn(0);
+    const frame = () => side.draw(meshes, camera);
+    return { bytes: await steadyGarbageOf(frame, budget), answer: [instancesDrawnBy(frame)] };
   },
 
   async garbage(side, scene, budget) {
@@ -109,9 +136,7 @@ export const quantities = {
     let step = 0;
     const turn = () => scene.turn(step++);
     const frame = () => mesh.draw(turn());
-    // Code makes garbage of its own until it has been optimised.
-    for (const end = performance.now() + budget * 3; performance.now() < end; await gpuIdle()) garbageOf(frame);
-    const bytes = Math.max(garbageOf(frame) - garbageOf(turn), 0);
+    const bytes = Math.max((await steadyGarbageOf(frame, budget)) - garbageOf(turn), 0);
     return { bytes, answer: [instancesDrawnBy(() => mesh.draw(scene.turn(5)))] };
   },
 

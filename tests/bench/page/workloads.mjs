@@ -59,8 +59,9 @@ const grow = (add) => async (side, scene, budget) => {
   return { ...timed, answer: digestOfMatrices(mesh, ids) };
 };
 
-const churn = (remove, add) => async (side, scene, budget) => {
-  const { mesh, ids } = fill(side, scene);
+/** Removes and adds a tenth of the instances. With `options` for the mesh, only the removal is timed. */
+export const churn = (remove, add, options) => async (side, scene, budget) => {
+  const { mesh, ids } = fill(side, scene, options);
   let numbers, batch, chosen;
   const before = (step) => {
     numbers = scene.sample(Math.floor(scene.size / 10), step);
@@ -69,9 +70,10 @@ const churn = (remove, add) => async (side, scene, budget) => {
   };
   const run = () => {
     mesh[remove](chosen);
-    mesh[add](batch, chosen);
+    if (!options) mesh[add](batch, chosen);
   };
   const after = () => {
+    if (options) mesh[add](batch, chosen);
     for (let i = 0; i < numbers.length; i++) ids[numbers[i]] = chosen[i];
   };
   return { ...(await time({ before, run, after }, budget)), answer: digestOfMatrices(mesh, ids) };
@@ -176,22 +178,5 @@ export const workloads = {
       mesh.nearestHit(scene.rayToward(batch.positions, i)),
     );
     return { ...(await time({ before: (step) => before(step + 1), run }, budget)), answer };
-  },
-
-  async setMatrix(side, scene, budget) {
-    const { mesh, ids } = fill(side, scene);
-    const { object } = mesh;
-    const matrix = new Matrix4();
-    scene.pose(1);
-    const run = (step) => {
-      const { positions } = scene.pose(step + 1);
-      for (let i = 0; i < scene.size; i++) {
-        object.setMatrixAt(i, matrix.setPosition(positions[i * 3], positions[i * 3 + 1], positions[i * 3 + 2]));
-      }
-      object.instanceMatrix.needsUpdate = true;
-    };
-    const timed = await time({ run }, budget);
-    run(0);
-    return { ...timed, answer: digestOfMatrices(mesh, ids) };
   },
 };

@@ -7,7 +7,7 @@
  *   move(ids, batch)  boundingSphere()  cull(camera)  culled()  buildIndex(scene)  nearestHit(raycaster)
  *   draw(camera)  matrixOf(id, matrix)  count  dispose()
  *
- * A page loads only the library that it measures.
+ * everyday.mjs names the members that it needs besides. A page loads only the library that it measures.
  */
 const SIDES = {
   myriad: async () => (await import('./myriad.mjs')).myriad('webgl2'),
@@ -15,6 +15,8 @@ const SIDES = {
   particles: async () => (await import('./myriad.mjs')).particles,
   chunked: async () => (await import('./myriad.mjs')).chunked,
   three: async () => (await import('./three.mjs')).three,
+  handles: async () => ({ ...(await import('./three.mjs')).three, byHandle: true }),
+  groups: async () => (await import('./three.mjs')).groups,
   many: async () => (await import('./many.mjs')).many,
   wrapper: async () => (await import('./wrapper.mjs')).wrapper,
   batched: async () => (await import('./batched.mjs')).batched,

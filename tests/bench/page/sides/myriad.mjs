@@ -34,6 +34,8 @@ export function myriad(backend) {
       return new OurMesh(new DynamicInstancedMesh(...boxes(), { capacity, maxCapacity: MAX_CAPACITY }), options, draw);
     },
 
+    createPlain: (count) => new DynamicInstancedMesh(...boxes(), count),
+    draw,
     bytesOutsideHeap: () => memoryStats().bytesInUse,
 
     createParticles(batch) {

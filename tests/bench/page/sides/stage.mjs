@@ -19,6 +19,25 @@ export function drawInThree(object, camera) {
   threeRenderer().render(scene, camera);
 }
 
+let shown;
+let look;
+
+/** The members of a side for everyday workloads. Its meshes share a material, and unless told otherwise a box. */
+export function plainSide(Mesh) {
+  return {
+    createPlain(count, geometry) {
+      look ??= [createBox(), createMaterial()];
+      return new Mesh(geometry ?? look[0], look[1], count);
+    },
+
+    draw(objects, camera) {
+      if (objects !== shown) scene.clear().add(...objects);
+      shown = objects;
+      threeRenderer().render(scene, camera);
+    },
+  };
+}
+
 /** For any mesh with three.js's `raycast`. */
 export function nearestHit(object, raycaster) {
   const hits = [];

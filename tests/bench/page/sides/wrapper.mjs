@@ -1,7 +1,7 @@
 // Stock InstancedMesh in the wrapper that people write: it doubles when full, and keeps a free list of hidden slots.
 import { InstancedMesh, Matrix4 } from 'three';
 import { compose } from '../scene.mjs';
-import { createBox, createMaterial, drawInThree, nearestHit } from './stage.mjs';
+import { createBox, createMaterial, drawInThree, nearestHit, plainSide } from './stage.mjs';
 
 const matrix = new Matrix4();
 const hidden = new Matrix4().makeScale(0, 0, 0);
@@ -96,4 +96,4 @@ class Wrapper {
   }
 }
 
-export const wrapper = { create: (options) => new Wrapper(options) };
+export const wrapper = { ...plainSide(InstancedMesh), create: (options) => new Wrapper(options) };
