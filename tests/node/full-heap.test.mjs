@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryStats } from 'myriad-mesh';
 import * as THREE from 'three';
-import { forEachMesh } from './entries.mjs';
+import { forEachDynamicMesh, forEachMesh } from './entries.mjs';
 import { assertRefused, at, row, xOf } from './helpers.mjs';
 
 /** Takes all the room in the entry's heap, from the largest pieces down to those of `smallest` instances. */
@@ -31,6 +31,25 @@ function leaveOnlyHighRoom(entry) {
   }
   assert.fail('no room was found above 2 GiB');
 }
+
+forEachDynamicMesh(({ create }) => {
+  test('a request too large for the free room at the top of the heap is refused', () => {
+    const made = [];
+    for (let capacity = 2 ** 24; capacity >= 2 ** 10; capacity /= 2) {
+      try {
+        for (;;) made.push(create({ capacity }));
+      } catch (error) {
+        assert.match(error.message, /more than the heap has room for/);
+      }
+      assert.throws(() => create({ capacity: 2 ** 24 }), /more than the heap has room for/);
+    }
+    const reserved = made.reduce((sum, { capacity }) => sum + capacity * 68, 0);
+    assert.ok(reserved > 3.5 * 2 ** 30 && reserved < 4 * 2 ** 30, `${reserved} B`);
+    for (const [i, mesh] of made.entries()) mesh.addInstance(at(i));
+    for (const [i, mesh] of made.entries()) assert.equal(xOf(mesh, mesh.handleAt(0)), i);
+    for (const mesh of made) mesh.delete();
+  });
+});
 
 forEachMesh(({ entry, create, chunked }) => {
   const options = { maxCapacity: 2 ** 24, attributes: { a: { itemSize: 1 } }, ...(chunked && { chunkSize: 4096 }) };
