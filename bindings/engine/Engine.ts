@@ -7,6 +7,7 @@ import {
   myr_range,
   type SharedFunctions,
 } from '../generated/abi.js';
+import type { RowStore } from '../plainRows.js';
 import { host } from './host.js';
 import { errorOf } from './messages.js';
 import { explainFailure } from './support.js';
@@ -46,14 +47,17 @@ function createMemory(): WebAssembly.Memory {
 export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   readonly id: number;
   /** The C functions. */
-  readonly c: Functions;
-  readonly scratch: Scratch;
+  declare readonly c: Functions;
+  declare readonly scratch: Scratch;
   /** The address that `result` reads. */
-  readonly resultPointer: number;
+  declare readonly resultPointer: number;
   /** The address of the ranges that `readRange` reads. */
   readonly rangesPointer: number;
-  /** The heap as it was at the start, which holds all static data. */
-  readonly staticFloats: Float32Array;
+  /** The whole heap. Growth replaces both. */
+  declare words: Int32Array;
+  declare floats: Float32Array;
+  /** The scratch space as a store of rows, whose indices are places among its floats. */
+  declare readonly scratchRows: RowStore;
   /** Meshes that are neither deleted nor collected. */
   meshes = 0;
 
@@ -72,7 +76,9 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
     const pointer = this.c._myr_js_scratch();
     const { buffer } = this.#memory;
     this.#heap = new DataView(buffer);
-    this.staticFloats = new Float32Array(buffer);
+    this.words = new Int32Array(buffer);
+    this.floats = new Float32Array(buffer);
+    this.#memory.grow = (pages) => this.#grow(pages);
     this.resultPointer = pointer + RESULT_WORD * 4;
     this.rangesPointer = this.c._myr_js_ranges();
     this.scratch = {
@@ -82,13 +88,23 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
       doubles: new Float64Array(buffer, pointer, MYR_SCRATCH_BYTES / 8),
       words: new Uint32Array(buffer, pointer, MYR_SCRATCH_BYTES / 4),
     };
+    const place = (at: number) => at;
+    this.scratchRows = { floats: this.scratch.floats, findRow: place, claimRow: place };
     this.id = engines.push(this) - 1;
+  }
+
+  /** The module's glue grows the memory through this. */
+  #grow(pages: number): number {
+    const before = WebAssembly.Memory.prototype.grow.call(this.#memory, pages);
+    const { buffer } = this.#memory;
+    this.#heap = new DataView(buffer);
+    this.words = new Int32Array(buffer);
+    this.floats = new Float32Array(buffer);
+    return before;
   }
 
   /** The whole heap as it is now. It grows but never moves, so an older view stays good as far as it reaches. */
   heap(): DataView {
-    const { buffer } = this.#memory;
-    if (this.#heap.buffer !== buffer) this.#heap = new DataView(buffer);
     return this.#heap;
   }
 

@@ -72,7 +72,12 @@ export const myr_render_item = { sizeof: 8, mesh: 0, material: 4 } as const;
 export const myr_render_info = { sizeof: 48, draw_calls: 0, instances_drawn: 8, bytes_uploaded: 16, bytes_copied: 24, gpu_objects: 32, gpu_bytes: 40 } as const;
 export const myr_gpu_instances_desc = { sizeof: 24, capacity: 0, max_capacity: 4, spawn: 8, update: 12, on_error: 16, user: 20 } as const;
 export const myr_gpu_instances_info = { sizeof: 24, count: 0, capacity: 4, max_capacity: 8, dropped: 16 } as const;
+export const myr_bitset = { sizeof: 12, words: 0, summary: 4, word_count: 8 } as const;
 export const myr_column = { sizeof: 32, name: 0, bulk_name: 4, width: 8, initial: 12, flags: 16, snapshot_bit: 20, instance_offset: 24, data_offset: 28 } as const;
+export const myr_layout = { sizeof: 104, in_use: 0, uploaded: 4, attribute_count: 8, widths: 12, attributes: 100 } as const;
+export const myr_storage = { sizeof: 368, capacity: 0, columns: 4, changed: 92, holes: 356 } as const;
+export const myr_block = { sizeof: 436, storage: 0, count: 368, initialized: 372, hole_count: 376, written: 380, holes_from: 384, removals: 388, exposed: 392, holes_to_wipe: 393, awaits_compaction: 394, next_to_compact: 396, group: 400, of_pool: 404, of_group: 412, feeds: 420, tags: 428 } as const;
+export const myr_pool = { sizeof: 248, only_block: 0, ungrouped: 4, blocks: 8, live: 16, capacity: 20, block_count: 24, version: 28, max_capacity: 32, block_limit: 36, reserved: 40, growth_factor: 48, defragment_threshold: 56, handles: 64, groups: 120, on_move: 132, on_move_user: 136, layout: 140 } as const;
 export const myr_record = { sizeof: 2140, handle: 0, widths: 4, values: 92 } as const;
 export const myr_snapshot_header = { sizeof: 36, magic: 0, version: 8, checksum: 12, size: 16, instance_count: 20, optional_columns: 24, morph_width: 26, attribute_count: 28, run_count: 32 } as const;
 export interface SharedFunctions {
@@ -83,8 +88,6 @@ export interface SharedFunctions {
   _myr_pool_create(desc: number, pool: number): number;
   _myr_pool_destroy(pool: number): void;
   _myr_pool_copy(pool: number, source: number): number;
-  _myr_pool_instance_count(pool: number): number;
-  _myr_pool_capacity(pool: number): number;
   _myr_pool_max_capacity(pool: number): number;
   _myr_pool_chunk_count(pool: number): number;
   _myr_pool_reserve(pool: number, capacity: number): number;
@@ -103,7 +106,6 @@ export interface SharedFunctions {
   _myr_pool_serialized_size(pool: number, size: number): number;
   _myr_pool_serialize(pool: number, bytes: number): number;
   _myr_pool_deserialize(pool: number, bytes: number, size: number): number;
-  _myr_pool_count(pool: number): number;
   _myr_pool_set_count(pool: number, count: number): number;
   _myr_pool_index_of(pool: number, handle: number, index: number): number;
   _myr_pool_handle_at(pool: number, index: number, handle: number): number;
@@ -135,11 +137,9 @@ export interface SharedFunctions {
   _myr_retain(memory: number): number;
   _myr_release(memory: number): void;
   _myr_column_row(column: number): number;
-  _myr_pool_version(pool: number): number;
-  _myr_pool_column_width(pool: number, column: number): number;
+  _myr_pool_clear_touched(pool: number): void;
   _myr_pool_drop_column(pool: number, column: number): void;
   _myr_pool_renew_column(pool: number, column: number): number;
-  _myr_pool_writable_matrices(pool: number, index: number, column: number): number;
   _myr_pool_take_record(pool: number, handle: number, record: number): number;
   _myr_pool_restore_record(pool: number, record: number, group: number): number;
   _myr_snapshot_check_header(pool: number, bytes: number, size: number): number;
@@ -152,7 +152,7 @@ export interface SharedFunctions {
   _myr_js_ranges(): number;
   _myr_js_add_batch(pool: number, count: number, fields: number, group: number, handles: number): number;
   _myr_js_update_batch(pool: number, count: number, fields: number, handles: number): number;
-  _myr_js_report_moves(pool: number): void;
+  _myr_js_report_moves(pool: number, wanted: boolean): void;
 }
 export interface RootFunctions extends SharedFunctions {
   _myr_camera_perspective(camera: number, fov: number, aspect: number, near_plane: number, far_plane: number): number;

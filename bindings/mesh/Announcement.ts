@@ -15,6 +15,8 @@ const MOST_REREAD_RANGES = 256;
 export class Announcement {
   /** The ranges that narrow it. */
   readonly ranges: UpdateRange[] = [];
+  /** Whether another `needsUpdate` with no ranges would change nothing. */
+  isComplete = false;
   #open = false;
   #whole = false;
   /** Whether the caller may have written since the rows were last read. */
@@ -29,7 +31,7 @@ export class Announcement {
 
   open(whole: boolean): void {
     this.#open = this.#stale = true;
-    this.#whole ||= whole;
+    this.isComplete = this.#whole ||= whole;
     this.#age = 0;
   }
 
@@ -46,6 +48,7 @@ export class Announcement {
   /** The ranges to read now. A renderer asks for the bounds many times in a row, so that does not repeat. */
   take(use: Use): readonly UpdateRange[] {
     if (!this.#open) return NONE;
+    this.isComplete = false;
     const young = this.#age === 0;
     const due = this.#stale || (use === 'query' ? young : use === 'draw' && this.#age >= 2);
     const ranges = !due ? NONE : this.#whole ? ALL : this.ranges.slice();
@@ -58,14 +61,14 @@ export class Announcement {
 
   close(): void {
     if (!this.#open) return;
-    this.#open = this.#whole = false;
+    this.#open = this.#whole = this.isComplete = false;
     this.ranges.length = 0;
   }
 
   #ageAfterTask(): void {
     this.#ageing = true;
     queueMicrotask(() => {
-      this.#ageing = false;
+      this.#ageing = this.isComplete = false;
       if (this.#age++ === 0) this.#stale = true;
     });
   }

@@ -1,7 +1,9 @@
 import type { Engine } from '../engine/Engine.js';
 import { Owned } from '../engine/Owned.js';
 import { MYR_MAX_RANGES } from '../generated/abi.js';
+import type { RowStore } from '../plainRows.js';
 import type { NumberArray } from '../shapes.js';
+import type { RowAccess } from './RowAccess.js';
 import type { AttributeSource, Rows } from './Rows.js';
 
 /** The instance at index `from[i]` is now at `to[i]`. */
@@ -17,23 +19,28 @@ function copyFloats(from: NumberArray, to: NumberArray, start: number, end: numb
 }
 
 /** Keeps a mesh's column as a copy of rows whose home is outside the mesh. */
-export class AttributeLink {
+export class AttributeLink implements RowStore {
   readonly #engine: Engine;
   readonly #pool: number;
   readonly #column: number;
+  readonly #access: RowAccess;
   /** Finds the rows that setters have changed. */
   readonly #tracker: Owned;
   #rows!: Rows;
   #changesSeen = 0;
+  /** The rows that setters have written to the source alone lie between these. */
+  #firstEdit = 0;
+  #editsEnd = 0;
   #arraySeen: NumberArray | undefined;
 
   /** All that can fail is here, before `start`. */
-  constructor(method: string, engine: Engine, pool: number, column: number) {
+  constructor(method: string, engine: Engine, pool: number, column: number, access: RowAccess) {
     engine.check(method, engine.c._myr_tracker_create(pool, column, engine.resultPointer));
     this.#tracker = new Owned(this, engine.result(), engine.c._myr_tracker_destroy);
     this.#engine = engine;
     this.#pool = pool;
     this.#column = column;
+    this.#access = access;
     try {
       this.skipChanges(method);
     } catch (error) {
@@ -53,6 +60,33 @@ export class AttributeLink {
   get #array(): NumberArray {
     const { array, itemSize = this.#rows.itemSize } = this.#rows.source as AttributeSource;
     return itemSize === this.#rows.itemSize ? array : [];
+  }
+
+  get floats(): Float32Array {
+    return (this.#rows.source as AttributeSource).array as Float32Array;
+  }
+
+  findRow(index: number): number {
+    const { itemSize } = this.#rows;
+    const array = this.#array;
+    const isRow = this.#access.isRow(index) && index < this.#access.capacity;
+    const isThere = isRow && array instanceof Float32Array && (index + 1) * itemSize <= array.length;
+    return isThere ? index * itemSize : -1;
+  }
+
+  claimRow(index: number): number {
+    const at = this.findRow(index);
+    if (at < 0) return at;
+    this.#noteEdit(at, at + this.#rows.itemSize);
+    if (this.#editsEnd === 0 || index < this.#firstEdit) this.#firstEdit = index;
+    if (index >= this.#editsEnd) this.#editsEnd = index + 1;
+    return at;
+  }
+
+  /** Copies into the column the rows that were claimed since the last call. */
+  readEdits(method: string, column: Float32Array): void {
+    if (this.#editsEnd > 0) this.read(method, column, this.#firstEdit, this.#editsEnd);
+    this.#editsEnd = 0;
   }
 
   /** Whether the source is known to have changed since the last call. The first call says yes. */
@@ -118,15 +152,10 @@ export class AttributeLink {
     return fits;
   }
 
+  /** The mesh's own edits are no reason for it to read the whole source again. */
   #noteEdit(start: number, end: number): void {
-    const { sharing, source } = this.#rows;
-    sharing.edits++;
+    this.#rows.noteEdit(start, end);
     this.#changesSeen++;
-    sharing.unflagged ??= { start, end, version: undefined };
-    const { unflagged } = sharing;
-    unflagged.start = Math.min(unflagged.start, start);
-    unflagged.end = Math.max(unflagged.end, end);
-    unflagged.version = source?.version;
   }
 
   free(): void {

@@ -41,6 +41,8 @@ const SPHERE: Kind<Sphere> = {
   },
 };
 
+const NO_NUMBERS: readonly number[] = [];
+
 /** One of a mesh's bounds: computed on each read, unless the caller has assigned it or changed it in place. */
 class Bound<T extends Box | Sphere> {
   readonly #state: MeshState;
@@ -48,7 +50,7 @@ class Bound<T extends Box | Sphere> {
   #value: T | undefined;
   #assigned = false;
   /** What was last written into the value. */
-  #written: number[] = [];
+  #written: number[] | undefined;
 
   constructor(state: MeshState, kind: Kind<T>) {
     this.#state = state;
@@ -60,18 +62,18 @@ class Bound<T extends Box | Sphere> {
     const { scratch } = this.#state.engine;
     if (!this.#value) return undefined;
     this.#kind.put(method, scratch, `the bounding ${this.#kind.name}`, this.#value);
-    for (let i = 0; i < this.#kind.doubles; i++) this.#assigned ||= !Object.is(scratch.doubles[i], this.#written[i]);
+    for (let i = 0; i < this.#kind.doubles; i++) this.#assigned ||= !Object.is(scratch.doubles[i], this.#written?.[i]);
     return this.#assigned ? this.#value : undefined;
   }
 
   get(method: string): T {
-    this.#state.flushPool(method);
+    this.#state.currentPool(method);
     return this.assigned(method) ?? this.#refresh(method);
   }
 
   set(method: string, value: T | null): void {
     const { scratch } = this.#state.engine;
-    this.#state.flushPool(method);
+    this.#state.currentPool(method);
     if (value !== null) this.#kind.put(method, scratch, 'the value', value);
     // Writing back what was read, as code that saves and restores it does, assigns nothing.
     if (value === this.#value) return;
@@ -81,7 +83,7 @@ class Bound<T extends Box | Sphere> {
 
   /** As the stock class does, this sees direct writes that no `needsUpdate` has announced. */
   compute(method: string): void {
-    this.#state.flushPool(method);
+    this.#state.currentPool(method);
     for (const view of this.#state.views) view.rereadMatrices(method);
     this.#refresh(method);
   }
@@ -95,6 +97,7 @@ class Bound<T extends Box | Sphere> {
     if (kind.name === 'sphere' && this.#state.hasStorageMatrices) scratch.doubles[myr_sphere.radius / 8] = Infinity;
     this.#value ??= this.#state.factory[kind.name]() as T;
     kind.take(scratch, this.#value);
+    this.#written ??= Array(kind.doubles);
     for (let i = 0; i < kind.doubles; i++) this.#written[i] = scratch.doubles[i];
     this.#assigned = false;
     return this.#value;
@@ -107,8 +110,8 @@ class Bound<T extends Box | Sphere> {
   }
 }
 
-function numbersOf({ center: { x, y, z }, radius }: Sphere): number[] {
-  return [x, y, z, radius];
+function numbersOf({ center: a, radius: first }: Sphere, { center: b, radius: second }: Sphere): number[] {
+  return [a.x, a.y, a.z, first, b.x, b.y, b.z, second];
 }
 
 function isAt({ center, radius }: Sphere, values: readonly number[], first: number): boolean {
@@ -121,8 +124,11 @@ class SphereBound extends Bound<Sphere> {
   readonly #state: MeshState;
   #sphere: Sphere | undefined;
   #geometry: unknown;
-  /** The pool's version, the sphere, and the geometry's own sphere. */
-  #noted: number[] = [];
+  #version = 0;
+  /** Noted only if no direct write could be waiting. */
+  #revision = -1;
+  /** The sphere, and the geometry's own sphere. */
+  #noted: readonly number[] = NO_NUMBERS;
 
   constructor(state: MeshState) {
     super(state, SPHERE);
@@ -131,18 +137,35 @@ class SphereBound extends Bound<Sphere> {
 
   override get(method: string): Sphere {
     const state = this.#state;
-    const pool = state.flushPool(method);
-    for (const view of state.views) view.flush(method, 'bounds');
-    const version = state.engine.c._myr_pool_version(pool);
+    if (state.revision !== this.#revision) this.#flush(method);
+    const known = this.#sphere;
+    const geometry = state.ownGeometry;
+    const ofGeometry = geometry?.boundingSphere;
+    const same = known && ofGeometry && geometry === this.#geometry && state.rows.version === this.#version;
+    return same && isAt(known, this.#noted, 0) && isAt(ofGeometry, this.#noted, 4) ? known : this.#note(method);
+  }
+
+  #flush(method: string): void {
+    const state = this.#state;
+    state.currentPool(method);
+    if (state.levels.length > 0) this.#sphere = undefined;
+    let settled = !state.linked;
+    for (const view of state.views) {
+      view.flush(method, 'bounds');
+      settled &&= !view.announcement.isOpen || view.rows.reads === 0;
+    }
+    if (settled) this.#revision = state.revision;
+  }
+
+  #note(method: string): Sphere {
+    const state = this.#state;
+    const sphere = super.get(method);
     const geometry = state.ownGeometry;
     const ofGeometry = state.levels.length === 0 && geometry?.boundingSphere;
-    const known = this.#sphere;
-    const same = known && ofGeometry && geometry === this.#geometry && version === this.#noted[0];
-    if (same && isAt(known, this.#noted, 1) && isAt(ofGeometry, this.#noted, 5)) return known;
-    const sphere = super.get(method);
     this.#sphere = ofGeometry ? sphere : undefined;
     this.#geometry = geometry;
-    if (ofGeometry) this.#noted = [version, ...numbersOf(sphere), ...numbersOf(ofGeometry)];
+    this.#version = state.rows.version;
+    if (ofGeometry) this.#noted = numbersOf(sphere, ofGeometry);
     return sphere;
   }
 

@@ -1,5 +1,6 @@
 import { Owned } from '../engine/Owned.js';
 import { MYR_COLUMN_MATRIX, MYR_MAX_INSTANCES, MYR_OK } from '../generated/abi.js';
+import type { RowStore } from '../plainRows.js';
 import { Announcement, type Use } from './Announcement.js';
 import { AttributeLink, type Moves } from './AttributeLink.js';
 import type { MeshState } from './MeshState.js';
@@ -18,6 +19,8 @@ export class ColumnView {
   #array: Float32Array | undefined;
   #link: AttributeLink | undefined;
   #tracker: Owned | undefined;
+  /** The pool's, when the tracker was last asked. */
+  #takenVersion: number | undefined;
   /** The rows' `reads` at the last flush, and at the last one for a query. */
   #readsAtFlush = 0;
   #readsAtQuery = 0;
@@ -30,6 +33,12 @@ export class ColumnView {
     this.rows = new Rows(name, itemSize, this);
     state.views.push(this);
     state.observe();
+    state.revise();
+  }
+
+  /** The caller's attribute as a store of rows, if that is their home. */
+  get link(): RowStore | undefined {
+    return this.#link;
   }
 
   get isLinked(): boolean {
@@ -37,16 +46,20 @@ export class ColumnView {
   }
 
   get capacity(): number {
-    return this.#state.engine.c._myr_pool_capacity(this.#state.flushPool(this.name));
+    this.#state.currentPool(this.name);
+    return this.#state.rows.capacity;
   }
 
   /** The whole column. */
   storage(method: string): Float32Array {
-    if (this.#array) return this.#array;
+    return this.#array ?? this.#lend(method);
+  }
+
+  #lend(method: string): Float32Array {
     const { engine, leases } = this.#state;
     const pool = this.#state.pool(method);
     engine.check(method, engine.c._myr_pool_column(pool, this.column, engine.resultPointer));
-    this.#array = leases.lend(engine.result(), engine.c._myr_pool_capacity(pool) * this.itemSize);
+    this.#array = leases.lend(engine.result(), this.#state.rows.capacity * this.itemSize);
     return this.#array;
   }
 
@@ -54,6 +67,7 @@ export class ColumnView {
   storageMoved(): void {
     if (this.#array && (this.#link || this.rows.reads === 0)) this.#state.leases.takeBack(this.#array);
     this.#array = undefined;
+    this.revise();
   }
 
   #setRows(rows: Rows, reads = rows.reads): void {
@@ -62,15 +76,24 @@ export class ColumnView {
   }
 
   /** The column's part in `needsUpdate = true`. It only notes that there is work. */
-  announce(narrowed = this.rows.takeRanges(this.announcement.ranges)): void {
-    this.#state.pool(`${this.name}.needsUpdate`);
-    this.announcement.open(!narrowed);
+  announce(): void {
+    const { announcement, rows } = this;
+    if (this.#state.deleted) this.#state.pool(`${this.name}.needsUpdate`);
+    announcement.open(!rows.takeRanges(announcement.ranges));
+    this.revise();
+  }
+
+  /** Something has happened to the rows' attribute that a frame has to look at. */
+  revise(): void {
+    this.rows.checkedAttribute = undefined;
+    this.#state.revise();
   }
 
   /** Tells the pool of the direct writes that `use` must see. */
   flush(method: string, use: Use): void {
     const { announcement, rows } = this;
     const link = this.#link;
+    if (!link && !announcement.isOpen && use !== 'query') return;
     if (link?.takeUpdate()) announcement.open(true);
     if (rows.reads !== this.#readsAtFlush) announcement.expectWrites();
     this.#readsAtFlush = rows.reads;
@@ -80,6 +103,7 @@ export class ColumnView {
     const queried = use === 'query' && this.column === MYR_COLUMN_MATRIX;
     if (link) {
       if (queried || ranges.length > 0) this.readLink(method);
+      link.readEdits(method, this.storage(method));
       return;
     }
     if (rows.reads === 0) return;
@@ -90,7 +114,7 @@ export class ColumnView {
   #touch(method: string, { start, count }: UpdateRange): void {
     const { engine } = this.#state;
     const pool = this.#state.pool(method);
-    if (count === 0 || engine.c._myr_pool_column_width(pool, this.column) !== this.itemSize) return;
+    if (count === 0 || this.#state.rows.width(this.column) !== this.itemSize) return;
     const first = Math.floor(start / this.itemSize);
     const rows = Math.min(Math.ceil((start + count) / this.itemSize) - first, MYR_MAX_INSTANCES);
     engine.check(method, engine.c._myr_pool_touch(pool, this.column, first, rows));
@@ -113,13 +137,16 @@ export class ColumnView {
   takeChanges(method: string): number {
     const { engine } = this.#state;
     const { c, rangesPointer, resultPointer } = engine;
-    const pool = this.#state.flushPool(method);
+    const pool = this.#state.currentPool(method);
     this.flush(method, 'bounds');
+    const { version } = this.#state.rows;
+    if (version === this.#takenVersion) return 0;
     if (!this.#tracker) {
       engine.check(method, c._myr_tracker_create(pool, this.column, resultPointer));
       this.#tracker = new Owned(this, engine.result(), c._myr_tracker_destroy);
     }
     engine.check(method, c._myr_tracker_take_changes(this.#tracker.pointer, rangesPointer, resultPointer));
+    this.#takenVersion = version;
     return engine.result();
   }
 
@@ -145,9 +172,9 @@ export class ColumnView {
 
   /** Long colours or weights ask for no more instances, so the growth that they cause must not cost the caller an array. */
   #spareHeldArrays(): void {
-    const { engine, views } = this.#state;
+    const { rows, views } = this.#state;
     for (const view of views) {
-      const used = engine.c._myr_pool_column_width(this.#state.pool(this.name), view.column) === view.itemSize;
+      const used = rows.width(view.column) === view.itemSize;
       if (view !== this && used && !view.#link && view.rows.reads > 0) view.moveRowsTo();
     }
   }
@@ -163,9 +190,9 @@ export class ColumnView {
 
   /** The rows as a source that can outlive the column. An array that the caller may hold stays theirs. */
   #keepRows(): AttributeSource {
-    const { engine, leases } = this.#state;
-    const used = engine.c._myr_pool_column_width(this.#state.flushPool(this.name), this.column) > 0;
-    if (!used) return { array: new Float32Array() };
+    const { rows, leases } = this.#state;
+    this.#state.currentPool(this.name);
+    if (rows.width(this.column) === 0) return { array: new Float32Array() };
     const array = this.storage(this.name);
     return this.rows.reads > 0 ? leases.copyOutAtEnd({ array }) : { array: array.slice() };
   }
@@ -182,14 +209,14 @@ export class ColumnView {
       this.#array = undefined;
       this.storage(name);
     }
-    return new AttributeLink(name, engine, pool, this.column);
+    return new AttributeLink(name, engine, pool, this.column, state.rows);
   }
 
   #follow(link: AttributeLink, rows: Rows): void {
     this.#link?.free();
     this.#link = link.start(rows);
     this.#setRows(rows);
-    this.#state.linked = true;
+    this.#state.noteLinks();
     // The column may hold direct writes that the pool has not heard of.
     this.#touch(this.name, { start: 0, count: Infinity });
     link.skipChanges(this.name);
@@ -230,7 +257,7 @@ export class ColumnView {
     if (!this.#link) return;
     this.#link.free();
     this.#link = undefined;
-    this.#state.linked = this.#state.views.some((view) => view.#link);
+    this.#state.noteLinks();
     const rows = this.rows.followers > 0 ? new Rows(this.name, this.itemSize) : this.rows;
     this.#setRows(Object.assign(rows, { view: this, source: undefined }), 0);
   }
@@ -239,6 +266,7 @@ export class ColumnView {
   replaced(): void {
     this.unlink();
     this.#array = undefined;
+    this.revise();
   }
 
   /** The column is about to be dropped. The attribute keeps the rows, and the mesh starts on new ones. */
@@ -246,13 +274,14 @@ export class ColumnView {
     if (this.#link) this.#link.free();
     else if (this.rows.attributes.length > 0) this.rows.moveToSource(this.#keepRows());
     this.#link = this.#array = undefined;
-    this.#state.linked = this.#state.views.some((view) => view.#link);
+    this.#state.noteLinks();
     this.#setRows(new Rows(this.name, this.itemSize, this));
     this.announcement.close();
   }
 
   free(): void {
     this.replaced();
+    this.announcement.close();
     this.#tracker?.free();
   }
 }

@@ -45,7 +45,7 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
     listener: Listener<MeshEvents, Type, this>,
   ): void {
     super.addEventListener(type, listener);
-    if (type !== 'dispose') this[STATE]().observe();
+    this[STATE]().listen(type);
   }
 
   getInstanceOpacity(handle: number): number {
@@ -91,7 +91,7 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
   }
 
   clone(): this {
-    this[STATE]().flushPool('clone');
+    this[STATE]().currentPool('clone');
     return new (this.constructor as new () => this)().copy(this);
   }
 }

@@ -23,8 +23,8 @@ import type { Use } from './Announcement.js';
 import { Bounds } from './Bounds.js';
 import type { ColumnView } from './ColumnView.js';
 import { Leases } from './Leases.js';
-import { MatrixRun } from './MatrixRun.js';
 import { type AttributeColumns, createPool, type PoolOptions } from './options.js';
+import { RowAccess } from './RowAccess.js';
 import { isStorage } from './Rows.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
 
@@ -57,6 +57,12 @@ export interface Level {
   hysteresis: number;
 }
 
+const NO_LEVELS: readonly Level[] = [];
+const NO_GEOMETRIES: readonly NativeGeometry[] = [];
+const ALL_COLUMNS = -1;
+/** Larger numbers would be boxed. */
+const LAST_REVISION = 2 ** 30 - 1;
+
 type Dispatch = <Type extends keyof MeshEvents>(event: MeshEvents[Type] & { type: Type }) => void;
 
 /** Stands apart from the state, which must not be reachable from its own finaliser. */
@@ -71,7 +77,7 @@ function destroyer(engine: Engine, mesh: number): (pool: number) => void {
 
 /** A mesh's side of the engine, whichever entry and class it is of. */
 export class MeshState {
-  readonly engine: Engine;
+  declare readonly engine: Engine;
   /** The engine's mesh. `sync` brings it up to date. */
   readonly mesh: number;
   readonly owner: MeshOwner;
@@ -80,29 +86,35 @@ export class MeshState {
   readonly chunked: boolean;
   readonly bounds: Bounds;
   readonly views: ColumnView[] = [];
-  readonly run: MatrixRun;
-  readonly leases: Leases;
+  /** Its counts mean something only once `pool` has found that the mesh is not deleted. */
+  declare readonly rows: RowAccess;
+  /** Once there is one, and until the mesh is deleted. */
+  matrixView: ColumnView | undefined;
   attributes: AttributeColumns;
-  levels: readonly Level[] = [];
+  levels = NO_LEVELS;
   /** The owner's geometry, while a renderer is shown another in its place. */
   hiddenGeometry: GeometryLike | undefined;
   /** Level 0, as of the last `sync`. */
   geometry: NativeGeometry | undefined;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
-  /** The first runs once, before the pool is next used. The second runs before each query, up to the first frame. */
-  beforeUse: (() => void) | undefined;
+  /** Moves with the changes that the pool's version misses: a `needsUpdate`, an upload, other attributes or levels. */
+  revision = 0;
+  /** Runs before each query, up to the first frame. */
   beforeFrame: (() => void) | undefined;
 
   readonly #owned: Owned;
   #pool: number;
   #options: PoolOptions;
+  #leases: Leases | undefined;
+  #beforeUse: (() => void) | undefined;
   #observed = false;
+  #listensToMoves = false;
   /** As the views know it, and as listeners last heard it. */
   #capacity = 0;
   #reportedCapacity = 0;
   #sentLevels: readonly Level[] | undefined;
-  #sentGeometries: NativeGeometry[] = [];
+  #sentGeometries = NO_GEOMETRIES;
 
   constructor(
     method: string,
@@ -124,8 +136,7 @@ export class MeshState {
     this.#owned = new Owned(this, pool, destroyer(engine, this.mesh));
     this.#options = options;
     this.engine = engine;
-    this.run = new MatrixRun(engine);
-    this.leases = new Leases(engine);
+    this.rows = new RowAccess(engine, pool);
     this.owner = owner;
     this.factory = factory;
     this.dispatch = dispatch;
@@ -142,24 +153,52 @@ export class MeshState {
     return this.#pool === 0;
   }
 
+  get leases(): Leases {
+    this.#leases ??= new Leases(this.engine);
+    return this.#leases;
+  }
+
+  revise(): void {
+    this.revision = (this.revision + 1) & LAST_REVISION;
+  }
+
+  /** Runs `action` once, before the pool is next used. */
+  beforeUse(action: () => void): void {
+    this.#beforeUse = action;
+    this.rows.close(ALL_COLUMNS);
+  }
+
   pool(method: string): number {
-    if (this.#pool === 0)
-      throw new TypeError(`${method}: this mesh has been deleted; make a new one, or use dispose().`);
+    if (this.#pool === 0 || this.#beforeUse) this.#open(method);
     return this.#pool;
   }
 
-  /** Tells the pool of the writes that are waiting in a run, and returns it. */
-  flushPool(method: string): number {
+  #open(method: string): void {
+    if (this.deleted) throw new TypeError(`${method}: this mesh has been deleted; make a new one, or use dispose().`);
+    const action = this.#beforeUse;
+    this.#beforeUse = undefined;
+    this.noteLinks();
+    action?.();
+  }
+
+  /** The pool, with room for all the rows of assigned attributes. */
+  currentPool(method: string): number {
     const pool = this.pool(method);
-    this.run.finish();
-    if (this.beforeUse || this.linked) this.#catchUp(method);
+    if (this.linked) this.#fitLinks(method);
     return pool;
   }
 
-  #catchUp(method: string): void {
-    const { beforeUse } = this;
-    this.beforeUse = undefined;
-    beforeUse?.();
+  /** A column has begun or ceased to follow an attribute. */
+  noteLinks(): void {
+    let columns = 0;
+    for (const view of this.views) if (view.isLinked) columns |= 1 << view.column;
+    this.linked = columns !== 0;
+    this.revise();
+    this.rows.close(columns);
+    this.engine.c._myr_js_report_moves(this.#pool, this.linked || this.#listensToMoves);
+  }
+
+  #fitLinks(method: string): void {
     // Another mesh may have grown the rows that this one shares.
     for (const view of this.views) {
       if (view.isLinked && view.rows.count > this.#capacity)
@@ -170,7 +209,7 @@ export class MeshState {
   /** Throws if the mesh may not have that many rows. */
   checkCapacity(method: string, rows: number): void {
     const { c } = this.engine;
-    const pool = this.flushPool(method);
+    const pool = this.currentPool(method);
     if (rows > c._myr_pool_max_capacity(pool)) this.engine.check(method, c._myr_pool_reserve(pool, rows));
   }
 
@@ -178,13 +217,13 @@ export class MeshState {
   reserveForLink(method: string, rows: number): void {
     if (rows <= this.#capacity) return;
     this.engine.check(method, this.engine.c._myr_pool_reserve(this.#pool, rows));
-    this.#capacity = this.engine.c._myr_pool_capacity(this.#pool);
+    this.#capacity = this.rows.capacity;
     for (const view of this.views) view.reserved(method);
   }
 
   /** Returns the pool, with the rows from `first` up to `end` as they are in assigned attributes. */
   readLinks(method: string, first?: number, end?: number): number {
-    const pool = this.flushPool(method);
+    const pool = this.currentPool(method);
     if (this.linked) for (const view of this.views) view.readLink(method, first, end);
     return pool;
   }
@@ -192,13 +231,14 @@ export class MeshState {
   /** The same for one instance. */
   readLinksOf(method: string, handle: number): number {
     const { engine } = this;
-    const pool = this.flushPool(method);
+    const pool = this.currentPool(method);
     if (!this.linked || engine.c._myr_pool_index_of(pool, handle, engine.resultPointer) !== MYR_OK) return pool;
     return this.readLinks(method, engine.result(), engine.result() + 1);
   }
 
   view(column: number): ColumnView | undefined {
-    for (const view of this.views) if (view.column === column) return view;
+    const { views } = this;
+    for (let i = 0; i < views.length; i++) if (views[i].column === column) return views[i];
     return undefined;
   }
 
@@ -210,26 +250,29 @@ export class MeshState {
   /** Ends a call that changes instances: throws if it failed, and otherwise tells whoever needs to know. */
   edited(method: string, status: number): void {
     if (status !== MYR_OK) throw this.engine.error(method, status);
-    if (this.#observed) this.#notify(method);
+    if (!this.#observed) return;
+    const { capacity } = this.rows;
+    const resized = capacity !== this.#capacity || capacity !== this.#reportedCapacity;
+    if (resized || this.linked || moves.from.length > 0) this.#notify(method);
   }
 
-  /** Lets `setMatrixAt` go on in place from `index`, unless each write has to go through to an assigned attribute. */
-  startRun(index: number): void {
-    if (!this.linked) this.run.start(this.#pool, index);
-  }
-
-  /** From now on, looks for changes of capacity and moves after each edit. Meshes that nobody observes skip that. */
+  /** From now on, looks for changes of capacity after each edit. Meshes that nobody observes skip that. */
   observe(): void {
-    const { engine } = this;
     if (this.#observed || this.deleted) return;
     this.#observed = true;
-    this.#capacity = this.#reportedCapacity = engine.c._myr_pool_capacity(this.#pool);
-    engine.c._myr_js_report_moves(this.#pool);
+    this.#capacity = this.#reportedCapacity = this.rows.capacity;
+  }
+
+  /** The owner has been given a listener. */
+  listen(type: PropertyKey): void {
+    if (this.deleted || (type !== 'resize' && type !== 'defragment')) return;
+    this.observe();
+    this.#listensToMoves ||= type === 'defragment';
+    if (this.#listensToMoves) this.engine.c._myr_js_report_moves(this.#pool, true);
   }
 
   #notify(method: string): void {
-    const { engine } = this;
-    const capacity = engine.c._myr_pool_capacity(this.#pool);
+    const { capacity } = this.rows;
     const previousCapacity = this.#reportedCapacity;
     const resized = capacity !== this.#capacity;
     // Taken first, since a listener may edit this mesh or another.
@@ -244,15 +287,17 @@ export class MeshState {
   }
 
   dropColumn(method: string, column: number): void {
-    const pool = this.flushPool(method);
+    const pool = this.currentPool(method);
     this.view(column)?.detach();
     this.engine.c._myr_pool_drop_column(pool, column);
   }
 
   clear(method: string): void {
-    const pool = this.flushPool(method);
+    const pool = this.currentPool(method);
     for (const view of this.views) if (view.isShared) view.unlink();
-    this.engine.c._myr_pool_clear(pool);
+    const { c } = this.engine;
+    const mayHaveDirectWrites = this.linked || this.views.some(({ rows }) => rows.reads > 0);
+    (mayHaveDirectWrites ? c._myr_pool_clear : c._myr_pool_clear_touched)(pool);
     this.edited(method, MYR_OK);
   }
 
@@ -260,7 +305,7 @@ export class MeshState {
   copy(method: string, source: MeshState, copyOwner: () => void): void {
     const { engine } = this;
     if (source.engine === engine)
-      engine.check(method, engine.c._myr_pool_copy(this.flushPool(method), source.readLinks(method)));
+      engine.check(method, engine.c._myr_pool_copy(this.currentPool(method), source.readLinks(method)));
     else this.#copyFromOtherEngine(method, source);
     for (const view of this.views) view.replaced();
     this.#options = source.#options;
@@ -275,8 +320,8 @@ export class MeshState {
   /** The heaps are apart, so the instances go by way of a snapshot, which leaves out holes. */
   #copyFromOtherEngine(method: string, source: MeshState): void {
     const { engine } = this;
-    const [pool, original] = [this.flushPool(method), source.readLinks(method)];
-    const capacity = source.engine.c._myr_pool_capacity(original);
+    const [pool, original] = [this.currentPool(method), source.readLinks(method)];
+    const { capacity } = source.rows;
     const twin = createPool(method, engine, { ...source.#options, count: 0, capacity }).pool;
     try {
       loadSnapshot(method, engine, twin, saveSnapshot(method, source.engine, original));
@@ -303,7 +348,7 @@ export class MeshState {
   setLevels(method: string, levels: readonly Level[], need: GeometryNeed = 'sphere'): void {
     const { engine } = this;
     const { scratch } = engine;
-    this.flushPool(method);
+    this.currentPool(method);
     const geometries = levels.map(({ geometry }) => nativeGeometry(method, engine, geometry, need));
     // One more than the limit fits the scratch space, which is enough for C to refuse.
     levels.forEach(({ distance, hysteresis }, i) => {
@@ -315,12 +360,13 @@ export class MeshState {
     engine.check(method, engine.c._myr_mesh_set_levels(this.mesh, scratch.pointer, levels.length));
     this.levels = this.#sentLevels = levels;
     this.#sentGeometries = geometries;
+    this.revise();
   }
 
   /** The engine's mesh with the instances and geometries as they are now: all that bounds depend on. */
   syncShape(method: string, use: Use, need: GeometryNeed): number {
     const { engine, ownGeometry, levels } = this;
-    this.flushPool(method);
+    this.currentPool(method);
     for (let i = 0; i < this.views.length; i++) this.views[i].flush(method, use);
     this.geometry = ownGeometry ? nativeGeometry(method, engine, ownGeometry, need) : undefined;
     engine.c._myr_mesh_set_geometry(this.mesh, this.geometry?.owned.pointer ?? 0);
@@ -355,17 +401,20 @@ export class MeshState {
 
   releaseCaches(method: string): void {
     const { engine } = this;
-    this.flushPool(method);
+    this.currentPool(method);
     engine.c._myr_mesh_release_caches(this.mesh);
     engine.c._myr_mesh_set_geometry(this.mesh, 0);
     engine.c._myr_mesh_set_levels(this.mesh, 0, 0);
     this.#sentLevels = undefined;
+    this.revise();
   }
 
   delete(): void {
-    this.run.finish();
     for (const view of this.views) view.free();
-    this.leases.end();
+    this.matrixView = undefined;
+    this.#leases?.end();
+    this.rows.close(ALL_COLUMNS);
+    this.revise();
     this.#owned.free();
     this.#pool = 0;
   }

@@ -66,6 +66,8 @@ export class Rows {
   readonly ranges: UpdateRange[] = [];
   /** The objects through which callers see these rows, by the id of each entry's engine. */
   readonly attributes: unknown[] = [];
+  /** The one of them that the mesh gave last, for as long as it needs no second look. */
+  checkedAttribute: unknown;
   /** Exactly one of these two is set. */
   view: ColumnView | undefined;
   source: AttributeSource | undefined;
@@ -85,7 +87,7 @@ export class Rows {
 
   get array(): Float32Array {
     const array = this.peek();
-    this.reads++;
+    if (this.reads++ === 0) this.view?.revise();
     return array;
   }
 
@@ -107,7 +109,7 @@ export class Rows {
   }
 
   moveToSource(source: AttributeSource): this {
-    this.view = undefined;
+    this.view = this.checkedAttribute = undefined;
     this.source = source;
     this.sharing = sharings.get(source) ?? { links: 0, edits: 0 };
     sharings.set(source, this.sharing);
@@ -131,10 +133,27 @@ export class Rows {
 
   /** What `needsUpdate = true` does. */
   announce(): void {
-    if (this.view) this.view.announce();
-    else this.ranges.length = 0;
+    const { view } = this;
+    if (!view) this.#announceToSource();
+    else if (!view.announcement.isComplete || this.ranges.length > 0) view.announce();
     this.flags++;
-    if (this.source?.version !== undefined) this.source.needsUpdate = true;
+  }
+
+  #announceToSource(): void {
+    const source = this.source as AttributeSource;
+    if (this.ranges.length > 0) this.ranges.length = 0;
+    if (source.version !== undefined) source.needsUpdate = true;
+  }
+
+  /** A setter has written these floats of the source. */
+  noteEdit(start: number, end: number): void {
+    const { sharing, source } = this;
+    sharing.edits++;
+    sharing.unflagged ??= { start, end, version: undefined };
+    const { unflagged } = sharing;
+    if (start < unflagged.start) unflagged.start = start;
+    if (end > unflagged.end) unflagged.end = end;
+    unflagged.version = source?.version;
   }
 
   /** Moves whenever rows outside a mesh are known to have changed. */

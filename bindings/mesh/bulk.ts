@@ -82,7 +82,7 @@ function gather(method: string, data: InstanceData, state: MeshState, expected?:
   const { engine } = state;
   fields = 0;
   count = expected;
-  batch.heap = engine.staticFloats;
+  batch.heap = engine.floats;
   for (const { name, field, itemSize } of acceptedBy(engine).fields)
     gatherField(method, name, field, itemSize, data[name as keyof InstanceData]);
   if (data.attributes === undefined) return count;
@@ -106,7 +106,7 @@ export function groupName(method: string, group: unknown): string {
 
 export function addInstances(method: string, state: MeshState, data: GroupedData): Uint32Array {
   const { engine } = state;
-  const pool = state.flushPool(method);
+  const pool = state.currentPool(method);
   let status: number;
   let handles: Uint32Array;
   try {
@@ -136,11 +136,11 @@ export function updateInstances(
   const { engine } = state;
   // Positions, rotations or scales alone leave the rest of each matrix as it is.
   const partial = data?.positions ?? data?.quaternions ?? data?.scales;
-  const pool = partial ? state.readLinks(method) : state.flushPool(method);
+  const pool = partial ? state.readLinks(method) : state.currentPool(method);
   let status: number;
   try {
     const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
-    const updated = listed?.length ?? engine.c._myr_pool_instance_count(pool);
+    const updated = listed?.length ?? state.rows.instanceCount;
     gather(method, options(method, 'data', data, acceptedBy(engine).keys), state, updated);
     status = engine.c._myr_js_update_batch(pool, updated, fields, engine.temporaryArray(method, Uint32Array, listed));
   } finally {
@@ -152,7 +152,7 @@ export function updateInstances(
 export function removeInstances(method: string, state: MeshState, handles: ArrayLike<number>): void {
   const { engine } = state;
   const listed = wholeNumbers(method, 'handles', handles);
-  const pool = state.flushPool(method);
+  const pool = state.currentPool(method);
   const status = engine.c._myr_pool_remove_many(
     pool,
     engine.temporaryArray(method, Uint32Array, listed),
@@ -164,8 +164,8 @@ export function removeInstances(method: string, state: MeshState, handles: Array
 
 export function allHandles(method: string, state: MeshState): Uint32Array {
   const { engine } = state;
-  const pool = state.flushPool(method);
-  const total = engine.c._myr_pool_instance_count(pool);
+  const pool = state.currentPool(method);
+  const total = state.rows.instanceCount;
   try {
     const pointer = engine.temporary(method, total, 4);
     engine.check(method, engine.c._myr_pool_handles(pool, pointer));

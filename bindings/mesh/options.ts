@@ -37,6 +37,7 @@ export interface ChunkedMeshOptions extends MeshOptions {
 export type PoolOptions = DynamicMeshOptions & ChunkedMeshOptions;
 export type AttributeColumns = ReadonlyMap<string, { column: number; itemSize: number }>;
 
+const NO_ATTRIBUTES: AttributeColumns = new Map();
 const SHARED_KEYS = ['maxCapacity', 'defragmentThreshold', 'attributes'];
 
 /** A bare count also sets the capacity, as in three.js, where programs rely on the length of the arrays. */
@@ -98,15 +99,16 @@ export function createPool(
   putDouble('defragmentThreshold', desc.defragment_threshold);
   try {
     words[desc.attribute_count / 4] = attributes.length;
-    words[desc.attributes / 4] = putAttributes(method, engine, attributes);
+    if (attributes.length > 0) words[desc.attributes / 4] = putAttributes(method, engine, attributes);
     engine.check(method, engine.c._myr_pool_create(scratch.pointer, engine.resultPointer));
   } finally {
     engine.freeTemporaries();
   }
   return {
     pool: engine.result(),
-    attributes: new Map(
-      attributes.map(([name, { itemSize }], i) => [name, { column: MYR_COLUMN_ATTRIBUTE + i, itemSize }]),
-    ),
+    attributes:
+      attributes.length === 0
+        ? NO_ATTRIBUTES
+        : new Map(attributes.map(([name, { itemSize }], i) => [name, { column: MYR_COLUMN_ATTRIBUTE + i, itemSize }])),
   };
 }

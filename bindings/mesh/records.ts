@@ -92,7 +92,7 @@ function checkColumns(method: string, state: MeshState, record: InstanceRecord):
 export function restoreInstance(method: string, state: MeshState, record: InstanceRecord): void {
   const { engine } = state;
   const { floats, words, pointer } = engine.scratch;
-  const pool = state.flushPool(method);
+  const pool = state.currentPool(method);
   const { handle, group } = object(method, 'record', record, 'what takeInstance() gave');
   words[myr_record.handle / 4] = whole(method, 'record.handle', handle);
   const columns = checkColumns(method, state, record);

@@ -15,14 +15,14 @@ export function withChunks<Base extends Constructor<InstanceMembers>>(base: Base
   abstract class WithChunks extends base implements ChunkMembers {
     get chunkCount(): number {
       const { engine } = this[STATE]();
-      return engine.c._myr_pool_chunk_count(this[STATE]().flushPool('chunkCount'));
+      return engine.c._myr_pool_chunk_count(this[STATE]().currentPool('chunkCount'));
     }
 
     removeGroup(group: Group): number {
       const { engine } = this[STATE]();
       const method = 'removeGroup';
       const removed = engine.c._myr_pool_remove_group(
-        this[STATE]().flushPool(method),
+        this[STATE]().currentPool(method),
         engine.temporaryString(method, groupName(method, group)),
       );
       engine.freeTemporaries();

@@ -1,5 +1,6 @@
 import { putColor, putMatrix, takeMatrix, takeVector, whole } from '../arguments.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../generated/abi.js';
+import { loadColor, loadMatrix, storeColor, storeMatrix } from '../plainRows.js';
 import type { ColorLike, Matrix, MatrixLike, NumberArray, Rgb } from '../shapes.js';
 import { ColumnView } from './ColumnView.js';
 import type { InstanceMembers } from './InstanceMembers.js';
@@ -40,27 +41,63 @@ function write(method: string, state: MeshState, index: number, column: number):
   const { scratch } = engine;
   state.edited(
     method,
-    engine.c._myr_pool_set_at(state.flushPool(method), whole(method, 'index', index), column, scratch.pointer),
+    engine.c._myr_pool_set_at(state.currentPool(method), whole(method, 'index', index), column, scratch.pointer),
   );
 }
 
-/** For a matrix that the run in progress, if any, does not take. */
+/** The next four are for what the mesh's own columns have refused. */
+function readMatrix<T>(method: string, state: MeshState, index: number, target: T): T {
+  const link = state.matrixView?.link;
+  if (link && loadMatrix(target, link, index)) return target;
+  read(method, state, index, MYR_COLUMN_MATRIX);
+  return takeMatrix(method, state.engine.scratch.floats, target);
+}
+
 function writeMatrix(method: string, state: MeshState, index: number, matrix: MatrixLike): void {
-  const { scratch } = state.engine;
-  if (state.run.extendTo(index) && state.run.append(index, matrix)) return;
-  putMatrix(method, 'matrix', matrix, scratch.floats);
+  const { scratch, scratchRows } = state.engine;
+  const link = state.matrixView?.link;
+  if (link && storeMatrix(matrix, link, index)) return;
+  if (!storeMatrix(matrix, scratchRows, 0)) putMatrix(method, 'matrix', matrix, scratch.floats);
   write(method, state, index, MYR_COLUMN_MATRIX);
-  state.startRun(index + 1);
+}
+
+function readColor<T>(method: string, state: MeshState, index: number, target: T): T {
+  const link = state.view(MYR_COLUMN_COLOR)?.link;
+  if (link && loadColor(target, link, index)) return target;
+  read(method, state, index, MYR_COLUMN_COLOR);
+  return takeVector(method, state.engine.scratch.floats, target, 3, 'rgb');
+}
+
+function writeColor(method: string, state: MeshState, index: number, color: ColorLike): void {
+  const link = state.view(MYR_COLUMN_COLOR)?.link;
+  if (link && storeColor(color, link, index)) return;
+  putColor(method, 'color', color, state.engine.scratch.floats);
+  write(method, state, index, MYR_COLUMN_COLOR);
 }
 
 function matrixView(state: MeshState): ColumnView {
-  state.flushPool('instanceMatrix');
-  return state.view(MYR_COLUMN_MATRIX) ?? new ColumnView(state, 'instanceMatrix', MYR_COLUMN_MATRIX, 16);
+  state.pool('instanceMatrix');
+  state.matrixView ??= new ColumnView(state, 'instanceMatrix', MYR_COLUMN_MATRIX, 16);
+  return state.matrixView;
 }
 
 function colorView(state: MeshState): ColumnView {
-  state.flushPool('instanceColor');
+  state.pool('instanceColor');
   return state.view(MYR_COLUMN_COLOR) ?? new ColumnView(state, 'instanceColor', MYR_COLUMN_COLOR, 3);
+}
+
+export function countOf(state: MeshState): number {
+  state.pool('count');
+  return state.rows.count;
+}
+
+export function matrixRows(state: MeshState): Rows {
+  return (state.matrixView ?? matrixView(state)).rows;
+}
+
+export function colorRows(state: MeshState): Rows | undefined {
+  state.pool('instanceColor');
+  return state.rows.width(MYR_COLUMN_COLOR) > 0 ? colorView(state).rows : undefined;
 }
 
 /** How the entries' attributes differ. */
@@ -86,8 +123,7 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
 
   abstract class WithIndices extends base implements IndexMembers<Attribute> {
     get count(): number {
-      const { engine } = this[STATE]();
-      return engine.c._myr_pool_count(this[STATE]().flushPool('count'));
+      return countOf(this[STATE]());
     }
 
     // three.js's constructor assigns to properties before the mesh has a state.
@@ -95,32 +131,30 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
       const state = this[STATE]?.();
       if (!state) return;
       const { c } = state.engine;
-      const pool = state.flushPool('count');
-      if (whole('count', 'count', count) !== c._myr_pool_count(pool))
+      const pool = state.currentPool('count');
+      if (whole('count', 'count', count) !== state.rows.count)
         state.edited('count', c._myr_pool_set_count(pool, count));
     }
 
     getMatrixAt<T extends Matrix | NumberArray>(index: number, target: T): T {
-      const { scratch } = this[STATE]().engine;
-      read('getMatrixAt', this[STATE](), index, MYR_COLUMN_MATRIX);
-      return takeMatrix('getMatrixAt', scratch.floats, target);
+      const state = this[STATE]();
+      return loadMatrix(target, state.rows.matrices, index) ? target : readMatrix('getMatrixAt', state, index, target);
     }
 
     setMatrixAt(index: number, matrix: MatrixLike): this {
-      if (!this[STATE]().run.append(index, matrix)) writeMatrix('setMatrixAt', this[STATE](), index, matrix);
+      const state = this[STATE]();
+      if (!storeMatrix(matrix, state.rows.matrices, index)) writeMatrix('setMatrixAt', state, index, matrix);
       return this;
     }
 
     getColorAt<T extends Rgb | NumberArray>(index: number, target: T): T {
-      const { scratch } = this[STATE]().engine;
-      read('getColorAt', this[STATE](), index, MYR_COLUMN_COLOR);
-      return takeVector('getColorAt', scratch.floats, target, 3, 'rgb');
+      const state = this[STATE]();
+      return loadColor(target, state.rows.colors, index) ? target : readColor('getColorAt', state, index, target);
     }
 
     setColorAt(index: number, color: ColorLike): this {
-      const { scratch } = this[STATE]().engine;
-      putColor('setColorAt', 'color', color, scratch.floats);
-      write('setColorAt', this[STATE](), index, MYR_COLUMN_COLOR);
+      const state = this[STATE]();
+      if (!storeColor(color, state.rows.colors, index)) writeColor('setColorAt', state, index, color);
       return this;
     }
 
@@ -129,7 +163,7 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
       engine.check(
         'indexOf',
         engine.c._myr_pool_index_of(
-          this[STATE]().flushPool('indexOf'),
+          this[STATE]().currentPool('indexOf'),
           whole('indexOf', 'handle', handle),
           engine.resultPointer,
         ),
@@ -142,7 +176,7 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
       engine.check(
         'handleAt',
         engine.c._myr_pool_handle_at(
-          this[STATE]().flushPool('handleAt'),
+          this[STATE]().currentPool('handleAt'),
           whole('handleAt', 'index', index),
           engine.resultPointer,
         ),
@@ -151,7 +185,7 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
     }
 
     get instanceMatrix(): Attribute {
-      return attributes.of(matrixView(this[STATE]()).rows);
+      return attributes.of(matrixRows(this[STATE]()));
     }
 
     set instanceMatrix(source: AttributeSource) {
@@ -159,9 +193,8 @@ export function withIndices<Base extends Constructor<InstanceMembers>, Attribute
     }
 
     get instanceColor(): Attribute | null {
-      const state = this[STATE]();
-      const used = state.engine.c._myr_pool_column_width(state.flushPool('instanceColor'), MYR_COLUMN_COLOR) > 0;
-      return used ? attributes.of(colorView(state).rows) : null;
+      const rows = colorRows(this[STATE]());
+      return rows ? attributes.of(rows) : null;
     }
 
     set instanceColor(source: AttributeSource | null) {

@@ -20,6 +20,7 @@ import {
   MYR_OK,
 } from '../generated/abi.js';
 import { checkGeometry, type GeometryLike } from '../geometry/nativeGeometry.js';
+import { loadColor, loadMatrix, storeMatrix } from '../plainRows.js';
 import type {
   AttributeValue,
   Box,
@@ -53,7 +54,7 @@ export function writeByHandle(method: string, state: MeshState, handle: number, 
   const { c, scratch } = state.engine;
   state.edited(
     method,
-    c._myr_pool_set(state.flushPool(method), whole(method, 'handle', handle), column, scratch.pointer),
+    c._myr_pool_set(state.currentPool(method), whole(method, 'handle', handle), column, scratch.pointer),
   );
 }
 
@@ -64,18 +65,20 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     declare sortObjects: boolean;
 
     get instanceCount(): number {
-      const { engine } = this[STATE]();
-      return engine.c._myr_pool_instance_count(this[STATE]().flushPool('instanceCount'));
+      const state = this[STATE]();
+      state.pool('instanceCount');
+      return state.rows.instanceCount;
     }
 
     get capacity(): number {
-      const { engine } = this[STATE]();
-      return engine.c._myr_pool_capacity(this[STATE]().flushPool('capacity'));
+      const state = this[STATE]();
+      state.currentPool('capacity');
+      return state.rows.capacity;
     }
 
     get maxCapacity(): number {
       const { engine } = this[STATE]();
-      return engine.c._myr_pool_max_capacity(this[STATE]().flushPool('maxCapacity'));
+      return engine.c._myr_pool_max_capacity(this[STATE]().currentPool('maxCapacity'));
     }
 
     addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number {
@@ -83,11 +86,11 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
       const state = this[STATE]();
       const { engine } = state;
       const { floats, pointer } = engine.scratch;
-      if (matrix != null) putMatrix(method, 'matrix', matrix, floats);
+      if (matrix != null && !storeMatrix(matrix, engine.scratchRows, 0)) putMatrix(method, 'matrix', matrix, floats);
       if (color != null) putColor(method, 'color', color, floats, MYR_MATRIX_FLOATS);
       const colorPointer = color != null ? pointer + MYR_MATRIX_FLOATS * 4 : 0;
       const status = engine.c._myr_pool_add(
-        state.flushPool(method),
+        state.currentPool(method),
         matrix != null ? pointer : 0,
         colorPointer,
         engine.resultPointer,
@@ -100,13 +103,13 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     removeInstance(handle: number): this {
       const method = 'removeInstance';
       const state = this[STATE]();
-      state.edited(method, state.engine.c._myr_pool_remove(state.flushPool(method), whole(method, 'handle', handle)));
+      state.edited(method, state.engine.c._myr_pool_remove(state.currentPool(method), whole(method, 'handle', handle)));
       return this;
     }
 
     hasInstance(handle: number): boolean {
       const { engine } = this[STATE]();
-      const pool = this[STATE]().flushPool('hasInstance');
+      const pool = this[STATE]().currentPool('hasInstance');
       return number('hasInstance', 'handle', handle) >>> 0 === handle && engine.c._myr_pool_has(pool, handle) !== 0;
     }
 
@@ -134,22 +137,24 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     getInstanceMatrix<T extends Matrix | NumberArray>(handle: number, target: T): T {
-      const { scratch } = this[STATE]().engine;
+      const { scratch, scratchRows } = this[STATE]().engine;
       readByHandle('getInstanceMatrix', this[STATE](), handle, MYR_COLUMN_MATRIX);
-      return takeMatrix('getInstanceMatrix', scratch.floats, target);
+      return loadMatrix(target, scratchRows, 0) ? target : takeMatrix('getInstanceMatrix', scratch.floats, target);
     }
 
     setInstanceMatrix(handle: number, matrix: MatrixLike): this {
-      const { scratch } = this[STATE]().engine;
-      putMatrix('setInstanceMatrix', 'matrix', matrix, scratch.floats);
+      const { scratch, scratchRows } = this[STATE]().engine;
+      if (!storeMatrix(matrix, scratchRows, 0)) putMatrix('setInstanceMatrix', 'matrix', matrix, scratch.floats);
       writeByHandle('setInstanceMatrix', this[STATE](), handle, MYR_COLUMN_MATRIX);
       return this;
     }
 
     getInstanceColor<T extends Rgb | NumberArray>(handle: number, target: T): T {
-      const { scratch } = this[STATE]().engine;
+      const { scratch, scratchRows } = this[STATE]().engine;
       readByHandle('getInstanceColor', this[STATE](), handle, MYR_COLUMN_COLOR);
-      return takeVector('getInstanceColor', scratch.floats, target, 3, 'rgb');
+      return loadColor(target, scratchRows, 0)
+        ? target
+        : takeVector('getInstanceColor', scratch.floats, target, 3, 'rgb');
     }
 
     setInstanceColor(handle: number, color: ColorLike): this {
@@ -212,20 +217,20 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
       const { engine } = this[STATE]();
       this[STATE]().edited(
         'reserve',
-        engine.c._myr_pool_reserve(this[STATE]().flushPool('reserve'), whole('reserve', 'capacity', capacity)),
+        engine.c._myr_pool_reserve(this[STATE]().currentPool('reserve'), whole('reserve', 'capacity', capacity)),
       );
       return this;
     }
 
     shrinkToFit(): this {
       const { engine } = this[STATE]();
-      this[STATE]().edited('shrinkToFit', engine.c._myr_pool_shrink_to_fit(this[STATE]().flushPool('shrinkToFit')));
+      this[STATE]().edited('shrinkToFit', engine.c._myr_pool_shrink_to_fit(this[STATE]().currentPool('shrinkToFit')));
       return this;
     }
 
     defragment(): number {
       const { engine } = this[STATE]();
-      const moved = engine.c._myr_pool_defragment(this[STATE]().flushPool('defragment'));
+      const moved = engine.c._myr_pool_defragment(this[STATE]().currentPool('defragment'));
       this[STATE]().edited('defragment', MYR_OK);
       return moved;
     }
@@ -246,7 +251,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
 
     deserialize(bytes: ArrayBufferLike | ArrayBufferView): this {
       const { engine } = this[STATE]();
-      loadSnapshot('deserialize', engine, this[STATE]().flushPool('deserialize'), bytes);
+      loadSnapshot('deserialize', engine, this[STATE]().currentPool('deserialize'), bytes);
       this[STATE]().replaced('deserialize');
       return this;
     }
@@ -290,7 +295,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     removeLevel(geometry: GeometryLike): this {
       const method = 'removeLevel';
       const state = this[STATE]();
-      state.flushPool(method);
+      state.currentPool(method);
       const kept = state.levels.filter((level) => level.geometry !== geometry);
       if (kept.length === state.levels.length)
         throw outOfRange(method, 'geometry', checkGeometry(method, geometry), 'one that was given to addLevel()');

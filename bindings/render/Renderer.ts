@@ -225,7 +225,7 @@ export class Renderer extends Emitter<RendererEvents> {
 
   #list(mesh: Drawable, drawn: Drawable[], zoom: number): void {
     let onGpu = 0;
-    if (mesh instanceof InstancedMeshBase) mesh[STATE]().flushPool('render');
+    if (mesh instanceof InstancedMeshBase) mesh[STATE]().currentPool('render');
     else if (mesh?.[NATIVE]) onGpu = mesh[NATIVE](this);
     else throw wrongType('render', 'a mesh', mesh, "a mesh from 'myriad-mesh', or an array of them");
     if (!mesh.visible || !mesh.geometry) return;

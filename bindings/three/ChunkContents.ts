@@ -1,7 +1,6 @@
 import { InstancedMesh, type InstancedMeshJSON, type JSONMeta, Layers, type Object3D } from 'three';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import type { Owner } from './common.js';
-import { threeEngine } from './engine.js';
 import { asStock, type StockCopy, stockCopy } from './stockCopy.js';
 
 /** Read from the chunked mesh and written to it, so that a `traverse` that sets up meshes reaches it. */
@@ -43,7 +42,8 @@ class UndrawnLayers extends Layers {
 const copies = new WeakMap<MeshState, { version: number; copy: WeakRef<StockCopy> }>();
 
 function keptCopy(method: string, state: MeshState): StockCopy {
-  const version = threeEngine().c._myr_pool_version(state.flushPool(method));
+  state.currentPool(method);
+  const { version } = state.rows;
   const known = copies.get(state);
   const kept = version === known?.version && known.copy.deref();
   if (kept) return kept;

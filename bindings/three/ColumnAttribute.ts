@@ -116,15 +116,17 @@ export function uploadsOf(rows: Rows): Uploads | undefined {
   return attribute && !assignedAttribute(rows) ? attribute[UPLOADS]() : undefined;
 }
 
-export function attributeOf(rows: Rows): InstancedBufferAttribute {
-  const assigned = assignedAttribute(rows);
-  if (assigned) return assigned;
+function checkAttribute(rows: Rows): InstancedBufferAttribute {
   const { id } = threeEngine();
   const known = rows.attributes[id] as ColumnAttribute | undefined;
   known?.[UPLOADS]().renewOnGpu();
-  if (known && !known[UPLOADS]().gl.isStuck) return known;
-  const attribute = new ColumnAttribute(rows);
-  if (known) attribute.setUsage(known[UPLOADS]().usage).name = known.name;
+  const attribute = known && !known[UPLOADS]().gl.isStuck ? known : new ColumnAttribute(rows);
+  if (known && known !== attribute) attribute.setUsage(known[UPLOADS]().usage).name = known.name;
   rows.attributes[id] = attribute;
+  if (rows.view) rows.checkedAttribute = attribute;
   return attribute;
+}
+
+export function attributeOf(rows: Rows): InstancedBufferAttribute {
+  return (rows.checkedAttribute as ColumnAttribute | undefined) ?? assignedAttribute(rows) ?? checkAttribute(rows);
 }

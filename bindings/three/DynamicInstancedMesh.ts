@@ -13,15 +13,15 @@ import type { HandleMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
-import { type IndexMembers, withIndices } from '../mesh/withIndices.js';
+import { colorRows, countOf, type IndexMembers, matrixRows, withIndices } from '../mesh/withIndices.js';
 import type { ColorLike, MatrixLike } from '../shapes.js';
 import { attributeOf } from './ColumnAttribute.js';
 import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
 import type { DrawTarget } from './drawing/DrawTarget.js';
-import { callersHook, createHook, HOOKS, TARGET } from './drawing/hooks.js';
-import { showDuringDraws } from './drawing/shownMembers.js';
+import { callersHook, createHook, HOOKS, hasOurHooks, TARGET } from './drawing/hooks.js';
 import { copyStock } from './fromStock.js';
+import { hasMorphs } from './Morphs.js';
 import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
 import { asStock, stockCopy } from './stockCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
@@ -29,19 +29,6 @@ import { withThreeMembers } from './withThreeMembers.js';
 type Materials = Material | Material[];
 
 const CULLS = Symbol('myriad-mesh frustumCulled');
-
-/** Renderers read this of each mesh before they draw it, which is the last chance to chain its hooks. */
-const FRUSTUM_CULLED: PropertyDescriptor & ThisType<{ [CULLS]?: boolean; [DRAWING]: () => Drawing }> = {
-  enumerable: true,
-  configurable: true,
-  get() {
-    this[DRAWING]().prepareHooks();
-    return this[CULLS] ?? true;
-  },
-  set(value) {
-    this[CULLS] = value;
-  },
-};
 
 /** `source` for `Mesh.copy`, which would also assign its count, after the instances have been copied. */
 function asObject(source: InstancedMesh, { count }: InstancedMesh): InstancedMesh {
@@ -74,6 +61,8 @@ export class DynamicInstancedMesh<
 > extends SharedMesh<TGeometry, TMaterial, EventMap> {
   /** @internal */
   declare readonly [TARGET]: () => DrawTarget;
+  /** @internal */
+  declare [CULLS]: boolean;
 
   /** A number makes that many identity instances, as in three.js. */
   constructor(geometry?: TGeometry, material?: TMaterial, options?: DynamicMeshOptions | number) {
@@ -88,7 +77,6 @@ export class DynamicInstancedMesh<
     this[DRAWING] = () => drawing;
     this[TARGET] = () => target;
     defineOwnProperties(this);
-    Object.defineProperty(this, 'frustumCulled', FRUSTUM_CULLED);
     if (new.target !== DynamicInstancedMesh) watchFields(state);
   }
 
@@ -158,18 +146,52 @@ export class DynamicInstancedMesh<
 
   static {
     const { prototype } = DynamicInstancedMesh;
-    // Not a class accessor, which TypeScript forbids where the base class has a property.
-    Object.defineProperty(prototype, 'morphTexture', {
-      configurable: true,
-      get(this: DynamicInstancedMesh) {
-        return this[DRAWING]().morphs.texture;
+    const inherited = (key: string) => Object.getOwnPropertyDescriptor(SharedMesh.prototype, key)?.set;
+    // Not class accessors, which TypeScript forbids where the base class has a property. The first four give what a
+    // draw under way shows. The stock constructors assign them all before there is a drawing.
+    const accessors: PropertyDescriptorMap & ThisType<DynamicInstancedMesh> = {
+      count: {
+        get() {
+          return this[TARGET]().shown?.count ?? countOf(this[STATE]());
+        },
+        set: inherited('count'),
       },
-      // The stock constructor assigns it before there is a drawing.
-      set(this: DynamicInstancedMesh, texture: DataTexture | null) {
-        if (this[DRAWING]) this[DRAWING]().morphs.texture = texture;
+      instanceMatrix: {
+        get() {
+          return this[TARGET]().shown?.instanceMatrix ?? attributeOf(matrixRows(this[STATE]()));
+        },
+        set: inherited('instanceMatrix'),
       },
-    });
-    showDuringDraws(prototype);
+      instanceColor: {
+        get() {
+          const shown = this[TARGET]().shown?.instanceColor;
+          if (shown !== undefined) return shown;
+          const rows = colorRows(this[STATE]());
+          return rows ? attributeOf(rows) : null;
+        },
+        set: inherited('instanceColor'),
+      },
+      morphTexture: {
+        get() {
+          const shown = this[TARGET]().shown?.morphTexture;
+          return shown !== undefined ? shown : hasMorphs(this[STATE]()) ? this[DRAWING]().morphs.texture : null;
+        },
+        set(texture: DataTexture | null) {
+          if (this[DRAWING]) this[DRAWING]().morphs.texture = texture;
+        },
+      },
+      frustumCulled: {
+        // Renderers read this of each mesh before they draw it, which is the last chance to chain its hooks.
+        get() {
+          if (!hasOurHooks(this)) this[DRAWING]?.().prepare();
+          return this[CULLS];
+        },
+        set(value) {
+          this[CULLS] = value;
+        },
+      },
+    };
+    for (const key in accessors) Object.defineProperty(prototype, key, { ...accessors[key], configurable: true });
     allowInSubclasses(prototype, ['capacity', 'maxCapacity', 'instanceCount']);
     for (const name of HOOKS) prototype[name] = createHook(name);
   }

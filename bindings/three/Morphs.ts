@@ -46,6 +46,11 @@ export function checkWeights(method: string, texture: DataTexture): number {
   return width;
 }
 
+export function hasMorphs(state: MeshState): boolean {
+  state.pool('morphTexture');
+  return state.rows.width(MYR_COLUMN_MORPH) > 0;
+}
+
 /** A mesh's morph weights, which are a column of its pool, behind the stock class's members. */
 export class Morphs {
   readonly #state: MeshState;
@@ -57,8 +62,8 @@ export class Morphs {
   }
 
   #width(method: string): number {
-    const engine = threeEngine();
-    return engine.c._myr_pool_column_width(this.#state.flushPool(method), MYR_COLUMN_MORPH);
+    this.#state.pool(method);
+    return this.#state.rows.width(MYR_COLUMN_MORPH);
   }
 
   /** The view of the column, unless that has since been dropped or given another width. */
@@ -79,7 +84,7 @@ export class Morphs {
   #use(method: string, width: number): void {
     const engine = threeEngine();
     if (width === this.#width(method)) return;
-    engine.check(method, engine.c._myr_pool_use_morphs(this.#state.flushPool(method), width));
+    engine.check(method, engine.c._myr_pool_use_morphs(this.#state.currentPool(method), width));
     this.#currentView(0);
   }
 
@@ -156,7 +161,7 @@ export class Morphs {
       sum += influences[i];
     }
     scratch.floats[0] = geometry.morphTargetsRelative ? 1 : 1 - sum;
-    const status = engine.c._myr_pool_set_morphs(state.flushPool(method), index, scratch.pointer, targets + 1);
+    const status = engine.c._myr_pool_set_morphs(state.currentPool(method), index, scratch.pointer, targets + 1);
     if (width !== this.#width(method)) this.#currentView(0);
     state.edited(method, status);
   }

@@ -2,14 +2,24 @@
 import type { MeshState } from '../mesh/MeshState.js';
 
 /** In the order in which fields of a subclass are taken over: the rows before their count. */
-const KEYS = ['instanceMatrix', 'instanceColor', 'morphTexture', 'count', 'boundingBox', 'boundingSphere'];
+const KEYS = [
+  'instanceMatrix',
+  'instanceColor',
+  'morphTexture',
+  'count',
+  'boundingBox',
+  'boundingSphere',
+  'frustumCulled',
+];
 
 const byPrototype = new WeakMap<object, PropertyDescriptorMap>();
 
 /** The accessors that the mesh inherits, which may be a subclass's. */
 function accessorsOf(mesh: object): PropertyDescriptorMap {
   const prototype = Object.getPrototypeOf(mesh);
-  const accessors = byPrototype.get(prototype) ?? {};
+  const known = byPrototype.get(prototype);
+  if (known) return known;
+  const accessors: PropertyDescriptorMap = {};
   byPrototype.set(prototype, accessors);
   for (const key of KEYS) {
     for (let holder = prototype; !accessors[key]; holder = Object.getPrototypeOf(holder)) {
@@ -40,8 +50,8 @@ function adoptFields({ owner, engine }: MeshState): void {
 
 /** Fields are defined after the constructor, and the first may use the mesh before the next exists. */
 export function watchFields(state: MeshState): void {
-  state.beforeUse = () => adoptFields(state);
-  state.beforeFrame = state.beforeUse;
+  state.beforeFrame = () => adoptFields(state);
+  state.beforeUse(state.beforeFrame);
 }
 
 /** Lets a subclass assign members that are read-only here and free on a stock mesh. The value is then its own. */

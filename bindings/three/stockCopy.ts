@@ -7,7 +7,6 @@ import { DrawList } from './drawing/DrawList.js';
 import { emptyLike, gatherRows, instancedAttributes } from './drawing/geometries.js';
 import { callersChildren } from './drawing/Parts.js';
 import { weightTexture } from './drawing/WeightTexture.js';
-import { threeEngine } from './engine.js';
 
 export interface StockCopy {
   count: number;
@@ -18,18 +17,17 @@ export interface StockCopy {
 }
 
 export function stockCopy(method: string, state: MeshState): StockCopy {
-  const engine = threeEngine();
-  const pool = state.readLinks(method);
+  state.readLinks(method);
   const list = DrawList.list(method, state.mesh);
   try {
     list.gather(method);
     const { count } = list;
     const attributeOf = (column: number) => {
-      const width = engine.c._myr_pool_column_width(pool, column);
+      const width = state.rows.width(column);
       return width ? new InstancedBufferAttribute(list.column(column, width).slice(0, count * width), width) : null;
     };
     let geometry = state.ownGeometry as BufferGeometry;
-    const indexed = state.chunked || count === engine.c._myr_pool_count(pool) ? [] : instancedAttributes(geometry);
+    const indexed = state.chunked || count === state.rows.count ? [] : instancedAttributes(geometry);
     // Not a clone, which for a BoxGeometry and its like would be saved as its parameters alone.
     if (state.attributes.size + indexed.length > 0) geometry = new BufferGeometry().copy(geometry);
     for (const [name, source] of indexed) {

@@ -28,7 +28,7 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
 
     override addEventListener(type: string, listener: (event: never) => void): void {
       super.addEventListener(type as never, listener as never);
-      if (type === 'resize' || type === 'defragment') this[STATE]().observe();
+      this[STATE]().listen(type);
     }
 
     override addInstances(data: InstanceData): Uint32Array {
@@ -60,12 +60,12 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
     }
 
     override clone(recursive?: boolean): this {
-      this[STATE]().flushPool('clone');
+      this[STATE]().currentPool('clone');
       return super.clone(recursive);
     }
 
     override dispose(): void {
-      this[STATE]().flushPool('dispose');
+      this[STATE]().currentPool('dispose');
       this[DRAWING]().dispose();
       super.dispose();
     }

@@ -22,8 +22,8 @@ myr_range *myr_js_ranges(void);
 /* The fields are read through the host's readField. */
 myr_status myr_js_add_batch(myr_pool *pool, uint32_t count, uint32_t fields, const char *group, myr_handle *handles);
 myr_status myr_js_update_batch(myr_pool *pool, uint32_t count, uint32_t fields, const myr_handle *handles);
-/* Moves are reported to the host's instanceMoved. */
-void myr_js_report_moves(myr_pool *pool);
+/* While wanted, moves are reported to the host's instanceMoved. */
+void myr_js_report_moves(myr_pool *pool, bool wanted);
 
 /* For the engine with a renderer. The answers go to the host's answer, with the ticket. */
 void myr_js_read_pixels(myr_renderer *renderer, void *ticket);

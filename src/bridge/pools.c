@@ -31,6 +31,6 @@ myr_status myr_js_update_batch(myr_pool *pool, uint32_t count, uint32_t fields, 
     return myr_pool_update_batch(pool, handles, &(myr_batch){count, fields, read_from_host, NULL});
 }
 
-void myr_js_report_moves(myr_pool *pool) {
-    myr_pool_on_move(pool, myr_host_instance_moved, NULL);
+void myr_js_report_moves(myr_pool *pool, bool wanted) {
+    myr_pool_on_move(pool, wanted ? myr_host_instance_moved : NULL, NULL);
 }

@@ -50,6 +50,7 @@ void myr_block_destroy(myr_block *block) {
 void myr_block_adopt(myr_block *block, const myr_layout *layout, const myr_storage *storage) {
     myr_storage old = block->storage;
     block->storage = *storage;
+    block->written = MYR_MIN(myr_block_written(block), storage->capacity);
     block->initialized = MYR_MIN(block->initialized, storage->capacity);
     block->exposed = false;
     MYR_EACH_COLUMN(column, layout->in_use) {
@@ -122,5 +123,6 @@ void myr_block_truncate(myr_block *block, const myr_layout *layout, uint32_t cou
         }
     }
     myr_tags_reset(&block->tags, count, block->count);
+    block->written = MYR_MAX(block->written, block->count);
     block->count = count;
 }

@@ -26,6 +26,7 @@ typedef struct myr_storage {
 typedef struct myr_block {
     myr_storage storage;
     uint32_t count, initialized, hole_count;
+    uint32_t written;       /* rows past this and `count` have their defaults, as far as the pool has been told */
     uint32_t holes_from;    /* no hole lies below */
     uint32_t removals;      /* counts up, so that a reader can tell that rows may have changed hands */
     bool exposed;           /* a caller holds a column, so every row must stay initialized */
@@ -110,6 +111,7 @@ static inline void myr_copy_row(float *to, const float *from, uint32_t width) {
     }
 }
 
+/* bindings/mesh/RowAccess.ts does the same for matrices and colours, without a call. */
 static inline void myr_block_write(myr_block *block, const myr_layout *layout, uint32_t column, uint32_t row,
                                    const float *value) {
     myr_copy_row(myr_block_row(block, layout, column, row), value, layout->widths[column]);
@@ -130,6 +132,11 @@ static inline void myr_block_make_hole(myr_block *block, uint32_t row) {
     block->hole_count++;
     block->removals++;
     block->holes_from = MYR_MIN(block->holes_from, row);
+}
+
+/* The end of the rows that may differ from the defaults. */
+static inline uint32_t myr_block_written(const myr_block *block) {
+    return block->exposed ? block->initialized : MYR_MAX(block->count, block->written);
 }
 
 /* Takes the lowest hole, or else the row at `count`. The caller writes every column. */

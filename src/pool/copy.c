@@ -15,10 +15,19 @@ static void keep_exposed_columns(myr_pool *old, myr_pool *fresh) {
     }
 }
 
+static void keep_attribute_table(myr_layout *old, myr_layout *fresh) {
+    myr_attribute_table *kept = old->attributes;
+    if (!kept) return;
+    if (fresh->attributes) *kept = *fresh->attributes;
+    old->attributes = fresh->attributes;
+    fresh->attributes = kept;
+}
+
 myr_status myr_pool_replace(myr_pool *pool, myr_pool *replacement, myr_status status) {
     if (status == MYR_OK) status = myr_handles_inherit(&replacement->handles, &pool->handles);
     if (status == MYR_OK) {
         keep_exposed_columns(pool, replacement);
+        keep_attribute_table(&pool->layout, &replacement->layout);
         myr_pool old = *pool;
         *pool = *replacement;
         pool->version = old.version + 1;
@@ -38,6 +47,7 @@ static myr_status copy_block(myr_pool *copy, const myr_pool *source, const myr_b
 
     block->count = original->count;
     block->initialized = original->initialized;
+    block->written = myr_block_written(original);
     block->hole_count = original->hole_count;
     myr_bitset_merge(&block->storage.holes, &original->storage.holes);
     MYR_EACH_COLUMN(column, copy->layout.in_use) {

@@ -42,7 +42,8 @@ myr_status myr_pool_create(const myr_pool_desc *desc, myr_pool **pool) {
         .growth_factor = desc->growth_factor,
         .defragment_threshold = desc->defragment_threshold,
     };
-    MYR_TRY(myr_layout_init(&settings.layout, desc->attributes, desc->attribute_count));
+    myr_attribute_table table;
+    MYR_TRY(myr_layout_init(&settings.layout, &table, desc->attributes, desc->attribute_count));
 
     myr_pool *created;
     MYR_TRY(myr_pool_create_like(&settings, &created));

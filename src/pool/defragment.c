@@ -28,6 +28,19 @@ static uint32_t fill_holes(myr_pool *pool, myr_block *block) {
     return moved;
 }
 
+void myr_pool_remove_and_fill(myr_pool *pool, myr_block *block, uint32_t row) {
+    uint32_t last = --block->count;
+    if (block->tags.first) myr_tags_reset(&block->tags, row, row + 1);
+    if (row != last) move_row(pool, block, last, block, row);
+    MYR_EACH_COLUMN(column, pool->layout.in_use)
+        myr_block_write(block, &pool->layout, column, last, myr_layout_initial(&pool->layout, column));
+    block->removals++;
+    block->group->live--;
+    pool->live--;
+    pool->version++;
+    if (row != last && pool->on_move) pool->on_move(pool->on_move_user, last, row);
+}
+
 static bool may_drop(const myr_pool *pool, const myr_block *block, uint32_t group_capacity) {
     uint32_t floor = block->group == pool->ungrouped ? pool->reserved : 0;
     return !pool->only_block && group_capacity - block->storage.capacity >= MYR_MAX(floor, block->group->live);

@@ -7,6 +7,10 @@
  * `next_to_compact`. Any of them may be gone afterwards. */
 void myr_pool_compact(myr_pool *pool, myr_block *block);
 
+/* Removes the instance of a block without holes, and moves the last one into its row: myr_pool_vacate and
+ * myr_pool_compact in one step. */
+void myr_pool_remove_and_fill(myr_pool *pool, myr_block *block, uint32_t row);
+
 static inline bool myr_pool_reaches_threshold(const myr_pool *pool, uint32_t unused, uint32_t total) {
     return unused && (double)unused / total >= pool->defragment_threshold;
 }

@@ -79,6 +79,7 @@ myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns colu
     myr_status status = add_columns(pool, added);
     if (status == MYR_OK && room > spare) status = grow_group(pool, group, room - spare, pool->growth_factor);
     if (status != MYR_OK) drop_columns(pool, added);
+    if (status == MYR_OK && added) pool->version++;
     return status;
 }
 

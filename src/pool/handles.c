@@ -57,7 +57,7 @@ myr_status myr_handles_copy(myr_handle_table *table, const myr_handle_table *sou
 }
 
 void myr_handles_retire_all(myr_handle_table *table) {
-    for (uint32_t number = 0; number < table->size; number++) {
+    for (uint32_t number = 0; table->free_count < table->size; number++) {
         if (myr_entry_state_of(myr_handles_entry(table, number)) != MYR_ENTRY_FREE) myr_handles_retire(table, number);
     }
 }

@@ -78,7 +78,9 @@ static myr_status prepare_write_at(myr_pool *pool, uint32_t index, uint32_t colu
     if (myr_block_is_hole(pool->only_block, index)) return myr_fail(MYR_ERROR_HOLE, "index", index);
     if (column != MYR_COLUMN_MATRIX) MYR_TRY(myr_pool_check_write(pool, column, value));
     bool ready = index < pool->only_block->initialized && myr_layout_uses(&pool->layout, column);
-    return ready ? MYR_OK : ensure_rows(pool, index + 1, MYR_COLUMN_BIT(column));
+    if (!ready) MYR_TRY(ensure_rows(pool, index + 1, MYR_COLUMN_BIT(column)));
+    pool->only_block->written = MYR_MAX(pool->only_block->written, index + 1);
+    return MYR_OK;
 }
 
 myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, const float *value) {
@@ -106,6 +108,7 @@ myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint3
     if (!myr_layout_uses(&pool->layout, column) || first >= block->initialized) return MYR_OK;
     uint32_t end = first + MYR_MIN(count, block->initialized - first);
     myr_block_mark_range(block, column, first, end);
+    block->written = MYR_MAX(block->written, end);
     /* A loop over all rows writes the holes too, which must stay unseen. */
     if (column == MYR_COLUMN_MATRIX) {
         MYR_EACH_ROW(row, &block->storage.holes, first, end) myr_block_wipe(block, row);
@@ -120,13 +123,6 @@ myr_status myr_pool_renew_column(myr_pool *pool, uint32_t column) {
     if (!renewed) return MYR_ERROR_OUT_OF_MEMORY;
     myr_release(*values);
     *values = renewed;
+    pool->version++;
     return MYR_OK;
-}
-
-uint32_t myr_pool_writable_matrices(const myr_pool *pool, uint32_t index, float **column) {
-    const myr_block *block = pool->only_block;
-    *column = block->storage.columns[MYR_COLUMN_MATRIX];
-    if (!block->hole_count) return block->initialized;
-    uint32_t hole = myr_bitset_next(&block->storage.holes, index);
-    return MYR_MIN(hole, block->initialized);
 }

@@ -9,6 +9,3 @@ static inline myr_status myr_pool_check_indexed(const myr_pool *pool) {
 
 /* Moves a column that is in use to new memory, so that the old, if retained, is no longer the pool's. */
 myr_status myr_pool_renew_column(myr_pool *pool, uint32_t column);
-
-/* The end of the rows from `index` on whose matrices may be written in `column`, with myr_pool_touch to follow. */
-uint32_t myr_pool_writable_matrices(const myr_pool *pool, uint32_t index, float **column);

@@ -1,6 +1,7 @@
 #include "pool/instances.h"
 
 #include "kernels/check.h"
+#include "kernels/simd.h"
 #include "pool/defragment.h"
 #include "pool/growth.h"
 
@@ -12,6 +13,16 @@ static inline myr_status check_value(const myr_pool *pool, uint32_t column, cons
     return myr_check_floats(myr_layout_name(&pool->layout, column), value, width);
 }
 
+/* These two are for the commonest column, whose width the compiler then knows. */
+static inline bool is_finite_matrix(const float *matrix) {
+    return i32x4_bits(myr_matrix_poison(matrix) == 0) == 0xF;
+}
+
+static inline void write_matrix(myr_block *block, uint32_t row, const float *matrix) {
+    myr_copy_row(myr_block_matrix(block, row), matrix, MYR_MATRIX_FLOATS);
+    myr_block_mark(block, MYR_COLUMN_MATRIX, row);
+}
+
 myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *value) {
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
     return check_value(pool, column, value);
@@ -19,7 +30,7 @@ myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *va
 
 myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle) {
     const myr_layout *layout = &pool->layout;
-    if (matrix) MYR_TRY(check_value(pool, MYR_COLUMN_MATRIX, matrix));
+    if (matrix && !is_finite_matrix(matrix)) MYR_TRY(check_value(pool, MYR_COLUMN_MATRIX, matrix));
     if (color) MYR_TRY(check_value(pool, MYR_COLUMN_COLOR, color));
     myr_columns colors = color ? MYR_COLUMN_BIT(MYR_COLUMN_COLOR) : 0;
     MYR_TRY(myr_pool_prepare_add(pool, pool->ungrouped, colors, 1));
@@ -30,8 +41,7 @@ myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color,
     uint32_t row = myr_block_claim(block);
     *handle = myr_handles_issue(&pool->handles, block, row);
     myr_block_set_handle(block, row, *handle);
-    myr_block_write(block, layout, MYR_COLUMN_MATRIX, row,
-                    matrix ? matrix : myr_layout_initial(layout, MYR_COLUMN_MATRIX));
+    write_matrix(block, row, matrix ? matrix : myr_layout_initial(layout, MYR_COLUMN_MATRIX));
     if (color) myr_block_write(block, layout, MYR_COLUMN_COLOR, row, color);
     myr_columns written = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX) | MYR_COLUMN_BIT(MYR_COLUMN_HANDLE) | colors;
     MYR_EACH_COLUMN(column, layout->in_use & ~written)
@@ -43,7 +53,14 @@ myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color,
 myr_status myr_pool_remove(myr_pool *pool, myr_handle handle) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
-    myr_block *block = myr_pool_vacate(pool, entry);
+    myr_block *block = pool->only_block;
+    if (block && !block->hole_count && myr_pool_reaches_threshold(pool, 1, block->count)) {
+        uint32_t row = myr_entry_row(entry);
+        myr_handles_retire(&pool->handles, handle);
+        myr_pool_remove_and_fill(pool, block, row);
+        return MYR_OK;
+    }
+    block = myr_pool_vacate(pool, entry);
     myr_handles_retire(&pool->handles, handle);
     if (pool->only_block && !myr_pool_reaches_threshold(pool, block->hole_count, block->count)) return MYR_OK;
     block->next_to_compact = NULL;
@@ -73,9 +90,13 @@ myr_status myr_pool_get(const myr_pool *pool, myr_handle handle, uint32_t column
 myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, const float *value) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
-    MYR_TRY(myr_pool_check_write(pool, column, value));
-    MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
-    myr_block_write(entry->block, &pool->layout, column, myr_entry_row(entry), value);
+    if (column == MYR_COLUMN_MATRIX && is_finite_matrix(value)) {
+        write_matrix(entry->block, myr_entry_row(entry), value);
+    } else {
+        MYR_TRY(myr_pool_check_write(pool, column, value));
+        MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
+        myr_block_write(entry->block, &pool->layout, column, myr_entry_row(entry), value);
+    }
     pool->version++;
     return MYR_OK;
 }

@@ -12,16 +12,18 @@ static bool is_usable_name(const myr_layout *layout, const char *name) {
         if (!strcmp(name, taken[i])) return false;
     }
     for (uint32_t i = 0; i < layout->attribute_count; i++) {
-        if (!strcmp(name, layout->names[i])) return false;
+        if (!strcmp(name, layout->attributes->names[i])) return false;
     }
     return true;
 }
 
-myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attributes, uint32_t count) {
+myr_status myr_layout_init(myr_layout *layout, myr_attribute_table *table, const myr_attribute_desc *attributes,
+                           uint32_t count) {
     if (count > MYR_MAX_ATTRIBUTES) {
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of attributes (at most 16)", count);
     }
-    *layout = (myr_layout){0};
+    *layout = (myr_layout){.attributes = table};
+    if (count) memset(table, 0, sizeof *table);
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         const myr_column *row = myr_column_row(column);
         layout->widths[column] = row->width;
@@ -36,8 +38,8 @@ myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attribu
             return myr_fail(MYR_ERROR_OUT_OF_RANGE, "attribute size (1 to 4)", attribute->size);
         }
         MYR_TRY(myr_check_floats("default value", attribute->initial, attribute->size));
-        memcpy(layout->names[i], attribute->name, strlen(attribute->name) + 1);
-        memcpy(layout->attribute_initials[i], attribute->initial, attribute->size * sizeof(float));
+        memcpy(table->names[i], attribute->name, strlen(attribute->name) + 1);
+        memcpy(table->initials[i], attribute->initial, attribute->size * sizeof(float));
         layout->widths[column] = attribute->size;
         layout->in_use |= MYR_COLUMN_BIT(column);
         layout->attribute_count++;
@@ -46,6 +48,6 @@ myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attribu
 }
 
 const char *myr_layout_name(const myr_layout *layout, uint32_t column) {
-    return myr_column_is_attribute(column) ? layout->names[column - MYR_COLUMN_ATTRIBUTE]
+    return myr_column_is_attribute(column) ? layout->attributes->names[column - MYR_COLUMN_ATTRIBUTE]
                                            : myr_column_row(column)->name;
 }

@@ -4,16 +4,23 @@
 #include "base/status.h"
 #include "pool/columns.h"
 
+/* It is large, and most pools need none. Errors point to its names, so it lasts as long as its pool. */
+typedef struct myr_attribute_table {
+    float initials[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_FLOATS];
+    char names[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_NAME + 1];
+} myr_attribute_table;
+
 typedef struct myr_layout {
     myr_columns in_use;
     myr_columns uploaded; /* those with MYR_COLUMN_UPLOADED, in use or not */
     uint32_t attribute_count;
     uint32_t widths[MYR_COLUMN_COUNT]; /* in four-byte words; 0 for a column that the pool does not have */
-    float attribute_initials[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_FLOATS];
-    char names[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_NAME + 1];
+    myr_attribute_table *attributes;   /* may be NULL without attributes */
 } myr_layout;
 
-myr_status myr_layout_init(myr_layout *layout, const myr_attribute_desc *attributes, uint32_t count);
+/* Fills `table` too, which the layout then points to. */
+myr_status myr_layout_init(myr_layout *layout, myr_attribute_table *table, const myr_attribute_desc *attributes,
+                           uint32_t count);
 /* What an error calls one value of the column. */
 const char *myr_layout_name(const myr_layout *layout, uint32_t column);
 
@@ -31,6 +38,6 @@ static inline myr_status myr_layout_check_column(const myr_layout *layout, uint3
 }
 
 static inline const float *myr_layout_initial(const myr_layout *layout, uint32_t column) {
-    return myr_column_is_attribute(column) ? layout->attribute_initials[column - MYR_COLUMN_ATTRIBUTE]
+    return myr_column_is_attribute(column) ? layout->attributes->initials[column - MYR_COLUMN_ATTRIBUTE]
                                            : myr_column_row(column)->initial;
 }

@@ -11,8 +11,11 @@ myr_status myr_pool_create_like(const myr_pool *model, myr_pool **pool) {
         .defragment_threshold = model->defragment_threshold,
         .layout = model->layout,
     };
-    if (!created->ungrouped) {
-        myr_release(created);
+    myr_layout *layout = &created->layout;
+    layout->attributes =
+        layout->attribute_count ? myr_duplicate(layout->attributes, 1, sizeof *layout->attributes) : NULL;
+    if (!created->ungrouped || (layout->attribute_count && !layout->attributes)) {
+        myr_pool_destroy(created);
         return MYR_ERROR_OUT_OF_MEMORY;
     }
     *pool = created;
@@ -25,6 +28,7 @@ void myr_pool_destroy(myr_pool *pool) {
     myr_groups_destroy(&pool->groups);
     myr_handles_destroy(&pool->handles);
     myr_release(pool->ungrouped);
+    myr_release(pool->layout.attributes);
     myr_release(pool);
 }
 
@@ -105,10 +109,6 @@ uint32_t myr_pool_longest_block(const myr_pool *pool) {
     uint32_t longest = 0;
     MYR_EACH_BLOCK(block, pool) longest = MYR_MAX(longest, block->count);
     return longest;
-}
-
-uint32_t myr_pool_version(const myr_pool *pool) {
-    return pool->version;
 }
 
 uint32_t myr_pool_column_width(const myr_pool *pool, uint32_t column) {

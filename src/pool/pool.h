@@ -11,7 +11,7 @@ struct myr_pool {
     myr_group *ungrouped;
     myr_list blocks;
     uint32_t live, capacity, block_count;
-    uint32_t version; /* moves with every change */
+    uint32_t version; /* moves with every change, also of where a column lies */
     uint32_t max_capacity;
     uint32_t block_limit;
     uint32_t reserved; /* capacity that merging chunks leaves to the ungrouped instances */
@@ -37,11 +37,13 @@ myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacit
 void myr_pool_drop_block(myr_pool *pool, myr_block *block);
 void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *storage);
 
+/* myr_pool_clear, for a caller who has written to no column without myr_pool_touch. Its time goes by the instances. */
+void myr_pool_clear_touched(myr_pool *pool);
+
 /* The blocks that have rows to draw, one after another: pass NULL for the first. Ends with NULL. */
 myr_block *myr_pool_next_drawn_block(const myr_pool *pool, const myr_block *block);
 /* The most rows that one block draws. */
 uint32_t myr_pool_longest_block(const myr_pool *pool);
-uint32_t myr_pool_version(const myr_pool *pool);
 /* 0 for a column that is not in use. */
 uint32_t myr_pool_column_width(const myr_pool *pool, uint32_t column);
 

@@ -75,7 +75,7 @@ static myr_status match_attributes(reader *in, const myr_layout *layout, uint32_
         const char *name;
         MYR_TRY(take_named(in, &width, &name));
         if (!name || strlen(name) > MYR_MAX_ATTRIBUTE_NAME) return damaged("name of attribute number", i);
-        while (found < count && strcmp(layout->names[found], name) != 0) found++;
+        while (found < count && strcmp(layout->attributes->names[found], name) != 0) found++;
         columns[i] = MYR_COLUMN_ATTRIBUTE + found;
         if (found == count || layout->widths[columns[i]] != width || matched & MYR_COLUMN_BIT(found)) {
             memcpy(unmatched + strlen("size of attribute "), name, strlen(name) + 1);

@@ -55,7 +55,7 @@ static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     MYR_EACH_COLUMN(column, layout->in_use) header.optional_columns |= myr_column_row(column)->snapshot_bit;
     out->size = sizeof header;
     for (uint32_t i = 0; i < layout->attribute_count; i++)
-        put_named(out, layout->widths[MYR_COLUMN_ATTRIBUTE + i], layout->names[i]);
+        put_named(out, layout->widths[MYR_COLUMN_ATTRIBUTE + i], layout->attributes->names[i]);
     header.run_count = put_runs(out, pool);
     put_column(out, pool, MYR_COLUMN_HANDLE);
     MYR_EACH_COLUMN(column, layout->in_use & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);

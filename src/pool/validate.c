@@ -32,6 +32,7 @@ static const char *validate_rows(const myr_pool *pool, const myr_block *block, u
 static const char *validate_block(const myr_pool *pool, const myr_block *block, uint32_t *named) {
     const myr_storage *storage = &block->storage;
     REQUIRE(block->count <= block->initialized && block->initialized <= storage->capacity);
+    REQUIRE(block->written <= block->initialized);
     REQUIRE(storage->capacity <= pool->block_limit);
     REQUIRE(!block->exposed || (block->initialized == storage->capacity && !block->holes_to_wipe));
     REQUIRE(!block->awaits_compaction);

@@ -104,7 +104,7 @@ static bool matches(const myr_program *program, const myr_layout *layout, uint32
     if (program->variant != variant || program->attribute_count != (layout ? layout->attribute_count : 0)) return false;
     for (uint32_t i = 0; i < program->attribute_count; i++) {
         if (program->attribute_widths[i] != layout->widths[MYR_COLUMN_ATTRIBUTE + i]) return false;
-        if (strcmp(program->attribute_names[i], layout->names[i]) != 0) return false;
+        if (strcmp(program->attribute_names[i], layout->attributes->names[i]) != 0) return false;
     }
     return true;
 }
@@ -131,10 +131,10 @@ myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const char *shader,
     program->variant = variant;
     program->part_names = part_names[program->language];
     program->first_snippet_line = 1;
-    if (layout) {
+    if (layout && layout->attribute_count) {
         program->attribute_count = layout->attribute_count;
         memcpy(program->attribute_widths, layout->widths + MYR_COLUMN_ATTRIBUTE, sizeof program->attribute_widths);
-        memcpy(program->attribute_names, layout->names, sizeof program->attribute_names);
+        memcpy(program->attribute_names, layout->attributes->names, sizeof program->attribute_names);
     }
     myr_text source = {0};
     assemble(&source, program, shader, material->snippets[program->language]);

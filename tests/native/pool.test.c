@@ -140,18 +140,3 @@ TEST(the_drawn_blocks_are_those_with_rows) {
     CHECK(blocks == 3 && rows == 60 && myr_pool_longest_block(pool) == 32);
     myr_pool_destroy(pool);
 }
-
-TEST(matrices_may_be_written_directly_up_to_the_next_hole) {
-    myr_pool *pool = create_pool(0, 1);
-    myr_handle *handles = add_line(pool, 20, NULL);
-    uint32_t version = myr_pool_version(pool);
-    float *matrices;
-    CHECK_EQUAL(myr_pool_writable_matrices(pool, 3, &matrices), 20);
-    CHECK_EQUAL(matrices[5 * 16 + 12], 5);
-    CHECK_OK(myr_pool_remove(pool, handles[10]));
-    CHECK(myr_pool_version(pool) != version);
-    CHECK_EQUAL(myr_pool_writable_matrices(pool, 3, &matrices), 10);
-    CHECK_EQUAL(myr_pool_writable_matrices(pool, 11, &matrices), 20);
-    myr_pool_destroy(pool);
-    free(handles);
-}

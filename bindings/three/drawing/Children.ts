@@ -4,8 +4,9 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import type { Adapter, Draw } from './adapter.js';
-import type { Present } from './DrawTarget.js';
+import type { DrawSource } from './DrawTarget.js';
 import { FallbackMesh } from './FallbackMesh.js';
+import { TARGET } from './hooks.js';
 import { usesNodes } from './nodesHandler.js';
 import { type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
 import { formatOf, isBlended, levelGeometries, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
@@ -23,6 +24,10 @@ function layersFor(camera: Camera, cameras: Camera[], ofOwner: Layers): Layers {
   return Object.assign(Object.create(ofOwner), { test: (layers: Layers) => !isOther(layers) && ofOwner.test(layers) });
 }
 
+interface ChildSource extends DrawSource {
+  updateChildren(camera: Camera): void;
+}
+
 /** Shares a mesh's instances out among itself and its children, before each render. */
 export class Children {
   /** A renderer has failed its adapter's check. */
@@ -32,26 +37,26 @@ export class Children {
   sortsByCamera = false;
   readonly #state: MeshState;
   readonly #parent: Object3D;
-  readonly #present: Present;
-  readonly #update: (camera: Camera) => void;
+  readonly #source: ChildSource;
   #holder: Parts | undefined;
   /** Whether WebGLRenderer drew last, and whether it has ever drawn with a node material in place of the mesh's. */
   #onGl = false;
   #overriddenByNodes = false;
   /** Spare ones too: WebGPURenderer drops a pipeline with its last user. */
   readonly #meshes: PartMesh[] = [];
+  /** Those of them that have a part, and the source's stillness when they got it. */
+  #shown: PartMesh[] = [];
+  #chosenAt = 0;
   /** Whether the children draw the part that is usually the mesh's own. */
   #drawAll = false;
   #blocks: number[] = [];
   #blocksVersion: number | undefined;
   #blocksChanged = false;
 
-  /** A renderer calls `update` before it looks at the children. */
-  constructor(state: MeshState, parent: Object3D, present: Present, update: (camera: Camera) => void) {
+  constructor(state: MeshState, parent: Object3D, source: ChildSource) {
     this.#state = state;
     this.#parent = parent;
-    this.#present = present;
-    this.#update = update;
+    this.#source = source;
   }
 
   /** Whether the renderer in use cannot be given other attributes in a hook. */
@@ -71,7 +76,7 @@ export class Children {
     const { chunked, levels } = this.#state;
     this.sortsByCamera &&= plan.listed;
     if (chunked || levels.length > 0 || plan.pieces > 1 || this.sortsByCamera || (this.fallsBack && !plan.stock)) {
-      this.#holder ??= new Parts(this.#update);
+      this.#holder ??= new Parts((camera) => this.#source.updateChildren(camera));
       this.#holder.keepLastIn(this.#parent);
     } else {
       this.remove();
@@ -99,9 +104,9 @@ export class Children {
   /** The addresses of the blocks that are drawn. */
   blocks(): readonly number[] {
     const { c } = threeEngine();
-    const pool = this.#state.flushPool(METHOD);
-    if (this.#blocksVersion === c._myr_pool_version(pool)) return this.#blocks;
-    this.#blocksVersion = c._myr_pool_version(pool);
+    const pool = this.#state.currentPool(METHOD);
+    if (this.#blocksVersion === this.#state.rows.version) return this.#blocks;
+    this.#blocksVersion = this.#state.rows.version;
     this.#blocksChanged = true;
     this.#blocks = [];
     for (let block = c._myr_pool_next_drawn_block(pool, 0); block; block = c._myr_pool_next_drawn_block(pool, block))
@@ -132,23 +137,37 @@ export class Children {
     this.fallback?.dispose();
     this.fallback = undefined;
     this.#start(geometries);
+    const { stillness } = this.#source;
+    if (stillness === 0 || stillness !== this.#chosenAt) this.#choose(plan, camera, geometries.length);
+    this.#chosenAt = stillness;
+    const shown = this.#shown;
+    const isAssigned = state.chunked && state.bounds.putAssignedSphere(METHOD) !== 0;
+    for (let i = 0; i < shown.length; i++) {
+      const mesh = shown[i];
+      const { level, block, camera: ofPart } = mesh.part;
+      mesh.follow(owner, withSphereOf(geometries[level], geometries[0]));
+      if (ofPart) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], owner.layers);
+      this.#putSphere(mesh.boundingSphere as Sphere, block === undefined ? 0 : this.#blocks[block], isAssigned);
+    }
+    this.#holder?.showForThisTask(shown);
+  }
+
+  /** Gives each part a child. */
+  #choose(plan: Plan, camera: Camera, levels: number): void {
+    const owner = this.#state.owner as Owner;
     const ordered = plan.listed && isBlended(owner.material);
     const cameras = (ordered && this.sortsByCamera && camerasOf(camera)) || [];
     // The mesh was made before its children, so it would be drawn before the farther levels.
-    this.#drawAll = state.chunked || (ordered && geometries.length > 1) || cameras.length > 0;
-    const parts = this.#parts(plan, geometries.length);
+    this.#drawAll = this.#state.chunked || (ordered && levels > 1) || cameras.length > 0;
+    const parts = this.#parts(plan, levels);
     const all =
       cameras.length > 0 ? cameras.flatMap((each) => parts.map((part) => ({ ...part, camera: each }))) : parts;
-    this.#show(
-      all.map((part: Part, i) => {
-        this.#meshes[i] ??= new PartMesh(owner, this.#present);
-        const mesh = Object.assign(this.#meshes[i], { part });
-        mesh.follow(owner, withSphereOf(geometries[part.level], geometries[0]));
-        if (part.camera) mesh.layers = layersFor(part.camera, cameras, owner.layers);
-        this.#putSphere(mesh.boundingSphere as Sphere, part.block === undefined ? 0 : this.#blocks[part.block]);
-        return mesh;
-      }),
-    );
+    this.#shown = all.map((part, i) => {
+      this.#meshes[i] ??= new PartMesh(owner, this.#source);
+      this.#meshes[i].part = part;
+      this.#meshes[i][TARGET]().forgetDraw();
+      return this.#meshes[i];
+    });
   }
 
   #showFallback(plan: Plan, beforeDraw: () => void): void {
@@ -158,8 +177,8 @@ export class Children {
     this.fallback ??= new FallbackMesh(state, beforeDraw);
     for (const view of state.views) view.flush(METHOD, 'draw');
     const mesh = this.fallback.update(formatOf(state, plan, geometry, true));
-    this.#putSphere(mesh.boundingSphere as Sphere, 0);
-    this.#show([mesh]);
+    this.#putSphere(mesh.boundingSphere as Sphere, 0, state.bounds.putAssignedSphere(METHOD) !== 0);
+    this.#holder?.showForThisTask([mesh]);
   }
 
   #start(geometries: BufferGeometry[]): void {
@@ -168,12 +187,8 @@ export class Children {
     state.syncShape(METHOD, 'bounds', 'sphere');
   }
 
-  #show(meshes: PartMesh[]): void {
-    this.#holder?.showForThisTask(meshes);
-  }
-
-  /** What a renderer culls and sorts the block's instances by, or with 0 all. */
-  #putSphere(sphere: Sphere, block: number): void {
+  /** What a renderer culls and sorts the block's instances by, or with 0 all. An assigned sphere is in the scratch space. */
+  #putSphere(sphere: Sphere, block: number, isAssigned: boolean): void {
     const state = this.#state;
     const engine = threeEngine();
     const { doubles, pointer } = engine.scratch;
@@ -181,8 +196,7 @@ export class Children {
       sphere.copy(state.bounds.sphere.get(METHOD) as Sphere);
       return;
     }
-    if (!state.bounds.putAssignedSphere(METHOD))
-      engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh, block, pointer));
+    if (!isAssigned) engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh, block, pointer));
     sphere.center.fromArray(doubles, myr_sphere.center / 8);
     sphere.radius = doubles[myr_sphere.radius / 8];
   }
@@ -197,6 +211,8 @@ export class Children {
     this.fallback?.dispose();
     this.fallback = undefined;
     this.#drawAll = false;
+    this.#shown = [];
+    this.#chosenAt = 0;
     if (this.#holder) this.#holder.children = [];
   }
 }

@@ -16,6 +16,11 @@ export class DrawStack<Entry extends Change = Change> {
   isListed = false;
   /** Only the last is applied. An undefined one leaves the object as it is, for the caller's own hook. */
   readonly #entries: (Entry | undefined)[] = [];
+  readonly #target: { isBeingDrawn: boolean };
+
+  constructor(target: { isBeingDrawn: boolean }) {
+    this.#target = target;
+  }
 
   get depth(): number {
     return this.#entries.length;
@@ -29,7 +34,7 @@ export class DrawStack<Entry extends Change = Change> {
     this.top?.undo();
     this.#entries.push(entry);
     if (!this.isListed && used.push(this) === 1) queueMicrotask(cleanUp);
-    this.isListed = true;
+    this.isListed = this.#target.isBeingDrawn = true;
     entry?.apply();
   }
 
@@ -37,6 +42,7 @@ export class DrawStack<Entry extends Change = Change> {
     if (this.depth <= depth) return;
     this.top?.undo();
     while (this.depth > depth) this.#entries.pop();
+    this.#target.isBeingDrawn = depth > 0;
     this.top?.apply();
   }
 }

@@ -1,26 +1,29 @@
 import type { BufferGeometry, Camera, Mesh, Object3D } from 'three';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
-import { threeEngine } from '../engine.js';
 import { Morphs } from '../Morphs.js';
 import type { Adapter, Draw, Shown } from './adapter.js';
 import { Children } from './Children.js';
-import { DrawTarget, type Presentation } from './DrawTarget.js';
+import { type DrawSource, DrawTarget, type Presentation } from './DrawTarget.js';
 import { morphTargetCount } from './geometries.js';
 import { chainHooks, hasOurHooks } from './hooks.js';
+import { usesNodes } from './nodesHandler.js';
 import { OwnAttributes } from './OwnAttributes.js';
 import { Presenter } from './Presenter.js';
-import { bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import { type Bundle, bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isCrowded } from './WebGPUAdapter.js';
+
+let lastPreparation = 0;
 
 /**
  * Gets a mesh ready for each stage of a frame: the update of the scene, the renderer's walk of it, and each draw.
  *
  * A mesh that needs nothing but its own attributes is drawn as a stock one, with or without our hooks. Otherwise the
- * hooks give it, for the length of each draw, the attributes of a list of instances.
+ * hooks give it, for the length of each draw, the attributes of a list of instances. While a mesh without lists stays
+ * as it was prepared, every stage returns at once.
  */
-export class Drawing {
+export class Drawing implements DrawSource {
   readonly morphs: Morphs;
   /** The mesh itself, unless it is chunked. */
   readonly target: DrawTarget | undefined;
@@ -33,16 +36,22 @@ export class Drawing {
   #wasListed = false;
   /** The state of the mesh when its `BundleGroup` was last told to record its draws again. */
   #recorded = '';
+  /** What the last `prepare` found, and a number for it. That is 0 if each frame has to look again. */
+  #preparation = 0;
+  #version = 0;
+  #revision = 0;
+  #usedNodes = false;
+  #listener: DisposeListener | undefined;
+  #preparedPlan: Plan | undefined;
 
   /** Children that are needed go under `parent`. */
   constructor(state: MeshState, parent: Object3D, stockCapacity?: number) {
-    const present = this.#present.bind(this);
     this.morphs = new Morphs(state);
-    this.target = state.chunked ? undefined : new DrawTarget(parent as Mesh, present);
+    this.target = state.chunked ? undefined : new DrawTarget(parent as Mesh, this);
     this.#state = state;
     this.#stockCapacity = stockCapacity;
     this.#own = new OwnAttributes(state);
-    this.#children = new Children(state, parent, present, (camera) => this.#updateChildren(camera));
+    this.#children = new Children(state, parent, this);
     this.#presenter = new Presenter(state, this.#own, this.#children);
   }
 
@@ -50,19 +59,31 @@ export class Drawing {
     return this.#state.owner as Owner;
   }
 
+  get stillness(): number {
+    const state = this.#state;
+    if (this.#preparation === 0 || state.revision !== this.#revision || state.rows.version !== this.#version) return 0;
+    const { geometry, material, perObjectFrustumCulled, sortObjects } = state.owner as Owner;
+    if (perObjectFrustumCulled || sortObjects || usesNodes(material) !== this.#usedNodes) return 0;
+    return geometry?.boundingSphere && morphTargetCount(geometry) === 0 ? this.#preparation : 0;
+  }
+
   #plan(): Plan {
-    return planOf(this.#state, !this.#children.fallsBack);
+    return (this.stillness !== 0 && this.#preparedPlan) || planOf(this.#state, !this.#children.fallsBack);
   }
 
   /** The scene is being updated, so a frame may follow. */
   startFrame(): void {
-    this.#presenter.lists.frame++;
-    for (const view of this.#state.views) view.announcement.expectFrame();
-    this.prepare();
+    if (this.target?.isStill) return;
+    this.#presenter.startFrame();
+    const { views } = this.#state;
+    for (let i = 0; i < views.length; i++) views[i].announcement.expectFrame();
+    if (this.#listener || this.stillness === 0) this.prepare();
+    else if (!this.target) this.placeChildren();
   }
 
   /** WebGLRenderer asks about its listener just before it uploads the mesh's attributes. */
   prepareForGl(listener: DisposeListener): void {
+    if (listener === this.#listener && this.target?.isStill) return;
     if (this.#state.deleted || this.target?.isBeingDrawn) return;
     const owner = this.#owner as Owner & Shown;
     this.#boundGeometry();
@@ -79,24 +100,38 @@ export class Drawing {
     state.beforeFrame = undefined;
     beforeFrame?.();
     this.morphs.noticeUpdate();
+    this.#preparation = 0;
     const plan = this.#plan();
-    if (plan.listed !== this.#wasListed) this.#presenter.lists.clear();
+    if (plan.listed !== this.#wasListed) this.#presenter.clear();
     this.#wasListed = plan.listed;
     this.#own.prepare(plan, listener);
     this.#children.place(plan);
     if (this.target && !hasOurHooks(this.#owner) && (this.#needsHooks(plan) || !this.#isUsedAsStock(plan)))
       chainHooks(this.#owner);
-    if (this.#own.usedByWebGPU) this.#keepBundleCurrent(plan);
+    const bundle = this.#own.usedByWebGPU ? bundleOf(this.#owner) : undefined;
+    if (bundle) this.#keepBundleCurrent(bundle, plan);
+    this.#listener = listener;
+    if (!bundle && this.#canBeStill(plan)) this.#notePreparation(plan);
+  }
+
+  /** Assigned attributes and textures change without telling the mesh, and a list depends on the camera. */
+  #canBeStill({ pieces, morphWidth }: Plan): boolean {
+    const { linked, levels } = this.#state;
+    const isPlain = !linked && levels.length === 0 && pieces === 1 && morphWidth === 0 && !this.#wasListed;
+    return isPlain && !this.#children.fallsBack && (!this.target || hasOurHooks(this.#owner));
+  }
+
+  #notePreparation(plan: Plan): void {
+    this.#preparation = ++lastPreparation;
+    this.#preparedPlan = plan;
+    this.#version = this.#state.rows.version;
+    this.#revision = this.#state.revision;
+    this.#usedNodes = usesNodes(this.#owner.material);
   }
 
   /** Adds or removes the child that holds the others. */
   placeChildren(): void {
     if (!this.#state.deleted && this.#state.ownGeometry) this.#children.place(this.#plan());
-  }
-
-  /** A renderer is about to cull the mesh, maybe in a scene that is never updated. */
-  prepareHooks(): void {
-    if (!hasOurHooks(this.#owner)) this.prepare();
   }
 
   /** Such a mesh keeps the caller's hooks as they are. Any other may be edited or grown in them, and must show that. */
@@ -111,14 +146,11 @@ export class Drawing {
   }
 
   /** A bundle that is not static follows stock attributes by itself, but no count, and nothing that a hook shows. */
-  #keepBundleCurrent(plan: Plan): void {
-    const bundle = bundleOf(this.#owner);
-    if (!bundle || bundle.static) return;
-    const { c } = threeEngine();
-    const pool = this.#state.pool(METHOD);
-    for (const view of this.#state.views) view.flush(METHOD, 'bounds');
-    const contents = this.#needsHooks(plan) ? c._myr_pool_version(pool) : 0;
-    const recorded = `${c._myr_pool_count(pool)} ${plan.capacity} ${plan.colored} ${contents}`;
+  #keepBundleCurrent(bundle: Bundle, plan: Plan): void {
+    if (bundle.static) return;
+    const { rows, views } = this.#state;
+    for (const view of views) view.flush(METHOD, 'bounds');
+    const recorded = `${rows.count} ${plan.capacity} ${plan.colored} ${this.#needsHooks(plan) && rows.version}`;
     if (recorded !== this.#recorded) bundle.needsUpdate = true;
     this.#recorded = recorded;
   }
@@ -129,7 +161,8 @@ export class Drawing {
     if (geometry?.boundingSphere === null) geometry.computeBoundingSphere();
   }
 
-  #updateChildren(camera: Camera): void {
+  /** A renderer is about to look at the children. */
+  updateChildren(camera: Camera): void {
     const presenter = this.#presenter;
     presenter.viewers.note(camera);
     this.#boundGeometry();
@@ -138,7 +171,7 @@ export class Drawing {
     if (this.#children.takeBlocksChanged()) presenter.lists.dropStaleMirrors();
   }
 
-  #present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation {
+  present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation {
     const state = this.#state;
     const own = this.#own;
     if (adapter.isWebGPU) own.drawnByGpu();
@@ -146,15 +179,19 @@ export class Drawing {
     this.#boundGeometry();
     this.morphs.prepare(METHOD, draw.geometry, adapter.isWebGPU);
     this.#children.noteDraw(adapter, draw);
+    if (this.#children.fallsBack) this.#preparation = 0;
     const plan = this.#plan();
     for (const view of state.views) view.flush(METHOD, 'draw');
     if (adapter.isWebGPU) own.prepare(plan);
-    return this.#presenter.present(target, adapter, draw, plan);
+    const presentation = this.#presenter.present(target, adapter, draw, plan);
+    if (this.#children.fallsBack) this.#preparation = 0;
+    return presentation;
   }
 
   dispose(): void {
+    this.#preparation = 0;
     this.#children.dispose();
-    this.#presenter.lists.clear();
+    this.#presenter.clear();
     this.#own.dispose();
     this.target?.dispose();
   }

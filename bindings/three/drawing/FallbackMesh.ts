@@ -2,7 +2,6 @@ import { InstancedBufferAttribute, InstancedMesh } from 'three';
 import { MYR_COLUMN_MORPH } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
-import { threeEngine } from '../engine.js';
 import type { Shown } from './adapter.js';
 import { DrawList } from './DrawList.js';
 import { deriveGeometry, emptyLike, gatherRows, storageOf, uncounted } from './geometries.js';
@@ -31,13 +30,14 @@ export class FallbackMesh {
     this.#state = state;
     this.#list = DrawList.list(METHOD, state.mesh);
     this.#createObject = () => {
-      const object = new PartMesh(state.owner as Owner, () => {
+      const present = () => {
         beforeDraw();
         return { changes: [] };
-      });
+      };
+      const object = new PartMesh(state.owner as Owner, { present, stillness: 0 });
       // Its members are plain ones, which a renderer reads at any time.
       for (const key of ['count', 'instanceMatrix', 'instanceColor', 'morphTexture'])
-        Object.defineProperty(object, key, { value: Reflect.get(object, key), writable: true });
+        Object.defineProperty(object, key, { value: Reflect.get(object, key), writable: true, enumerable: true });
       return object;
     };
   }
@@ -51,7 +51,8 @@ export class FallbackMesh {
   update({ columns, indexed, morphWidth }: Format): PartMesh {
     const list = this.#list;
     const owner = this.#state.owner as Owner;
-    const version = threeEngine().c._myr_pool_version(this.#state.flushPool(METHOD));
+    this.#state.currentPool(METHOD);
+    const { version } = this.#state.rows;
     const versions = [version, ...indexed.map(([, source]) => storageOf(source).version)];
     const edited = versions.some((each, i) => each !== this.#versions[i]);
     this.#versions = versions;

@@ -1,10 +1,19 @@
 /** The children that draw a mesh's further levels and its chunks. */
-import { Box3, type BufferGeometry, type Camera, InstancedMesh, LOD, Object3D, type SkinnedMesh, Sphere } from 'three';
+import {
+  Box3,
+  type BufferGeometry,
+  type Camera,
+  type InstancedBufferAttribute,
+  InstancedMesh,
+  LOD,
+  Object3D,
+  type SkinnedMesh,
+  Sphere,
+} from 'three';
 import type { Owner } from '../common.js';
-import { DrawTarget, type Present } from './DrawTarget.js';
+import { type DrawSource, DrawTarget } from './DrawTarget.js';
 import { deriveGeometry } from './geometries.js';
-import { callersHook, createHook, HOOKS, TARGET } from './hooks.js';
-import { showDuringDraws } from './shownMembers.js';
+import { createHook, HOOKS, TARGET } from './hooks.js';
 
 /** Which instances an object draws. */
 export interface Part {
@@ -22,32 +31,25 @@ function hideFromTools(object: Object3D): void {
   Object.assign(object, { visible: null, matrixAutoUpdate: false });
 }
 
+const OWNER = Symbol('myriad-mesh owner');
+const OWN_MATRIX = Symbol('myriad-mesh own matrix');
+
 /** A child that is drawn as its owner would be, and runs the owner's hooks. */
 export class PartMesh extends InstancedMesh {
   declare readonly [TARGET]: () => DrawTarget;
+  declare readonly [OWNER]: () => Owner;
+  declare [OWN_MATRIX]: InstancedBufferAttribute;
   part: Part = { level: 0, piece: 0 };
 
-  constructor(owner: Owner, present: Present) {
+  constructor(owner: Owner, source: DrawSource) {
     // With one row, since no shader can be built for none.
     super(undefined, owner.material, 1);
-    this.count = 0;
-    const target = new DrawTarget(this, present);
+    const target = new DrawTarget(this, source);
     this[TARGET] = () => target;
+    this[OWNER] = () => owner;
     this.boundingBox = new Box3();
     this.boundingSphere = new Sphere();
     hideFromTools(this);
-    showDuringDraws(this);
-    for (const name of HOOKS) {
-      this[name] = createHook(name, (...parameters: unknown[]) => {
-        const hook = callersHook(owner, name);
-        if (!hook) return;
-        if (parameters[1] === this) parameters[1] = owner;
-        const run = () => Reflect.apply(hook, owner, parameters);
-        const ofOwner = (owner as { [TARGET]?: () => DrawTarget })[TARGET]?.();
-        if (ofOwner) ofOwner.asItIs(run);
-        else run();
-      });
-    }
   }
 
   follow(owner: Owner, geometry: BufferGeometry): void {
@@ -82,6 +84,42 @@ export class PartMesh extends InstancedMesh {
     this[TARGET]().dispose();
     super.dispose();
   }
+
+  static {
+    const { prototype } = PartMesh;
+    const set = () => {};
+    // Outside a draw it has no instances. The stock constructor uses these before there is a target.
+    const accessors: PropertyDescriptorMap & ThisType<PartMesh> = {
+      count: {
+        get() {
+          return this[TARGET]?.().shown?.count ?? 0;
+        },
+        set,
+      },
+      instanceMatrix: {
+        get() {
+          return this[TARGET]?.().shown?.instanceMatrix ?? this[OWN_MATRIX];
+        },
+        set(attribute) {
+          this[OWN_MATRIX] ??= attribute;
+        },
+      },
+      instanceColor: {
+        get() {
+          return this[TARGET]?.().shown?.instanceColor ?? null;
+        },
+        set,
+      },
+      morphTexture: {
+        get() {
+          return this[TARGET]?.().shown?.morphTexture ?? null;
+        },
+        set,
+      },
+    };
+    Object.defineProperties(prototype, accessors);
+    for (const name of HOOKS) prototype[name] = createHook(name, undefined, (child: PartMesh) => child[OWNER]());
+  }
 }
 
 const sortedAlike = new WeakMap<BufferGeometry, BufferGeometry>();
@@ -111,7 +149,7 @@ export class Parts extends LOD {
   showForThisTask(meshes: PartMesh[]): void {
     if (this.children.length === 0 && meshes.length > 0) queueMicrotask(() => Object.assign(this, { children: [] }));
     this.children = meshes;
-    for (const mesh of meshes) mesh.parent = this;
+    for (let i = 0; i < meshes.length; i++) meshes[i].parent = this;
   }
 
   /** Makes this the last child of `parent`, with no event. */

@@ -27,17 +27,35 @@ function setting<Holder extends object, Key extends keyof Holder>(
 
 /** Decides what a mesh, or one of its children, shows a renderer in one draw. */
 export class Presenter {
-  readonly lists: ListCache;
-  readonly viewers = new Viewers();
   readonly #state: MeshState;
   readonly #own: OwnAttributes;
   readonly #children: Children;
+  /** Most meshes never need these two. */
+  #lists: ListCache | undefined;
+  #viewers: Viewers | undefined;
 
   constructor(state: MeshState, own: OwnAttributes, children: Children) {
-    this.lists = new ListCache(state.mesh);
     this.#state = state;
     this.#own = own;
     this.#children = children;
+  }
+
+  get lists(): ListCache {
+    this.#lists ??= new ListCache(this.#state.mesh);
+    return this.#lists;
+  }
+
+  get viewers(): Viewers {
+    this.#viewers ??= new Viewers();
+    return this.#viewers;
+  }
+
+  startFrame(): void {
+    if (this.#lists) this.#lists.frame++;
+  }
+
+  clear(): void {
+    this.#lists?.clear();
   }
 
   present(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan): Presentation {

@@ -119,6 +119,7 @@ export class Uploads {
   }
 
   #sent(): void {
+    this.#rows.view?.revise();
     this.#sentVersion = this.#version;
     this.#unsent = [];
     this.#rows.view?.announcement.close();
@@ -160,6 +161,7 @@ export class Uploads {
 
   freedOnGpu(): void {
     this.#gpuCopies = 0;
+    this.#rows.view?.revise();
   }
 
   drawnByGl(): void {
@@ -168,8 +170,13 @@ export class Uploads {
 
   dispose(meshId: number): void {
     this.gl.forgetLost();
-    this.gl.free(meshId);
+    this.#freeOnGl(meshId);
     this.#attribute.dispose();
+  }
+
+  #freeOnGl(meshId: number): void {
+    this.gl.free(meshId);
+    this.#rows.view?.revise();
   }
 
   /** Whether WebGLRenderer, which uploads before it calls any hook, has the rows as they are now. */
@@ -180,7 +187,7 @@ export class Uploads {
   /** Frees the buffers that the rows have outgrown, so that renderers make new ones. */
   renew(meshId: number): void {
     this.gl.forgetLost();
-    if (this.gl.isUsed && !this.gl.fit(this.#bytes)) this.gl.free(meshId);
+    if (this.gl.isUsed && !this.gl.fit(this.#bytes)) this.#freeOnGl(meshId);
     this.renewOnGpu();
   }
 

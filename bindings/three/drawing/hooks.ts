@@ -1,5 +1,5 @@
 /** Runs the caller's `onBeforeRender` and its like together with ours. */
-import type { BufferGeometry, Camera, Material, Object3D, Scene, WebGLRenderer } from 'three';
+import { type BufferGeometry, type Camera, type Material, Object3D, type Scene, type WebGLRenderer } from 'three';
 import type { Draw } from './adapter.js';
 import type { DrawTarget } from './DrawTarget.js';
 
@@ -9,16 +9,26 @@ export const TARGET = Symbol('myriad-mesh target');
 export const HOOKS = ['onBeforeRender', 'onAfterRender', 'onBeforeShadow', 'onAfterShadow'] as const;
 
 export type HookName = (typeof HOOKS)[number];
-type Hook = (this: Object3D, ...parameters: never[]) => void;
 type Drawn = Object3D & { [TARGET]?: () => DrawTarget };
+type Hook = ((this: Object3D, ...parameters: never[]) => void) & { [CALLERS]?: Hook | null };
 
-/** Our hooks, each with the caller's that it runs. */
-const chained = new WeakMap<Hook, Hook | undefined>();
+/** The key, on each of our hooks, of the caller's that it runs, or of null. */
+const CALLERS = Symbol('myriad-mesh hook');
 
-function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw | undefined {
-  const renderer = parameters[0] as WebGLRenderer & { isWebGLRenderer?: boolean; isWebGPURenderer?: boolean };
-  // WebGPURenderer goes on to call onBeforeRender for a shadow too.
-  if (!renderer?.isWebGLRenderer && (isShadowHook || !renderer?.isWebGPURenderer)) return undefined;
+function isOurs(hook: Hook | undefined): boolean {
+  return hook?.[CALLERS] !== undefined;
+}
+
+/** WebGPURenderer goes on to call onBeforeRender for a shadow too. */
+function isForUs(
+  renderer: { isWebGLRenderer?: boolean; isWebGPURenderer?: boolean } | undefined,
+  isShadowHook: boolean,
+) {
+  return renderer?.isWebGLRenderer || (!isShadowHook && renderer?.isWebGPURenderer);
+}
+
+function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw {
+  const renderer = parameters[0] as WebGLRenderer;
   const shift = +isShadowHook;
   const scene = isShadowHook ? undefined : (parameters[1] as Scene);
   return {
@@ -32,46 +42,61 @@ function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw | undefined 
   };
 }
 
-/** Our hook called `name`. The caller's runs outside it, and sees the object as it is. */
-export function createHook(name: HookName, callers?: Hook): Hook {
+function hasOurPair(object: Object3D, isShadowHook: boolean): boolean {
+  if (isShadowHook) return isOurs(object.onBeforeShadow) && isOurs(object.onAfterShadow);
+  return isOurs(object.onBeforeRender) && isOurs(object.onAfterRender);
+}
+
+function runCallers(hook: Hook, object: Drawn, parameters: unknown[]): void {
+  const run = () => Reflect.apply(hook, object, parameters);
+  if (object[TARGET]) object[TARGET]().asItIs(run);
+  else run();
+}
+
+/**
+ * Our hook called `name`. The caller's runs outside it, and sees the object as it is. A child that draws a part of a
+ * mesh gives `ownerOf` instead, and runs the hook that the mesh has at that time.
+ */
+export function createHook(name: HookName, callers?: Hook, ownerOf?: (child: never) => Object3D): Hook {
   const isShadowHook = name.endsWith('Shadow');
-  const [before, after] = HOOKS.filter((each) => each.endsWith('Shadow') === isShadowHook);
-  function hook(this: Drawn, ...parameters: never[]): void {
+  const isBefore = name.startsWith('onBefore');
+  // The parameters are spelled out, since an array of them would be garbage in every draw.
+  function hook(this: Drawn, renderer: never, second: never, c: never, d: never, e: never, f: never, g: never): void {
     const target = this[TARGET]?.();
+    if (!isBefore && target?.isBeingDrawn && isForUs(renderer, isShadowHook) && hasOurPair(this, isShadowHook))
+      target.end();
+    const object = ownerOf ? ownerOf(this as never) : this;
+    const theirs = ownerOf ? callersHook(object, name) : callers;
+    if (theirs) {
+      const parameters = [renderer, second === this ? object : second, c, d, e, f, g];
+      runCallers(theirs, object, isShadowHook ? parameters : parameters.slice(0, -1));
+    }
     // With only one of the pair ours, a draw would never end.
-    const draw = target && chained.has(this[before]) && chained.has(this[after]) && drawOf(isShadowHook, parameters);
-    if (draw && name === after) target.end();
-    if (callers && target) target.asItIs(() => callers.apply(this, parameters));
-    else callers?.apply(this, parameters);
-    if (draw && name === before) target.begin(draw);
+    if (!isBefore || !target || !hasOurPair(this, isShadowHook)) return;
+    if (target.repeat(renderer, isShadowHook ? undefined : second) || !isForUs(renderer, isShadowHook)) return;
+    target.begin(drawOf(isShadowHook, [renderer, second, c, d, e, f]));
   }
-  chained.set(hook, callers);
-  return hook;
+  return Object.assign(hook, { [CALLERS]: callers ?? null });
 }
 
 /** What the caller wants to run as the object's hook, if anything. */
 export function callersHook(object: Object3D, name: HookName): Hook | undefined {
-  const hook: Hook = object[name];
-  return chained.has(hook) ? chained.get(hook) : hook;
+  const hook: Hook | undefined = object[name];
+  if (hook === Object3D.prototype[name]) return undefined;
+  return isOurs(hook) ? (hook[CALLERS] ?? undefined) : hook;
 }
 
 export function hasOurHooks(object: Object3D): boolean {
-  const { onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow } = object;
-  return (
-    chained.has(onBeforeRender) &&
-    chained.has(onAfterRender) &&
-    chained.has(onBeforeShadow) &&
-    chained.has(onAfterShadow)
-  );
+  return hasOurPair(object, false) && hasOurPair(object, true);
 }
 
 /** Chains ours with each hook that the caller or a subclass has given the object, and with later ones in its place. */
 export function chainHooks(object: Object3D): void {
   for (const name of HOOKS) {
-    if (chained.has(object[name])) continue;
+    if (isOurs(object[name])) continue;
     let hook: Hook;
     const set = (callers: Hook) => {
-      hook = chained.has(callers) ? callers : createHook(name, callers);
+      hook = isOurs(callers) ? callers : createHook(name, callers);
     };
     set(object[name]);
     Object.defineProperty(object, name, { get: () => hook, set, configurable: true, enumerable: true });

@@ -32,8 +32,10 @@ export interface Plan {
   stock: boolean;
 }
 
+export type Bundle = Object3D & { needsUpdate: boolean; static: boolean };
+
 /** The `BundleGroup` that the object is in, whose draws are recorded once and repeated with no hooks. */
-export function bundleOf(object: Object3D): (Object3D & { needsUpdate: boolean; static: boolean }) | undefined {
+export function bundleOf(object: Object3D): Bundle | undefined {
   for (let each = object.parent; each; each = each.parent) if ('isBundleGroup' in each) return each as never;
   return undefined;
 }
@@ -71,26 +73,25 @@ function canList(state: MeshState): boolean {
 
 export function planOf(state: MeshState, mayList: boolean): Plan {
   const { c } = threeEngine();
-  const pool = state.flushPool(METHOD);
+  const pool = state.currentPool(METHOD);
   const owner = state.owner as Owner;
   const wantsLists = owner.perObjectFrustumCulled || owner.sortObjects || state.levels.length > 0;
   const listed = Boolean(wantsLists && mayList && canList(state));
-  const colored = c._myr_pool_column_width(pool, MYR_COLUMN_COLOR) !== 0;
-  const morphWidth = c._myr_pool_column_width(pool, MYR_COLUMN_MORPH);
-  const count = c._myr_pool_count(pool);
+  const colored = state.rows.width(MYR_COLUMN_COLOR) !== 0;
+  const morphWidth = state.rows.width(MYR_COLUMN_MORPH);
+  const { count, capacity, instanceCount } = state.rows;
   const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
   const rows = state.chunked && !listed && count > pieceRows ? c._myr_pool_longest_block(pool) : count;
   const pieces = (!state.hasStorageMatrices && Math.ceil(rows / pieceRows)) || 1;
 
   const matrices = state.view(MYR_COLUMN_MATRIX);
   // An array outside the mesh may hold anything in a hole.
-  const openHoles = matrices?.isLinked && count !== c._myr_pool_instance_count(pool);
-  const hidesRows = openHoles || c._myr_pool_column_width(pool, MYR_COLUMN_VISIBLE) !== 0;
+  const openHoles = matrices?.isLinked && count !== instanceCount;
+  const hidesRows = openHoles || state.rows.width(MYR_COLUMN_VISIBLE) !== 0;
   const ownMatrices = !state.chunked && (state.hasStorageMatrices || (!hidesRows && isDrawable(matrices, count)));
   const ownColors = !state.chunked && (!colored || isDrawable(state.view(MYR_COLUMN_COLOR), count));
   const extras = state.attributes.size + morphWidth + pieces - 1;
   const stock = !listed && ownMatrices && ownColors && extras === 0;
-  const capacity = c._myr_pool_capacity(pool);
   return { listed, capacity, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
 }
 
