@@ -1,7 +1,7 @@
 /**
  * Moves a `{elements}` or an `{r, g, b}` in and out of a row of floats. Each exported function returns false, and leaves
- * the values as they are, unless the case is that plain one; arguments.ts then deals with it, errors included. Loops,
- * `?.` and sums without `| 0` each make them measurably slower.
+ * the values as they are, unless the case is that plain one; arguments.ts then deals with it, errors included. Loops
+ * and sums without `| 0` each make them measurably slower.
  */
 import type { Matrix, NumberArray, Rgb } from './shapes.js';
 
@@ -73,8 +73,8 @@ export function storeMatrix(matrix: unknown, store: RowStore, index: number): bo
 
 export function loadMatrix(target: unknown, store: RowStore, index: number): boolean {
   if (!target) return false;
-  const { elements } = target as Matrix;
-  if (!elements || elements.length !== 16) return false;
+  const { elements } = target as Partial<Matrix>;
+  if (elements?.length !== 16) return false;
   const at = store.findRow(index);
   if (at < 0) return false;
   copyFromRow(store.floats, at, elements);

@@ -4,10 +4,10 @@ let registry: FinalizationRegistry<Owned> | undefined;
 export class Owned {
   /** 0 once freed. */
   pointer: number;
-  readonly #destroy: (pointer: number, owned: Owned) => void;
+  readonly #destroy: (pointer: number) => void;
 
   /** `destroy` must not refer to `owner`, or that would never be collected. */
-  constructor(owner: object, pointer: number, destroy: (pointer: number, owned: Owned) => void) {
+  constructor(owner: object, pointer: number, destroy: (pointer: number) => void) {
     this.pointer = pointer;
     this.#destroy = destroy;
     registry ??= new FinalizationRegistry(Owned.#freeCollected);
@@ -23,6 +23,6 @@ export class Owned {
     if (!pointer) return;
     this.pointer = 0;
     registry?.unregister(this);
-    this.#destroy(pointer, this);
+    this.#destroy(pointer);
   }
 }

@@ -137,6 +137,12 @@ function entryOf(source: BufferGeometryLike): Entry {
   return entry;
 }
 
+/** For a geometry without a sphere of its own, the one that three.js would give it. */
+export function computedSphere(geometry: GeometryLike): Sphere | undefined {
+  const source = geometry as BufferGeometryLike;
+  return entries.has(source) ? boundsOf(source, entryOf(source), 'boundingSphere') : undefined;
+}
+
 const NO_VERTICES: GeometryArrays = { positions: new Float32Array() };
 
 /** The geometry as it is now, as far as `need` goes, with the bounds that the caller gave it, if any. */

@@ -8,6 +8,9 @@ const NONE: readonly UpdateRange[] = [];
 /** More ranges than this are not read a second time one by one. */
 const MOST_REREAD_RANGES = 256;
 
+/** Those that this task has read. */
+const ageing: Announcement[] = [];
+
 /**
  * A `needsUpdate` that no frame has drawn yet. In three.js the write may come after the flag, up to that frame, so
  * rows that were read in between have to be read again.
@@ -67,9 +70,13 @@ export class Announcement {
 
   #ageAfterTask(): void {
     this.#ageing = true;
-    queueMicrotask(() => {
-      this.#ageing = this.isComplete = false;
-      if (this.#age++ === 0) this.#stale = true;
-    });
+    if (ageing.push(this) === 1) queueMicrotask(Announcement.#ageAll);
+  }
+
+  static #ageAll(): void {
+    for (const each of ageing.splice(0)) {
+      each.#ageing = each.isComplete = false;
+      if (each.#age++ === 0) each.#stale = true;
+    }
   }
 }

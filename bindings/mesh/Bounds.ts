@@ -1,6 +1,7 @@
 import { putBox, putSphere } from '../arguments.js';
 import type { Engine, Scratch } from '../engine/Engine.js';
 import { myr_box, myr_sphere } from '../generated/abi.js';
+import { computedSphere } from '../geometry/nativeGeometry.js';
 import type { Box, Sphere, Vector3 } from '../shapes.js';
 import type { MeshState } from './MeshState.js';
 
@@ -126,7 +127,7 @@ class SphereBound extends Bound<Sphere> {
   #geometry: unknown;
   #version = 0;
   /** Noted only if no direct write could be waiting. */
-  #revision = -1;
+  #activity = -1;
   /** The sphere, and the geometry's own sphere. */
   #noted: readonly number[] = NO_NUMBERS;
 
@@ -137,10 +138,10 @@ class SphereBound extends Bound<Sphere> {
 
   override get(method: string): Sphere {
     const state = this.#state;
-    if (state.revision !== this.#revision) this.#flush(method);
+    if (state.activity !== this.#activity) this.#flush(method);
     const known = this.#sphere;
     const geometry = state.ownGeometry;
-    const ofGeometry = geometry?.boundingSphere;
+    const ofGeometry = geometry && (geometry.boundingSphere ?? computedSphere(geometry));
     const same = known && ofGeometry && geometry === this.#geometry && state.rows.version === this.#version;
     return same && isAt(known, this.#noted, 0) && isAt(ofGeometry, this.#noted, 4) ? known : this.#note(method);
   }
@@ -154,14 +155,14 @@ class SphereBound extends Bound<Sphere> {
       view.flush(method, 'bounds');
       settled &&= !view.announcement.isOpen || view.rows.reads === 0;
     }
-    if (settled) this.#revision = state.revision;
+    if (settled) this.#activity = state.activity;
   }
 
   #note(method: string): Sphere {
     const state = this.#state;
     const sphere = super.get(method);
     const geometry = state.ownGeometry;
-    const ofGeometry = state.levels.length === 0 && geometry?.boundingSphere;
+    const ofGeometry = state.levels.length === 0 && geometry && (geometry.boundingSphere ?? computedSphere(geometry));
     this.#sphere = ofGeometry ? sphere : undefined;
     this.#geometry = geometry;
     this.#version = state.rows.version;

@@ -31,7 +31,8 @@ export class ColumnView {
     this.column = column;
     this.itemSize = itemSize;
     this.rows = new Rows(name, itemSize, this);
-    state.views.push(this);
+    // Not `push`, which would reserve room for many.
+    state.views = state.views.concat(this);
     state.observe();
     state.revise();
   }
@@ -80,10 +81,14 @@ export class ColumnView {
     const { announcement, rows } = this;
     if (this.#state.deleted) this.#state.pool(`${this.name}.needsUpdate`);
     announcement.open(!rows.takeRanges(announcement.ranges));
-    this.revise();
+    this.noteActivity();
   }
 
-  /** Something has happened to the rows' attribute that a frame has to look at. */
+  noteActivity(): void {
+    this.#state.noteActivity();
+  }
+
+  /** The rows' attribute, its array or its buffers have changed. */
   revise(): void {
     this.rows.checkedAttribute = undefined;
     this.#state.revise();
@@ -93,7 +98,8 @@ export class ColumnView {
   flush(method: string, use: Use): void {
     const { announcement, rows } = this;
     const link = this.#link;
-    if (!link && !announcement.isOpen && use !== 'query') return;
+    // Most frames have nothing announced, and most arrays were never handed out.
+    if (!link && (announcement.isOpen ? rows.reads === 0 && use !== 'draw' : use !== 'query')) return;
     if (link?.takeUpdate()) announcement.open(true);
     if (rows.reads !== this.#readsAtFlush) announcement.expectWrites();
     this.#readsAtFlush = rows.reads;
@@ -272,7 +278,7 @@ export class ColumnView {
   /** The column is about to be dropped. The attribute keeps the rows, and the mesh starts on new ones. */
   detach(): void {
     if (this.#link) this.#link.free();
-    else if (this.rows.attributes.length > 0) this.rows.moveToSource(this.#keepRows());
+    else if (this.rows.attributes.some(Boolean)) this.rows.moveToSource(this.#keepRows());
     this.#link = this.#array = undefined;
     this.#state.noteLinks();
     this.#setRows(new Rows(this.name, this.itemSize, this));

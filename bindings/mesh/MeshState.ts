@@ -57,11 +57,12 @@ export interface Level {
   hysteresis: number;
 }
 
+const NO_VIEWS: readonly ColumnView[] = [];
 const NO_LEVELS: readonly Level[] = [];
 const NO_GEOMETRIES: readonly NativeGeometry[] = [];
 const ALL_COLUMNS = -1;
 /** Larger numbers would be boxed. */
-const LAST_REVISION = 2 ** 30 - 1;
+const LAST_ACTIVITY = 2 ** 30 - 1;
 
 type Dispatch = <Type extends keyof MeshEvents>(event: MeshEvents[Type] & { type: Type }) => void;
 
@@ -85,7 +86,7 @@ export class MeshState {
   readonly dispatch: Dispatch;
   readonly chunked: boolean;
   readonly bounds: Bounds;
-  readonly views: ColumnView[] = [];
+  views: readonly ColumnView[] = NO_VIEWS;
   /** Its counts mean something only once `pool` has found that the mesh is not deleted. */
   declare readonly rows: RowAccess;
   /** Once there is one, and until the mesh is deleted. */
@@ -98,8 +99,10 @@ export class MeshState {
   geometry: NativeGeometry | undefined;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
-  /** Moves with the changes that the pool's version misses: a `needsUpdate`, an upload, other attributes or levels. */
+  /** Moves when the mesh gets other attributes, arrays, buffers or levels. */
   revision = 0;
+  /** Moves with `revision`, and with each `needsUpdate` and upload: all that the pool's version misses. */
+  activity = 0;
   /** Runs before each query, up to the first frame. */
   beforeFrame: (() => void) | undefined;
 
@@ -159,7 +162,12 @@ export class MeshState {
   }
 
   revise(): void {
-    this.revision = (this.revision + 1) & LAST_REVISION;
+    this.revision = this.noteActivity();
+  }
+
+  noteActivity(): number {
+    this.activity = (this.activity + 1) & LAST_ACTIVITY;
+    return this.activity;
   }
 
   /** Runs `action` once, before the pool is next used. */

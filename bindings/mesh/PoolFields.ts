@@ -36,11 +36,14 @@ export class PoolFields {
     return this.engine.words[this.pool + (myr_pool.only_block >> 2)] >>> 2;
   }
 
+  /** A bit for each column that is in use. */
+  get columns(): number {
+    return this.engine.words[this.pool + ((myr_pool.layout + myr_layout.in_use) >> 2)];
+  }
+
   /** 0 for a column that is not in use. */
   width(column: number): number {
-    const { words } = this.engine;
-    const layout = this.pool + (myr_pool.layout >> 2);
-    const isUsed = words[layout + (myr_layout.in_use >> 2)] & (1 << column);
-    return isUsed ? words[layout + (myr_layout.widths >> 2) + column] : 0;
+    const widths = this.pool + ((myr_pool.layout + myr_layout.widths) >> 2);
+    return this.columns & (1 << column) ? this.engine.words[widths + column] : 0;
   }
 }

@@ -65,7 +65,7 @@ export class Rows {
   /** Waiting for `needsUpdate`. */
   readonly ranges: UpdateRange[] = [];
   /** The objects through which callers see these rows, by the id of each entry's engine. */
-  readonly attributes: unknown[] = [];
+  readonly attributes: unknown[] = [undefined, undefined];
   /** The one of them that the mesh gave last, for as long as it needs no second look. */
   checkedAttribute: unknown;
   /** Exactly one of these two is set. */
@@ -87,7 +87,7 @@ export class Rows {
 
   get array(): Float32Array {
     const array = this.peek();
-    if (this.reads++ === 0) this.view?.revise();
+    if (this.reads++ === 0) this.view?.noteActivity();
     return array;
   }
 

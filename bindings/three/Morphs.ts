@@ -68,11 +68,10 @@ export class Morphs {
 
   /** The view of the column, unless that has since been dropped or given another width. */
   #currentView(width: number): ColumnView | undefined {
-    const { views } = this.#state;
     const view = this.#state.view(MYR_COLUMN_MORPH);
     if (!view || view.itemSize === width) return view;
     view.free();
-    views.splice(views.indexOf(view), 1);
+    this.#state.views = this.#state.views.filter((each) => each !== view);
     return undefined;
   }
 

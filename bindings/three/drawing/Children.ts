@@ -24,6 +24,9 @@ function layersFor(camera: Camera, cameras: Camera[], ofOwner: Layers): Layers {
   return Object.assign(Object.create(ofOwner), { test: (layers: Layers) => !isOther(layers) && ofOwner.test(layers) });
 }
 
+const NO_MESHES: readonly PartMesh[] = [];
+const NO_BLOCKS: readonly number[] = [];
+
 interface ChildSource extends DrawSource {
   updateChildren(camera: Camera): void;
 }
@@ -43,13 +46,13 @@ export class Children {
   #onGl = false;
   #overriddenByNodes = false;
   /** Spare ones too: WebGPURenderer drops a pipeline with its last user. */
-  readonly #meshes: PartMesh[] = [];
+  #meshes = NO_MESHES;
   /** Those of them that have a part, and the source's stillness when they got it. */
-  #shown: PartMesh[] = [];
+  #shown = NO_MESHES;
   #chosenAt = 0;
   /** Whether the children draw the part that is usually the mesh's own. */
   #drawAll = false;
-  #blocks: number[] = [];
+  #blocks = NO_BLOCKS;
   #blocksVersion: number | undefined;
   #blocksChanged = false;
 
@@ -108,10 +111,11 @@ export class Children {
     if (this.#blocksVersion === this.#state.rows.version) return this.#blocks;
     this.#blocksVersion = this.#state.rows.version;
     this.#blocksChanged = true;
-    this.#blocks = [];
+    const blocks: number[] = [];
     for (let block = c._myr_pool_next_drawn_block(pool, 0); block; block = c._myr_pool_next_drawn_block(pool, block))
-      this.#blocks.push(block);
-    return this.#blocks;
+      blocks.push(block);
+    this.#blocks = blocks;
+    return blocks;
   }
 
   takeBlocksChanged(): boolean {
@@ -137,7 +141,7 @@ export class Children {
     this.fallback?.dispose();
     this.fallback = undefined;
     this.#start(geometries);
-    const { stillness } = this.#source;
+    const stillness = this.#source.stillness();
     if (stillness === 0 || stillness !== this.#chosenAt) this.#choose(plan, camera, geometries.length);
     this.#chosenAt = stillness;
     const shown = this.#shown;
@@ -163,11 +167,12 @@ export class Children {
     const all =
       cameras.length > 0 ? cameras.flatMap((each) => parts.map((part) => ({ ...part, camera: each }))) : parts;
     this.#shown = all.map((part, i) => {
-      this.#meshes[i] ??= new PartMesh(owner, this.#source);
-      this.#meshes[i].part = part;
-      this.#meshes[i][TARGET]().forgetDraw();
-      return this.#meshes[i];
+      const mesh = this.#meshes[i] ?? new PartMesh(owner, this.#source);
+      mesh.part = part;
+      mesh[TARGET]().forgetDraw();
+      return mesh;
     });
+    if (this.#shown.length > this.#meshes.length) this.#meshes = this.#shown;
   }
 
   #showFallback(plan: Plan, beforeDraw: () => void): void {
@@ -207,11 +212,11 @@ export class Children {
   }
 
   #disposeMeshes(): void {
-    for (const mesh of this.#meshes.splice(0)) mesh.dispose();
+    for (const mesh of this.#meshes) mesh.dispose();
     this.fallback?.dispose();
     this.fallback = undefined;
     this.#drawAll = false;
-    this.#shown = [];
+    this.#meshes = this.#shown = NO_MESHES;
     this.#chosenAt = 0;
     if (this.#holder) this.#holder.children = [];
   }

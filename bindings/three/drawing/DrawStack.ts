@@ -14,25 +14,22 @@ function cleanUp(): void {
 /** The draws of one object that are under way. WebGPURenderer draws shadows in the middle of a draw, so they nest. */
 export class DrawStack<Entry extends Change = Change> {
   isListed = false;
+  depth = 0;
   /** Only the last is applied. An undefined one leaves the object as it is, for the caller's own hook. */
-  readonly #entries: (Entry | undefined)[] = [];
+  readonly #entries: (Entry | undefined)[] = [undefined];
   readonly #target: { isBeingDrawn: boolean };
 
   constructor(target: { isBeingDrawn: boolean }) {
     this.#target = target;
   }
 
-  get depth(): number {
-    return this.#entries.length;
-  }
-
   get top(): Entry | undefined {
-    return this.#entries.at(-1);
+    return this.depth > 0 ? this.#entries[this.depth - 1] : undefined;
   }
 
   push(entry: Entry | undefined): void {
     this.top?.undo();
-    this.#entries.push(entry);
+    this.#entries[this.depth++] = entry;
     if (!this.isListed && used.push(this) === 1) queueMicrotask(cleanUp);
     this.isListed = this.#target.isBeingDrawn = true;
     entry?.apply();
@@ -41,7 +38,7 @@ export class DrawStack<Entry extends Change = Change> {
   popTo(depth: number): void {
     if (this.depth <= depth) return;
     this.top?.undo();
-    while (this.depth > depth) this.#entries.pop();
+    while (this.depth > depth) this.#entries[--this.depth] = undefined;
     this.#target.isBeingDrawn = depth > 0;
     this.top?.apply();
   }

@@ -50,7 +50,7 @@ class OpenDraw implements Change {
 export interface DrawSource {
   present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation;
   /** A number that stays the same for as long as nothing about the mesh changes, or 0 if that cannot be told. */
-  readonly stillness: number;
+  stillness(): number;
 }
 
 /** An object that a renderer draws: the mesh itself, or a child for a level or a chunk. */
@@ -79,7 +79,7 @@ export class DrawTarget {
 
   /** Whether WebGLRenderer has drawn the object as it is now. */
   get isStill(): boolean {
-    return this.#stillness !== 0 && this.#stillness === this.#source.stillness;
+    return this.#stillness !== 0 && this.#stillness === this.#source.stillness();
   }
 
   /** Runs `action` while the object has its own members, also in the middle of a draw. */
@@ -99,6 +99,8 @@ export class DrawTarget {
     if (renderer !== this.#renderer || this.isBeingDrawn || !this.isStill) return false;
     const entry = this.#repeated;
     if (usesNodes(scene?.overrideMaterial ?? null) || entry?.adapter.isLost) return false;
+    // A draw gives the geometry its sphere.
+    if (this.object.geometry.boundingSphere === null) return false;
     if (entry) this.#draws.push(entry);
     return true;
   }
@@ -119,7 +121,7 @@ export class DrawTarget {
     const entry = new OpenDraw(this, adapter, draw, presentation);
     this.forgetDraw();
     if (!adapter.isWebGPU && presentation.changes.length === 0 && !this.isBeingDrawn) {
-      this.#stillness = source.stillness;
+      this.#stillness = source.stillness();
       this.#renderer = this.#stillness === 0 ? undefined : draw.renderer;
       this.#repeated = this.#renderer && presentation.shown ? entry : undefined;
     }

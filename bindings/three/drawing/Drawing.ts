@@ -14,14 +14,14 @@ import { type Bundle, bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isCrowded } from './WebGPUAdapter.js';
 
-let lastPreparation = 0;
+let lastStillness = 0;
 
 /**
  * Gets a mesh ready for each stage of a frame: the update of the scene, the renderer's walk of it, and each draw.
  *
  * A mesh that needs nothing but its own attributes is drawn as a stock one, with or without our hooks. Otherwise the
- * hooks give it, for the length of each draw, the attributes of a list of instances. While a mesh without lists stays
- * as it was prepared, every stage returns at once.
+ * hooks give it, for the length of each draw, the attributes of a list of instances. A mesh without lists stays prepared
+ * until it changes in more than its rows, and while those stay the same too, its draws are repeated as they were.
  */
 export class Drawing implements DrawSource {
   readonly morphs: Morphs;
@@ -36,13 +36,18 @@ export class Drawing implements DrawSource {
   #wasListed = false;
   /** The state of the mesh when its `BundleGroup` was last told to record its draws again. */
   #recorded = '';
-  /** What the last `prepare` found, and a number for it. That is 0 if each frame has to look again. */
-  #preparation = 0;
-  #version = 0;
-  #revision = 0;
-  #usedNodes = false;
-  #listener: DisposeListener | undefined;
+  /** What the last `prepare` found. There is no plan if each frame has to look again. */
   #preparedPlan: Plan | undefined;
+  #revision = 0;
+  #columns = 0;
+  #usedNodes = false;
+  /** The one that was last asked about, and whether a draw has shown it to be a renderer's. */
+  #listener: DisposeListener | undefined;
+  #listenerDraws = false;
+  /** The last result of `stillness`, and what it stands for. */
+  #stillness = 0;
+  #version = 0;
+  #activity = 0;
 
   /** Children that are needed go under `parent`. */
   constructor(state: MeshState, parent: Object3D, stockCapacity?: number) {
@@ -59,16 +64,30 @@ export class Drawing implements DrawSource {
     return this.#state.owner as Owner;
   }
 
-  get stillness(): number {
-    const state = this.#state;
-    if (this.#preparation === 0 || state.revision !== this.#revision || state.rows.version !== this.#version) return 0;
-    const { geometry, material, perObjectFrustumCulled, sortObjects } = state.owner as Owner;
-    if (perObjectFrustumCulled || sortObjects || usesNodes(material) !== this.#usedNodes) return 0;
-    return geometry?.boundingSphere && morphTargetCount(geometry) === 0 ? this.#preparation : 0;
+  /** The plan of the last `prepare`, if that still holds. Edits of rows do not change it. */
+  #currentPlan(): Plan | undefined {
+    const plan = this.#preparedPlan;
+    const { revision, rows, owner } = this.#state;
+    if (!plan || revision !== this.#revision || rows.columns !== this.#columns || rows.capacity !== plan.capacity)
+      return undefined;
+    const { geometry, material, perObjectFrustumCulled, sortObjects } = owner as Owner;
+    if (perObjectFrustumCulled || sortObjects || usesNodes(material) !== this.#usedNodes) return undefined;
+    return geometry && morphTargetCount(geometry) === 0 ? plan : undefined;
+  }
+
+  stillness(): number {
+    if (!this.#currentPlan()) return 0;
+    const { activity, rows } = this.#state;
+    if (this.#stillness === 0 || activity !== this.#activity || rows.version !== this.#version) {
+      this.#stillness = ++lastStillness;
+      this.#activity = activity;
+      this.#version = rows.version;
+    }
+    return this.#stillness;
   }
 
   #plan(): Plan {
-    return (this.stillness !== 0 && this.#preparedPlan) || planOf(this.#state, !this.#children.fallsBack);
+    return this.#currentPlan() ?? planOf(this.#state, !this.#children.fallsBack);
   }
 
   /** The scene is being updated, so a frame may follow. */
@@ -77,13 +96,13 @@ export class Drawing implements DrawSource {
     this.#presenter.startFrame();
     const { views } = this.#state;
     for (let i = 0; i < views.length; i++) views[i].announcement.expectFrame();
-    if (this.#listener || this.stillness === 0) this.prepare();
+    if ((this.#listener && !this.#listenerDraws) || !this.#currentPlan()) this.prepare();
     else if (!this.target) this.placeChildren();
   }
 
   /** WebGLRenderer asks about its listener just before it uploads the mesh's attributes. */
   prepareForGl(listener: DisposeListener): void {
-    if (listener === this.#listener && this.target?.isStill) return;
+    if (listener === this.#listener && this.#listenerDraws && this.#currentPlan()) return;
     if (this.#state.deleted || this.target?.isBeingDrawn) return;
     const owner = this.#owner as Owner & Shown;
     this.#boundGeometry();
@@ -100,7 +119,7 @@ export class Drawing implements DrawSource {
     state.beforeFrame = undefined;
     beforeFrame?.();
     this.morphs.noticeUpdate();
-    this.#preparation = 0;
+    this.#preparedPlan = undefined;
     const plan = this.#plan();
     if (plan.listed !== this.#wasListed) this.#presenter.clear();
     this.#wasListed = plan.listed;
@@ -111,20 +130,22 @@ export class Drawing implements DrawSource {
     const bundle = this.#own.usedByWebGPU ? bundleOf(this.#owner) : undefined;
     if (bundle) this.#keepBundleCurrent(bundle, plan);
     this.#listener = listener;
+    this.#listenerDraws = false;
     if (!bundle && this.#canBeStill(plan)) this.#notePreparation(plan);
   }
 
   /** Assigned attributes and textures change without telling the mesh, and a list depends on the camera. */
-  #canBeStill({ pieces, morphWidth }: Plan): boolean {
+  #canBeStill({ capacity, morphWidth }: Plan): boolean {
     const { linked, levels } = this.#state;
-    const isPlain = !linked && levels.length === 0 && pieces === 1 && morphWidth === 0 && !this.#wasListed;
+    const isPlain =
+      !linked && levels.length === 0 && capacity <= ROWS_IN_BUFFER && morphWidth === 0 && !this.#wasListed;
     return isPlain && !this.#children.fallsBack && (!this.target || hasOurHooks(this.#owner));
   }
 
   #notePreparation(plan: Plan): void {
-    this.#preparation = ++lastPreparation;
+    this.#stillness = 0;
     this.#preparedPlan = plan;
-    this.#version = this.#state.rows.version;
+    this.#columns = this.#state.rows.columns;
     this.#revision = this.#state.revision;
     this.#usedNodes = usesNodes(this.#owner.material);
   }
@@ -176,20 +197,21 @@ export class Drawing implements DrawSource {
     const own = this.#own;
     if (adapter.isWebGPU) own.drawnByGpu();
     else own.drawnByGl(adapter);
+    this.#listenerDraws ||= !adapter.isWebGPU;
     this.#boundGeometry();
     this.morphs.prepare(METHOD, draw.geometry, adapter.isWebGPU);
     this.#children.noteDraw(adapter, draw);
-    if (this.#children.fallsBack) this.#preparation = 0;
+    if (this.#children.fallsBack) this.#preparedPlan = undefined;
     const plan = this.#plan();
     for (const view of state.views) view.flush(METHOD, 'draw');
     if (adapter.isWebGPU) own.prepare(plan);
     const presentation = this.#presenter.present(target, adapter, draw, plan);
-    if (this.#children.fallsBack) this.#preparation = 0;
+    if (this.#children.fallsBack) this.#preparedPlan = undefined;
     return presentation;
   }
 
   dispose(): void {
-    this.#preparation = 0;
+    this.#preparedPlan = undefined;
     this.#children.dispose();
     this.#presenter.clear();
     this.#own.dispose();

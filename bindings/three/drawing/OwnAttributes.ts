@@ -32,9 +32,7 @@ function noteSkipped({ rows }: ColumnView): void {
 }
 
 /** Keeps a mesh's `instanceMatrix` and `instanceColor` ready for renderers to draw from. */
-export class OwnAttributes {
-  /** For the length of a draw by WebGPURenderer. */
-  readonly gpuDraw: Change = { apply: () => this.#setGpuDraw(true), undo: () => this.#setGpuDraw(false) };
+export class OwnAttributes implements Change {
   usedByWebGPU = false;
   /** Whether a setter has had to show with no `needsUpdate`. */
   hadUnflaggedEdits = false;
@@ -43,10 +41,19 @@ export class OwnAttributes {
   #shaderInputs: string | undefined;
   #glListener: DisposeListener | undefined;
   /** By column, the rows that the mesh had when it was last prepared. */
-  readonly #rows: Rows[] = [];
+  readonly #rows: (Rows | undefined)[] = [undefined, undefined];
 
   constructor(state: MeshState) {
     this.#state = state;
+  }
+
+  /** These two enclose a draw by WebGPURenderer. */
+  apply(): void {
+    this.#setGpuDraw(true);
+  }
+
+  undo(): void {
+    this.#setGpuDraw(false);
   }
 
   #setGpuDraw(inGpuDraw: boolean): void {

@@ -146,9 +146,9 @@ export class Parts extends LOD {
   }
 
   /** No render outlasts its task. Afterwards the children go, so that tools which read `children` do not find them. */
-  showForThisTask(meshes: PartMesh[]): void {
+  showForThisTask(meshes: readonly PartMesh[]): void {
     if (this.children.length === 0 && meshes.length > 0) queueMicrotask(() => Object.assign(this, { children: [] }));
-    this.children = meshes;
+    this.children = meshes.slice();
     for (let i = 0; i < meshes.length; i++) meshes[i].parent = this;
   }
 

@@ -61,7 +61,7 @@ export class Presenter {
   present(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan): Presentation {
     const children = this.#children;
     const isChild = target.object instanceof PartMesh;
-    const changes = adapter.isWebGPU && !isChild ? [this.#own.gpuDraw] : [];
+    const changes: Change[] = adapter.isWebGPU && !isChild ? [this.#own] : [];
     if (!children.fallsBack) {
       const chosen = isChild ? plan : this.#planForShader(adapter, draw, plan);
       const crowded = adapter.isCrowded(draw.geometry, this.#state.attributes.size + 1 + +plan.colored);

@@ -119,7 +119,7 @@ export class Uploads {
   }
 
   #sent(): void {
-    this.#rows.view?.revise();
+    this.#rows.view?.noteActivity();
     this.#sentVersion = this.#version;
     this.#unsent = [];
     this.#rows.view?.announcement.close();
@@ -132,6 +132,7 @@ export class Uploads {
     this.pollVersion();
     this.idle = idle;
     this.#rows.takeRanges(this.#rows.view?.announcement.ranges ?? []);
+    this.#rows.view?.revise();
     this.#sent();
   }
 

@@ -61,7 +61,7 @@ export class GlCopies {
   /** The listener that was last asked about. It is a renderer's if an upload or a draw follows. */
   candidate: DisposeListener | undefined;
   readonly #attribute: BufferAttribute;
-  readonly #listeners = new Set<DisposeListener>();
+  #listeners: readonly DisposeListener[] = [];
   /** NaN if the copies differ. */
   #bytes: number | undefined;
   #wasFreed = false;
@@ -71,7 +71,7 @@ export class GlCopies {
   }
 
   get isUsed(): boolean {
-    return this.count + this.#listeners.size > 0;
+    return this.count + this.#listeners.length > 0;
   }
 
   fit(bytes: number): boolean {
@@ -80,7 +80,7 @@ export class GlCopies {
 
   confirmCandidate(bytes?: number): void {
     if (!this.candidate) return;
-    this.#listeners.add(this.candidate);
+    if (!this.#listeners.includes(this.candidate)) this.#listeners = this.#listeners.concat(this.candidate);
     this.#bytes ??= bytes;
     this.candidate = undefined;
   }
@@ -101,7 +101,7 @@ export class GlCopies {
   forgetLost(): void {
     for (const listener of this.#listeners) {
       if (!listenerOwners.get(listener)?.isLost) continue;
-      this.#listeners.delete(listener);
+      this.#listeners = this.#listeners.filter((each) => each !== listener);
       this.count = Math.max(this.count - 1, 0);
     }
   }
@@ -120,7 +120,7 @@ export class GlCopies {
       },
     };
     for (const listener of this.#listeners) listener({ target });
-    this.#listeners.clear();
+    this.#listeners = [];
     this.#wasFreed ||= freed > 0;
     if (freed > 0) this.#rebind();
     this.isStuck ||= freed !== this.count;
