@@ -107,6 +107,16 @@ export function putVector(
   keys = 'xyzw',
 ): void {
   const source = value as Record<string | number, unknown> | undefined;
+  // The commonest case comes first, since lookups by key box each number.
+  if (source && size === 3 && keys === 'xyzw') {
+    const { x, y, z } = source;
+    if (typeof x === 'number' && typeof y === 'number' && typeof z === 'number') {
+      into[at] = x;
+      into[at + 1] = y;
+      into[at + 2] = z;
+      return;
+    }
+  }
   const named = typeof source?.[keys[0]] === 'number';
   if (!source || (!named && (source.length !== size || typeof source === 'string'))) {
     throw wrongLength(

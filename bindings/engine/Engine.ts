@@ -168,6 +168,13 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
     return pointer;
   }
 
+  /** The same for a few words, without making a view for them. */
+  temporaryWords(method: string, values: readonly number[], count: number): number {
+    const pointer = this.temporary(method, count, 4);
+    for (let i = 0; i < count; i++) this.words[(pointer >>> 2) + i] = values[i];
+    return pointer;
+  }
+
   temporaryString(method: string, text: string | undefined): number {
     return text === undefined ? 0 : this.temporaryArray(method, Uint8Array, new TextEncoder().encode(`${text}\0`));
   }

@@ -65,10 +65,15 @@ type Drawable = Mesh | GPUDynamicInstances;
 /** The key of the methods through which a renderer and its GPU instances reach each other's side of the engine. */
 export const NATIVE = Symbol();
 
-function putLight(subject: string, light: Light, offset: number): void {
+/** What errors call a light and its members. Joining the names in each frame would make garbage. */
+const namesOf = (light: string) => ({ light, color: `${light}.color`, intensity: `${light}.intensity` });
+const AMBIENT = /* @__PURE__ */ namesOf('ambientLight');
+const DIRECTIONAL = /* @__PURE__ */ namesOf('directionalLight');
+
+function putLight(names: typeof AMBIENT, light: Light, offset: number): void {
   const { scratch } = rootEngine();
-  putColor('render', `${subject}.color`, object('render', subject, light).color, scratch.floats, offset / 4);
-  const intensity = number('render', `${subject}.intensity`, light.intensity);
+  putColor('render', names.color, object('render', names.light, light).color, scratch.floats, offset / 4);
+  const intensity = number('render', names.intensity, light.intensity);
   for (let i = 0; i < 3; i++) scratch.floats[offset / 4 + i] *= intensity;
 }
 
@@ -191,10 +196,9 @@ export class Renderer extends Emitter<RendererEvents> {
     drawn.length = 0;
     if (Array.isArray(meshes)) for (let i = 0; i < meshes.length; i++) this.#list(meshes[i], drawn, zoom);
     else this.#list(meshes as Drawable, drawn, zoom);
-    this.#items.length = (drawn.length * myr_render_item.sizeof) / 4;
 
-    putLight('ambientLight', this.ambientLight, myr_lights.ambient);
-    putLight('directionalLight', this.directionalLight, myr_lights.directional);
+    putLight(AMBIENT, this.ambientLight, myr_lights.ambient);
+    putLight(DIRECTIONAL, this.directionalLight, myr_lights.directional);
     putVector(
       method,
       'directionalLight.direction',
@@ -207,7 +211,7 @@ export class Renderer extends Emitter<RendererEvents> {
     const view = putCamera(method, scratch, camera);
     const status = engine.c._myr_renderer_render(
       pointer,
-      engine.temporaryArray(method, Uint32Array, this.#items),
+      engine.temporaryWords(method, this.#items, (drawn.length * myr_render_item.sizeof) / 4),
       drawn.length,
       view,
     );

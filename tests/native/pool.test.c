@@ -140,3 +140,37 @@ TEST(the_drawn_blocks_are_those_with_rows) {
     CHECK(blocks == 3 && rows == 60 && myr_pool_longest_block(pool) == 32);
     myr_pool_destroy(pool);
 }
+
+TEST(clearing_resets_every_row_that_the_pool_was_told_of) {
+    enum { ROWS = 64 };
+    for (int way = 0; way < 5; way++) {
+        myr_pool *pool = create_pool(0, 1);
+        float *rows, moved[16] = {[12] = 7};
+        CHECK_OK(myr_pool_column(pool, MYR_COLUMN_MATRIX, &rows));
+        free(add_line(pool, way == 0 ? 40 : 3, NULL));
+        if (way == 1) CHECK_OK(myr_pool_set_at(pool, 50, MYR_COLUMN_MATRIX, moved));
+        if (way >= 2) rows[50 * 16 + 12] = 7;
+        if (way == 2) CHECK_OK(myr_pool_touch(pool, MYR_COLUMN_MATRIX, 50, 1));
+        if (way == 3) CHECK_OK(myr_pool_reserve(pool, 2 * ROWS));
+        CHECK_OK(myr_pool_column(pool, MYR_COLUMN_MATRIX, &rows));
+        CHECK_OK(myr_pool_set_count(pool, 2));
+        (way == 4 ? myr_pool_clear : myr_pool_clear_touched)(pool);
+        for (int row = 0; row < ROWS; row++) CHECK(rows[row * 16] == 1 && rows[row * 16 + 12] == 0);
+        CHECK(!myr_pool_validate(pool));
+        myr_pool_destroy(pool);
+    }
+}
+
+TEST(an_error_may_name_an_attribute_for_as_long_as_its_pool_lives) {
+    myr_pool_desc desc = myr_pool_defaults();
+    desc.attributes = &(myr_attribute_desc){.name = "age", .size = 1};
+    desc.attribute_count = 1;
+    myr_pool *pool = create_pool_of(desc), *twin = create_pool_of(desc), *plain = create_pool(0, 1);
+    CHECK(myr_pool_set(pool, add_at(pool, 0, 0, 0), MYR_COLUMN_ATTRIBUTE, &(float){NAN}) == MYR_ERROR_NOT_FINITE);
+    CHECK_OK(myr_pool_copy(pool, twin));
+    myr_pool_destroy(twin);
+    CHECK_OK(myr_pool_copy(pool, plain));
+    CHECK(!strcmp(myr_last_error().subject, "age"));
+    myr_pool_destroy(plain);
+    myr_pool_destroy(pool);
+}

@@ -45,3 +45,24 @@ drawn(
   undefined,
   EVERYWHERE,
 );
+
+drawn(
+  'so do programs that rest for some frames after each step',
+  async ({ DynamicInstancedMesh, camera, renderer, same, scene, snap }) => {
+    const { Program } = await import('../programs.mjs');
+    const draw = (meshes) => {
+      renderer.render(scene.add(...meshes), camera);
+      const picture = snap();
+      for (let frame = 0; frame < 3; frame++) renderer.render(scene, camera);
+      scene.remove(...meshes);
+      return picture;
+    };
+    for (let seed = 11; seed <= 16; seed++) {
+      const program = new Program(seed, DynamicInstancedMesh, () => {});
+      for (let step = 0; step < 40; step++) {
+        program.step();
+        same(`seed ${seed}, after\n${program.log.slice(-8).join('\n')}\n`, ...(await program.frame(draw)));
+      }
+    }
+  },
+);

@@ -1,4 +1,4 @@
-import type { ArrayCamera, BufferGeometry, Camera, Layers, Object3D, Sphere } from 'three';
+import { type ArrayCamera, type BufferGeometry, type Camera, type Layers, type Object3D, Sphere } from 'three';
 import { myr_sphere } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
@@ -50,6 +50,8 @@ export class Children {
   /** Those of them that have a part, and the source's stillness when they got it. */
   #shown = NO_MESHES;
   #chosenAt = 0;
+  /** What their spheres were worked out from. */
+  #geometrySphere: Sphere | undefined;
   /** Whether the children draw the part that is usually the mesh's own. */
   #drawAll = false;
   #blocks = NO_BLOCKS;
@@ -142,15 +144,20 @@ export class Children {
     this.fallback = undefined;
     this.#start(geometries);
     const stillness = this.#source.stillness();
-    if (stillness === 0 || stillness !== this.#chosenAt) this.#choose(plan, camera, geometries.length);
+    const isStill = stillness !== 0 && stillness === this.#chosenAt;
+    if (!isStill) this.#choose(plan, camera, geometries.length);
     this.#chosenAt = stillness;
     const shown = this.#shown;
     const isAssigned = state.chunked && state.bounds.putAssignedSphere(METHOD) !== 0;
+    const ofGeometry = isAssigned ? undefined : geometries[0].boundingSphere;
+    const keepsSpheres = isStill && ofGeometry && this.#geometrySphere?.equals(ofGeometry);
+    if (!keepsSpheres) this.#geometrySphere = ofGeometry ? new Sphere().copy(ofGeometry) : undefined;
     for (let i = 0; i < shown.length; i++) {
       const mesh = shown[i];
       const { level, block, camera: ofPart } = mesh.part;
       mesh.follow(owner, withSphereOf(geometries[level], geometries[0]));
       if (ofPart) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], owner.layers);
+      if (keepsSpheres) continue;
       this.#putSphere(mesh.boundingSphere as Sphere, block === undefined ? 0 : this.#blocks[block], isAssigned);
     }
     this.#holder?.showForThisTask(shown);
