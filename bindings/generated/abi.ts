@@ -77,7 +77,7 @@ export const myr_column = { sizeof: 32, name: 0, bulk_name: 4, width: 8, initial
 export const myr_layout = { sizeof: 104, in_use: 0, uploaded: 4, attribute_count: 8, widths: 12, attributes: 100 } as const;
 export const myr_storage = { sizeof: 368, capacity: 0, columns: 4, changed: 92, holes: 356 } as const;
 export const myr_block = { sizeof: 436, storage: 0, count: 368, initialized: 372, hole_count: 376, written: 380, holes_from: 384, removals: 388, exposed: 392, holes_to_wipe: 393, awaits_compaction: 394, next_to_compact: 396, group: 400, of_pool: 404, of_group: 412, feeds: 420, tags: 428 } as const;
-export const myr_pool = { sizeof: 248, only_block: 0, ungrouped: 4, blocks: 8, live: 16, capacity: 20, block_count: 24, version: 28, max_capacity: 32, block_limit: 36, reserved: 40, growth_factor: 48, defragment_threshold: 56, handles: 64, groups: 120, on_move: 132, on_move_user: 136, layout: 140 } as const;
+export const myr_pool = { sizeof: 248, only_block: 0, ungrouped: 4, blocks: 8, live: 16, capacity: 20, block_count: 24, version: 28, max_capacity: 32, block_limit: 36, reserved: 40, growth_factor: 48, defragment_threshold: 56, handles: 64, groups: 124, on_move: 136, on_move_user: 140, layout: 144 } as const;
 export const myr_record = { sizeof: 2140, handle: 0, widths: 4, values: 92 } as const;
 export const myr_snapshot_header = { sizeof: 36, magic: 0, version: 8, checksum: 12, size: 16, instance_count: 20, optional_columns: 24, morph_width: 26, attribute_count: 28, run_count: 32 } as const;
 export interface SharedFunctions {

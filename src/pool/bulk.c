@@ -105,7 +105,7 @@ myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, cons
     if (handles) {
         for (uint32_t i = 0; i < batch->count; i++) {
             const myr_entry *entry = myr_handles_entry(&pool->handles, handles[i]);
-            push(&writer, (myr_rows){entry->block, myr_entry_row(entry), 1});
+            push(&writer, (myr_rows){myr_pool_block_of(pool, entry), myr_entry_row(entry), 1});
         }
     } else {
         MYR_EACH_BLOCK(block, pool) {

@@ -57,7 +57,7 @@ static myr_status copy_block(myr_pool *copy, const myr_pool *source, const myr_b
     MYR_EACH_ROW(row, &block->storage.holes, 0, MYR_NONE) myr_block_wipe(block, row);
     const myr_handle *handles = myr_block_handles(block);
     for (uint32_t row = 0; row < block->count; row++) {
-        if (handles[row]) myr_handles_entry(&copy->handles, handles[row])->block = block;
+        if (handles[row]) myr_handles_point(&copy->handles, handles[row], block, row);
     }
     myr_pool_count_added(copy, block, myr_block_live(block));
     return MYR_OK;

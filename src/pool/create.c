@@ -41,6 +41,7 @@ myr_status myr_pool_create(const myr_pool_desc *desc, myr_pool **pool) {
         .block_limit = desc->chunk_size ? MYR_MIN(desc->chunk_size, limit) : limit,
         .growth_factor = desc->growth_factor,
         .defragment_threshold = desc->defragment_threshold,
+        .handles.has_blocks = desc->chunk_size,
     };
     myr_attribute_table table;
     MYR_TRY(myr_layout_init(&settings.layout, &table, desc->attributes, desc->attribute_count));

@@ -7,7 +7,7 @@ static void move_row(myr_pool *pool, const myr_block *from, uint32_t from_row, m
     }
     if (from->tags.first) myr_tags_move(&from->tags, from_row, &to->tags, to_row, to->storage.capacity);
     myr_handle handle = myr_block_handles(to)[to_row];
-    if (handle) myr_entry_point(myr_handles_entry(&pool->handles, handle), to, to_row);
+    if (handle) myr_handles_point(&pool->handles, handle, to, to_row);
 }
 
 static uint32_t fill_holes(myr_pool *pool, myr_block *block) {

@@ -1,6 +1,8 @@
 #include "pool/handles.h"
 
-#include <string.h>
+static size_t entry_size(const myr_handle_table *table) {
+    return myr_handles_stride(table) * sizeof(myr_entry);
+}
 
 void myr_handles_destroy(myr_handle_table *table) {
     for (uint32_t i = 0; i < table->pages.count; i++) myr_release(table->pages.items[i]);
@@ -14,10 +16,10 @@ void myr_handles_destroy(myr_handle_table *table) {
 static myr_status grow_first_page(myr_handle_table *table, uint32_t capacity) {
     uint32_t size = 16;
     while (size < capacity && size < MYR_PAGE_ENTRIES) size *= 2;
-    myr_entry *page = myr_alloc(size, sizeof *page);
+    myr_entry *page = myr_alloc(size, entry_size(table));
     if (!page) return MYR_ERROR_OUT_OF_MEMORY;
     if (table->pages.count) {
-        memcpy(page, table->pages.items[0], table->size * sizeof *page);
+        memcpy(page, table->pages.items[0], table->size * entry_size(table));
         myr_release(table->pages.items[0]);
     }
     table->pages.items[0] = page;
@@ -36,7 +38,7 @@ myr_status myr_handles_grow(myr_handle_table *table, uint32_t capacity) {
     MYR_TRY(myr_bitset_resize(&table->listed, covered));
     if (table->capacity < MYR_PAGE_ENTRIES) MYR_TRY(grow_first_page(table, capacity));
     for (; table->capacity < capacity; table->capacity += MYR_PAGE_ENTRIES) {
-        myr_entry *page = myr_alloc(MYR_PAGE_ENTRIES, sizeof *page);
+        myr_entry *page = myr_alloc(MYR_PAGE_ENTRIES, entry_size(table));
         if (!page) return MYR_ERROR_OUT_OF_MEMORY;
         table->pages.items[table->pages.count++] = page;
     }
@@ -47,7 +49,7 @@ myr_status myr_handles_copy(myr_handle_table *table, const myr_handle_table *sou
     MYR_TRY(myr_handles_grow(table, source->size));
     for (uint32_t first = 0; first < source->size; first += MYR_PAGE_ENTRIES) {
         uint32_t count = MYR_MIN(source->size - first, MYR_PAGE_ENTRIES);
-        memcpy(myr_handles_entry(table, first), myr_handles_entry(source, first), count * sizeof(myr_entry));
+        memcpy(myr_handles_entry(table, first), myr_handles_entry(source, first), count * entry_size(table));
     }
     table->size = source->size;
     table->free_count = source->free_count;
@@ -81,7 +83,7 @@ static bool inherit_entry(myr_entry *entry, const myr_entry *before) {
     if (myr_entry_state_of(before) != MYR_ENTRY_FREE) next = myr_next_generation(next);
     uint32_t ahead = generations_ahead(entry, next);
     if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return ahead > MYR_HARMLESS_SKIP;
-    if (!ahead || ahead > MYR_HARMLESS_SKIP) *entry = myr_entry_make(MYR_ENTRY_FREE, next, NULL, 0);
+    if (!ahead || ahead > MYR_HARMLESS_SKIP) *entry = myr_entry_make(MYR_ENTRY_FREE, next, 0);
     return false;
 }
 
@@ -109,7 +111,8 @@ myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *
 bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_block *block, uint32_t row) {
     myr_entry *entry = myr_handles_entry(table, handle);
     if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return false;
-    *entry = myr_entry_make(MYR_ENTRY_LIVE, handle >> MYR_ENTRY_BITS, block, row);
+    *entry = myr_entry_make(MYR_ENTRY_LIVE, handle >> MYR_ENTRY_BITS, row);
+    myr_entry_set_block(table, entry, block);
     myr_handles_claim(table, handle & MYR_ENTRY_MASK);
     return true;
 }
@@ -121,10 +124,16 @@ void myr_handles_issue_run(myr_handle_table *table, struct myr_block *block, uin
     while (row < end) {
         uint32_t number = table->size, in_page = MYR_MIN(end - row, MYR_PAGE_ENTRIES - number % MYR_PAGE_ENTRIES);
         myr_entry *entries = myr_handles_entry(table, number);
-        for (uint32_t i = 0; i < in_page; i++) {
-            entries[i] = myr_entry_make(MYR_ENTRY_LIVE, 1, block, row++);
-            *handles++ = myr_handle_make(1, number++);
+        if (table->has_blocks) {
+            for (uint32_t i = 0; i < in_page; i++, entries += myr_handles_stride(table)) {
+                *entries = myr_entry_make(MYR_ENTRY_LIVE, 1, row + i);
+                myr_entry_set_block(table, entries, block);
+            }
+        } else {
+            for (uint32_t i = 0; i < in_page; i++) entries[i] = myr_entry_make(MYR_ENTRY_LIVE, 1, row + i);
         }
+        for (uint32_t i = 0; i < in_page; i++) *handles++ = myr_handle_make(1, number++);
+        row += in_page;
         table->size = number;
     }
 }

@@ -7,6 +7,10 @@
 
 #include "base/bitset.h"
 
+#include <string.h>
+
+struct myr_block;
+
 enum {
     MYR_ENTRY_BITS = 25,
     MYR_ENTRY_MASK = (1 << MYR_ENTRY_BITS) - 1,
@@ -27,15 +31,16 @@ typedef enum myr_entry_state {
     MYR_ENTRY_TAKEN, /* reserved for an instance that may be restored */
 } myr_entry_state;
 
+/* In a table with blocks, the address of its block follows each entry. Without, twice as many fit the cache. */
 typedef struct myr_entry {
     uint32_t bits; /* state, generation and row */
-    struct myr_block *block;
 } myr_entry;
 
 /* Zeroed is empty. */
 typedef struct myr_handle_table {
     MYR_ARRAY(myr_entry *) pages;
     uint32_t size, capacity;
+    bool has_blocks; /* set while it is empty */
     myr_bitset free;
     myr_bitset listed; /* by the bulk removal under way */
     uint32_t free_count, cursor;
@@ -59,9 +64,14 @@ void myr_handles_issue_run(myr_handle_table *table, struct myr_block *block, uin
 /* Records why `handle` is not in a table. `position` is its place in a list, or MYR_NONE. */
 myr_status myr_handles_refuse(myr_handle handle, uint32_t position);
 
+/* From one entry to the next, in entries. */
+static inline size_t myr_handles_stride(const myr_handle_table *table) {
+    return 1 + table->has_blocks * (sizeof(void *) / sizeof(myr_entry));
+}
+
 static inline myr_entry *myr_handles_entry(const myr_handle_table *table, myr_handle handle) {
     uint32_t number = handle & MYR_ENTRY_MASK;
-    return &table->pages.items[number / MYR_PAGE_ENTRIES][number % MYR_PAGE_ENTRIES];
+    return &table->pages.items[number / MYR_PAGE_ENTRIES][number % MYR_PAGE_ENTRIES * myr_handles_stride(table)];
 }
 
 static inline myr_entry_state myr_entry_state_of(const myr_entry *entry) {
@@ -80,8 +90,22 @@ static inline uint32_t myr_entry_row(const myr_entry *entry) {
     return entry->bits & MYR_ENTRY_MASK;
 }
 
-static inline void myr_entry_point(myr_entry *entry, struct myr_block *block, uint32_t row) {
-    *entry = (myr_entry){(entry->bits & ~(uint32_t)MYR_ENTRY_MASK) | row, block};
+/* Only in a table with blocks. */
+static inline struct myr_block *myr_entry_block(const myr_entry *entry) {
+    void *block;
+    memcpy(&block, entry + 1, sizeof block);
+    return block;
+}
+
+static inline void myr_entry_set_block(const myr_handle_table *table, myr_entry *entry, void *block) {
+    if (table->has_blocks) memcpy(entry + 1, &block, sizeof block);
+}
+
+static inline void myr_handles_point(myr_handle_table *table, myr_handle handle, struct myr_block *block,
+                                     uint32_t row) {
+    myr_entry *entry = myr_handles_entry(table, handle);
+    entry->bits = (entry->bits & ~(uint32_t)MYR_ENTRY_MASK) | row;
+    myr_entry_set_block(table, entry, block);
 }
 
 /* The entry of `handle` if it is in that state, or NULL. */
@@ -114,9 +138,8 @@ static inline myr_handle myr_handle_make(uint32_t generation, uint32_t number) {
     return generation << MYR_ENTRY_BITS | number;
 }
 
-static inline myr_entry myr_entry_make(myr_entry_state state, uint32_t generation, struct myr_block *block,
-                                       uint32_t row) {
-    return (myr_entry){(uint32_t)state << MYR_STATE_SHIFT | generation << MYR_ENTRY_BITS | row, block};
+static inline myr_entry myr_entry_make(myr_entry_state state, uint32_t generation, uint32_t row) {
+    return (myr_entry){(uint32_t)state << MYR_STATE_SHIFT | generation << MYR_ENTRY_BITS | row};
 }
 
 static inline uint32_t myr_next_generation(uint32_t generation) {
@@ -140,13 +163,15 @@ static inline myr_handle myr_handles_issue(myr_handle_table *table, struct myr_b
     } else {
         table->size++;
     }
-    *myr_handles_entry(table, number) = myr_entry_make(MYR_ENTRY_LIVE, generation, block, row);
+    myr_entry *entry = myr_handles_entry(table, number);
+    *entry = myr_entry_make(MYR_ENTRY_LIVE, generation, row);
+    myr_entry_set_block(table, entry, block);
     return myr_handle_make(generation, number);
 }
 
 /* Puts an entry on the free list. `generation` is that of the next handle that it will give. */
 static inline void myr_handles_free(myr_handle_table *table, uint32_t number, uint32_t generation) {
-    *myr_handles_entry(table, number) = myr_entry_make(MYR_ENTRY_FREE, generation, NULL, 0);
+    *myr_handles_entry(table, number) = myr_entry_make(MYR_ENTRY_FREE, generation, 0);
     myr_bitset_add(&table->free, number);
     table->free_count++;
 }

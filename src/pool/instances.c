@@ -83,7 +83,7 @@ myr_status myr_pool_get(const myr_pool *pool, myr_handle handle, uint32_t column
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
-    myr_pool_read(pool, entry->block, myr_entry_row(entry), column, value);
+    myr_pool_read(pool, myr_pool_block_of(pool, entry), myr_entry_row(entry), column, value);
     return MYR_OK;
 }
 
@@ -91,11 +91,11 @@ myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, cons
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
     if (column == MYR_COLUMN_MATRIX && is_finite_matrix(value)) {
-        write_matrix(entry->block, myr_entry_row(entry), value);
+        write_matrix(myr_pool_block_of(pool, entry), myr_entry_row(entry), value);
     } else {
         MYR_TRY(myr_pool_check_write(pool, column, value));
         MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
-        myr_block_write(entry->block, &pool->layout, column, myr_entry_row(entry), value);
+        myr_block_write(myr_pool_block_of(pool, entry), &pool->layout, column, myr_entry_row(entry), value);
     }
     pool->version++;
     return MYR_OK;

@@ -9,6 +9,7 @@ myr_status myr_pool_create_like(const myr_pool *model, myr_pool **pool) {
         .block_limit = model->block_limit,
         .growth_factor = model->growth_factor,
         .defragment_threshold = model->defragment_threshold,
+        .handles.has_blocks = model->handles.has_blocks,
         .layout = model->layout,
     };
     myr_layout *layout = &created->layout;

@@ -47,6 +47,10 @@ uint32_t myr_pool_longest_block(const myr_pool *pool);
 /* 0 for a column that is not in use. */
 uint32_t myr_pool_column_width(const myr_pool *pool, uint32_t column);
 
+static inline myr_block *myr_pool_block_of(const myr_pool *pool, const myr_entry *entry) {
+    return pool->only_block ? pool->only_block : myr_entry_block(entry);
+}
+
 static inline myr_block *myr_group_first_block(const myr_group *group) {
     return MYR_CONTAINER(group->blocks.first, myr_block, of_group);
 }
@@ -68,7 +72,7 @@ static inline void myr_pool_count_added(myr_pool *pool, myr_block *block, uint32
 
 /* Turns the entry's row into a hole. Follow with myr_pool_compact. */
 static inline myr_block *myr_pool_vacate(myr_pool *pool, const myr_entry *entry) {
-    myr_block *block = entry->block;
+    myr_block *block = myr_pool_block_of(pool, entry);
     myr_block_make_hole(block, myr_entry_row(entry));
     pool->live--;
     pool->version++;

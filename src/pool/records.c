@@ -7,7 +7,8 @@
 
 const char *myr_pool_group_of(const myr_pool *pool, myr_handle handle) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
-    return entry && entry->block->group != pool->ungrouped ? entry->block->group->name : NULL;
+    const myr_group *group = entry ? myr_pool_block_of(pool, entry)->group : pool->ungrouped;
+    return group != pool->ungrouped ? group->name : NULL;
 }
 
 myr_status myr_pool_take_record(myr_pool *pool, myr_handle handle, myr_record *record) {
@@ -17,7 +18,8 @@ myr_status myr_pool_take_record(myr_pool *pool, myr_handle handle, myr_record *r
     float *values = record->values;
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         record->widths[column] = myr_layout_offers(&pool->layout, column) ? pool->layout.widths[column] : 0;
-        if (record->widths[column]) myr_pool_read(pool, entry->block, myr_entry_row(entry), column, values);
+        if (record->widths[column])
+            myr_pool_read(pool, myr_pool_block_of(pool, entry), myr_entry_row(entry), column, values);
         values += record->widths[column];
     }
     myr_block *block = myr_pool_vacate(pool, entry);
@@ -60,7 +62,7 @@ static void write_record(myr_pool *pool, const myr_record *record, myr_group *gr
     myr_block_set_handle(block, row, record->handle);
     myr_entry *entry = myr_handles_entry(&pool->handles, record->handle);
     myr_entry_set_state(entry, MYR_ENTRY_LIVE);
-    myr_entry_point(entry, block, row);
+    myr_handles_point(&pool->handles, record->handle, block, row);
     myr_pool_count_added(pool, block, 1);
 }
 

@@ -17,7 +17,7 @@ static const char *validate_rows(const myr_pool *pool, const myr_block *block, u
         REQUIRE(!live || handle || pool->only_block);
         if (!handle) continue;
         const myr_entry *entry = myr_handles_find(&pool->handles, handle);
-        REQUIRE(entry && entry->block == block && myr_entry_row(entry) == row);
+        REQUIRE(entry && myr_pool_block_of(pool, entry) == block && myr_entry_row(entry) == row);
         ++*named;
     }
     MYR_EACH_ROW(row, &block->storage.holes, 0, MYR_NONE) {

@@ -43,7 +43,7 @@ TEST(shrinking_gives_back_the_columns_and_keeps_the_last_handle) {
 
 static const float *address_of(const myr_pool *pool, myr_handle handle) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
-    return myr_block_matrix(entry->block, myr_entry_row(entry));
+    return myr_block_matrix(myr_pool_block_of(pool, entry), myr_entry_row(entry));
 }
 
 TEST(chunked_growth_never_copies_more_than_one_chunk) {
