@@ -1,7 +1,7 @@
 /**
- * Moves a `{elements}` or an `{r, g, b}` in and out of a row of floats. Each exported function returns false, and leaves
- * the values as they are, unless the case is that plain one; arguments.ts then deals with it, errors included. Loops
- * and sums without `| 0` each make them measurably slower.
+ * Moves a `{elements}` or an `{r, g, b}` in and out of a row of floats. Each exported function returns false, and changes
+ * nothing, unless the case is that plain one; arguments.ts then deals with it, errors included. The functions have no
+ * loops, which measure slower, and are short enough to inline.
  */
 import type { Matrix, NumberArray, Rgb } from './shapes.js';
 
@@ -9,66 +9,68 @@ import type { Matrix, NumberArray, Rgb } from './shapes.js';
 export interface RowStore {
   readonly floats: Float32Array;
   findRow(index: number): number;
-  /** The same for a row that may be written next, which from then on counts as changed. */
+  /** The same for a row that is about to be written. */
   claimRow(index: number): number;
 }
 
 /** Below the square of the largest float. */
 const LARGEST_SQUARE = 1e77;
 
-function copyToRow(m: ArrayLike<number>, floats: Float32Array, at: number): boolean {
+function areSixteenNumbers(m: ArrayLike<unknown>): boolean {
   // biome-ignore format: a column of the matrix on each line
-  if (
-    m.length !== 16 ||
-    typeof m[0] !== 'number' || typeof m[1] !== 'number' || typeof m[2] !== 'number' || typeof m[3] !== 'number' ||
-    typeof m[4] !== 'number' || typeof m[5] !== 'number' || typeof m[6] !== 'number' || typeof m[7] !== 'number' ||
-    typeof m[8] !== 'number' || typeof m[9] !== 'number' || typeof m[10] !== 'number' || typeof m[11] !== 'number' ||
-    typeof m[12] !== 'number' || typeof m[13] !== 'number' || typeof m[14] !== 'number' || typeof m[15] !== 'number'
-  ) return false;
+  return (
+    m.length === 16 &&
+    typeof m[0] === 'number' && typeof m[1] === 'number' && typeof m[2] === 'number' && typeof m[3] === 'number' &&
+    typeof m[4] === 'number' && typeof m[5] === 'number' && typeof m[6] === 'number' && typeof m[7] === 'number' &&
+    typeof m[8] === 'number' && typeof m[9] === 'number' && typeof m[10] === 'number' && typeof m[11] === 'number' &&
+    typeof m[12] === 'number' && typeof m[13] === 'number' && typeof m[14] === 'number' && typeof m[15] === 'number'
+  );
+}
+
+function copyToRow(m: ArrayLike<number>, floats: Float32Array, at: number): void {
   floats[at] = m[0];
-  floats[(at + 1) | 0] = m[1];
-  floats[(at + 2) | 0] = m[2];
-  floats[(at + 3) | 0] = m[3];
-  floats[(at + 4) | 0] = m[4];
-  floats[(at + 5) | 0] = m[5];
-  floats[(at + 6) | 0] = m[6];
-  floats[(at + 7) | 0] = m[7];
-  floats[(at + 8) | 0] = m[8];
-  floats[(at + 9) | 0] = m[9];
-  floats[(at + 10) | 0] = m[10];
-  floats[(at + 11) | 0] = m[11];
-  floats[(at + 12) | 0] = m[12];
-  floats[(at + 13) | 0] = m[13];
-  floats[(at + 14) | 0] = m[14];
-  floats[(at + 15) | 0] = m[15];
-  return true;
+  floats[at + 1] = m[1];
+  floats[at + 2] = m[2];
+  floats[at + 3] = m[3];
+  floats[at + 4] = m[4];
+  floats[at + 5] = m[5];
+  floats[at + 6] = m[6];
+  floats[at + 7] = m[7];
+  floats[at + 8] = m[8];
+  floats[at + 9] = m[9];
+  floats[at + 10] = m[10];
+  floats[at + 11] = m[11];
+  floats[at + 12] = m[12];
+  floats[at + 13] = m[13];
+  floats[at + 14] = m[14];
+  floats[at + 15] = m[15];
 }
 
 function copyFromRow(floats: Float32Array, at: number, m: NumberArray): void {
   m[0] = floats[at];
-  m[1] = floats[(at + 1) | 0];
-  m[2] = floats[(at + 2) | 0];
-  m[3] = floats[(at + 3) | 0];
-  m[4] = floats[(at + 4) | 0];
-  m[5] = floats[(at + 5) | 0];
-  m[6] = floats[(at + 6) | 0];
-  m[7] = floats[(at + 7) | 0];
-  m[8] = floats[(at + 8) | 0];
-  m[9] = floats[(at + 9) | 0];
-  m[10] = floats[(at + 10) | 0];
-  m[11] = floats[(at + 11) | 0];
-  m[12] = floats[(at + 12) | 0];
-  m[13] = floats[(at + 13) | 0];
-  m[14] = floats[(at + 14) | 0];
-  m[15] = floats[(at + 15) | 0];
+  m[1] = floats[at + 1];
+  m[2] = floats[at + 2];
+  m[3] = floats[at + 3];
+  m[4] = floats[at + 4];
+  m[5] = floats[at + 5];
+  m[6] = floats[at + 6];
+  m[7] = floats[at + 7];
+  m[8] = floats[at + 8];
+  m[9] = floats[at + 9];
+  m[10] = floats[at + 10];
+  m[11] = floats[at + 11];
+  m[12] = floats[at + 12];
+  m[13] = floats[at + 13];
+  m[14] = floats[at + 14];
+  m[15] = floats[at + 15];
 }
 
 export function storeMatrix(matrix: unknown, store: RowStore, index: number): boolean {
   if (!matrix) return false;
   const { elements } = matrix as Matrix;
-  if (!elements) return false;
-  const at = store.claimRow(index);
-  return at >= 0 && copyToRow(elements, store.floats, at);
+  const at = elements && areSixteenNumbers(elements) ? store.claimRow(index) : -1;
+  if (at >= 0) copyToRow(elements, store.floats, at);
+  return at >= 0;
 }
 
 export function loadMatrix(target: unknown, store: RowStore, index: number): boolean {

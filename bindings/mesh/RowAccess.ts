@@ -44,10 +44,11 @@ class ColumnAccess implements RowStore {
     if (!rows.isRow(index) || index >= this.end) return -1;
     const { words } = rows;
     const word = this.changes + (index >> 5);
+    const bits = words[word];
+    words[word] = bits | (1 << index);
     words[rows.versionAt] = rows.knownVersion = (rows.knownVersion + 1) | 0;
-    if (words[word] === 0) this.summarize(index);
-    words[word] |= 1 << index;
-    return (this.first + Math.imul(index, this.width)) | 0;
+    if (bits === 0) this.summarize(index);
+    return this.first + index * this.width;
   }
 
   private summarize(index: number): void {
