@@ -342,6 +342,7 @@ export class MeshState {
   /** Ends a call that gave the pool new contents. */
   replaced(method: string): void {
     for (const view of this.views) view.replaced();
+    this.revise();
     this.edited(method, MYR_OK);
   }
 

@@ -28,6 +28,7 @@ drawn('a change to a mesh that has been still shows at once', async (kit) => {
     culling: (mesh) => Object.assign(mesh, { perObjectFrustumCulled: true }) && all,
     geometry: (mesh) => Object.assign(mesh, { geometry: ball }) && stockMesh(ball, unlit, all),
     level: (mesh) => mesh.addLevel(ball, 1) && stockMesh(ball, unlit, all),
+    'a copy with a level': (mesh) => mesh.copy(mesh.clone().addLevel(ball, 1)) && stockMesh(ball, unlit, all),
     bounds: (mesh) => Object.assign(mesh, { boundingSphere: far() }) && [],
     'an edit in a new hook': (mesh, [first]) => {
       mesh.onBeforeRender = () => mesh.setInstanceMatrix(first, moved.matrix);
