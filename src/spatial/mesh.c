@@ -8,6 +8,7 @@ myr_status myr_mesh_create(myr_pool *pool, myr_geometry *geometry, myr_mesh **me
     myr_mesh *created = myr_alloc(1, sizeof *created);
     if (!created) return MYR_ERROR_OUT_OF_MEMORY;
     *created = (myr_mesh){.pool = pool,
+                          .levels = &created->only_level,
                           .level_count = 1,
                           .flags = MYR_CULL_BLOCKS,
                           .version = 1,
@@ -33,10 +34,15 @@ void myr_mesh_release_caches(myr_mesh *mesh) {
     mesh->version++;
 }
 
+static void release_levels(myr_mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->level_count; i++) myr_geometry_release(mesh->levels[i].geometry);
+    if (mesh->levels != &mesh->only_level) myr_release(mesh->levels);
+}
+
 void myr_mesh_destroy(myr_mesh *mesh) {
     if (!mesh) return;
     myr_mesh_release_caches(mesh);
-    for (uint32_t i = 0; i < mesh->level_count; i++) myr_geometry_release(mesh->levels[i].geometry);
+    release_levels(mesh);
     myr_release(mesh);
 }
 
@@ -58,14 +64,18 @@ static myr_status check_levels(const myr_level *levels, uint32_t count) {
 
 myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t count) {
     if (count) MYR_TRY(check_levels(levels, count));
-    for (uint32_t i = 0; i < count; i++) myr_retain(levels[i].geometry);
-    while (mesh->level_count > 1) myr_geometry_release(mesh->levels[--mesh->level_count].geometry);
+    myr_level *sorted = count ? myr_alloc(count + 1, sizeof *sorted) : &mesh->only_level;
+    if (!sorted) return MYR_ERROR_OUT_OF_MEMORY;
+    sorted[0] = mesh->levels[0];
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = mesh->level_count++;
-        for (; mesh->levels[place - 1].distance > levels[i].distance; place--)
-            mesh->levels[place] = mesh->levels[place - 1];
-        mesh->levels[place] = levels[i];
+        uint32_t place = i + 1;
+        for (; sorted[place - 1].distance > levels[i].distance; place--) sorted[place] = sorted[place - 1];
+        sorted[place] = levels[i];
     }
+    for (uint32_t i = 0; i <= count; i++) myr_retain(sorted[i].geometry);
+    release_levels(mesh);
+    mesh->levels = sorted;
+    mesh->level_count = count + 1;
     mesh->version++;
     return MYR_OK;
 }

@@ -20,7 +20,8 @@ typedef struct myr_viewer {
 
 struct myr_mesh {
     myr_pool *pool;
-    myr_level levels[MYR_MAX_LEVELS]; /* by rising distance; the first is the mesh's own geometry */
+    myr_level *levels;    /* by rising distance; the first is the mesh's own geometry */
+    myr_level only_level; /* where `levels` points unless some were added */
     uint32_t level_count;
     uint32_t flags;
     bool in_frame;    /* set only while a renderer looks for meshes given twice */

@@ -192,6 +192,20 @@ TEST(each_camera_leaves_a_level_late_by_its_hysteresis_through_growth_and_defrag
     rig_destroy(&r);
 }
 
+TEST(levels_that_find_no_memory_leave_the_old_ones) {
+    rig r = rig_create(create_pool(0, 0), MYR_LANGUAGE_GLSL);
+    const myr_level levels[] = {{create_cube(2), 100, 0}, {create_cube(3), 200, 0}};
+    CHECK_OK(myr_mesh_set_levels(r.mesh, levels, 1));
+    add_at(r.pool, 0, 0, 0);
+    r.camera = camera_at(0, 0, 300);
+    fail_allocation_after(0);
+    CHECK_EQUAL(myr_mesh_set_levels(r.mesh, levels, 2), MYR_ERROR_OUT_OF_MEMORY);
+    rig_draw(&r);
+    CHECK_EQUAL(r.gpu->draws[0].index_count, 36 * 2 * 2);
+    for (uint32_t i = 0; i < COUNT_OF(levels); i++) myr_geometry_destroy(levels[i].geometry);
+    rig_destroy(&r);
+}
+
 /* The brute force of the other tests takes its radii from this bound. */
 TEST(no_vector_grows_by_more_than_the_stretch_and_one_does_without_shear) {
     for (uint32_t test = 0; test < 2000; test++) {
