@@ -41,6 +41,13 @@ static inline bool myr_bitset_has(const myr_bitset *set, uint32_t row) {
     return set->words[row / 64] & myr_bit(row);
 }
 
+static inline bool myr_bitset_is_empty(const myr_bitset *set) {
+    for (uint32_t word = 0; word < set->word_count; word += 64) {
+        if (set->summary[word / 64]) return false;
+    }
+    return true;
+}
+
 static inline uint32_t myr_lowest_bit(uint64_t bits) {
     return (uint32_t)__builtin_ctzll(bits);
 }

@@ -12,6 +12,13 @@ typedef struct myr_extent {
 
 #define MYR_EMPTY_EXTENT ((myr_extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+static inline void myr_extent_add(myr_extent *extent, const myr_extent *other) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (other->min[axis] < extent->min[axis]) extent->min[axis] = other->min[axis];
+        if (other->max[axis] > extent->max[axis]) extent->max[axis] = other->max[axis];
+    }
+}
+
 static inline bool myr_sphere_is_shown(const float sphere[4]) {
     return !isnan(sphere[3]) && !signbit(sphere[3]);
 }

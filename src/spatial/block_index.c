@@ -108,7 +108,7 @@ static void test_candidates(myr_block_index *index, const myr_volume *volume) {
 
 static void search(myr_block_index *index, const myr_volume *volume) {
     myr_spheres *spheres = index->spheres;
-    bool extent_is_cheap = spheres->extent_known || index->count <= LARGEST_CHEAP_EXTENT;
+    bool extent_is_cheap = spheres->pyramid.root.extent_known || index->count <= LARGEST_CHEAP_EXTENT;
     if (extent_is_cheap && !myr_volume_touches_extent(volume, myr_spheres_enclose(spheres))) return;
     if (index->until_build <= 0 && index->count >= SMALLEST_TREE) {
         drop_tree(index);

@@ -12,7 +12,7 @@ typedef struct myr_block_index {
     myr_feed feed;
     myr_spheres *spheres;
     uint32_t count;   /* rows, at the last update */
-    uint32_t version; /* of the pool, at the last update */
+    uint32_t version; /* of the spheres, at the last update */
     bool current;
     myr_tree tree;
     myr_bitset loose;

@@ -4,36 +4,53 @@
 
 #include <cglm/vec3.h>
 
-/* The box around one block's instances, so that an edit costs a pass over its own chunk only. */
-typedef struct block_box {
+/* The boxes around one block's instances. */
+typedef struct block_boxes {
     myr_feed feed;
-    myr_extent extent;
-    uint32_t count; /* of the block, when the extent was computed */
-} block_box;
+    myr_pyramid pyramid;
+} block_boxes;
 
-static void add_extent(myr_extent *all, myr_extent extent) {
-    glm_vec3_minv(all->min, extent.min, all->min);
-    glm_vec3_maxv(all->max, extent.max, all->max);
+typedef struct box_source {
+    const myr_block *block;
+    const myr_extent *shape;
+} box_source;
+
+static void release(myr_cache *cache) {
+    myr_pyramid_destroy(&((block_boxes *)cache)->pyramid);
+    myr_feed_release(cache);
 }
 
-static myr_extent enclose_block(const myr_mesh *mesh, myr_block *block) {
-    myr_extent extent = MYR_EMPTY_EXTENT;
-    MYR_EACH_LIVE_RUN(run, block)
-        myr_enclose_boxes(myr_block_matrix(block, run.first), run.count, &mesh->shape.box, &extent);
-    return extent;
+static void enclose_rows(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
+    const box_source *boxes = source;
+    const myr_block *block = boxes->block;
+    for (uint32_t row = first, hole; row < end; row = hole + 1) {
+        hole = block->hole_count ? myr_bitset_next(&block->storage.holes, row) : end;
+        hole = MYR_MIN(hole, end);
+        myr_enclose_boxes(myr_block_matrix(block, row), hole - row, boxes->shape, extent);
+    }
 }
 
-static myr_extent update_block_box(myr_mesh *mesh, myr_block *block) {
-    block_box *box =
-        myr_feed_ensure(sizeof *box, block, &mesh->boxes, MYR_COLUMN_BIT(MYR_COLUMN_MATRIX), myr_feed_release);
-    /* Without memory to keep it in, there is still an answer. */
-    if (!box || myr_feed_update(&box->feed) != MYR_OK) return enclose_block(mesh, block);
-    myr_bitset *changed = &box->feed.changed[MYR_COLUMN_MATRIX];
-    if (box->count != block->count || myr_bitset_next(changed, 0) < block->count)
-        box->extent = enclose_block(mesh, block);
-    box->count = block->count;
+/* NULL when memory is exhausted. */
+static myr_pyramid *update_boxes(myr_mesh *mesh, myr_block *block) {
+    block_boxes *boxes =
+        myr_feed_ensure(sizeof *boxes, block, &mesh->boxes, MYR_COLUMN_BIT(MYR_COLUMN_MATRIX), release);
+    if (!boxes) return NULL;
+    if (myr_feed_is_idle(&boxes->feed, boxes->pyramid.count)) return &boxes->pyramid;
+    if (myr_feed_update(&boxes->feed) != MYR_OK) return NULL;
+    myr_bitset *changed = &boxes->feed.changed[MYR_COLUMN_MATRIX];
+    myr_pyramid_update(&boxes->pyramid, block->count, block->storage.capacity, changed);
     myr_bitset_clear(changed);
-    return box->extent;
+    return &boxes->pyramid;
+}
+
+static void add_boxes(myr_mesh *mesh, myr_block *block, myr_extent *all) {
+    box_source source = {block, &mesh->shape.box};
+    myr_pyramid *pyramid = update_boxes(mesh, block);
+    if (pyramid) {
+        myr_extent_add(all, myr_pyramid_extent(pyramid, enclose_rows, &source));
+    } else {
+        enclose_rows(&source, 0, block->count, all);
+    }
 }
 
 myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box) {
@@ -41,7 +58,7 @@ myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box) {
     if (mesh->box_stamp != myr_mesh_stamp(mesh)) {
         myr_extent all = MYR_EMPTY_EXTENT;
         MYR_EACH_BLOCK(block, mesh->pool) {
-            if (block->count) add_extent(&all, update_block_box(mesh, block));
+            if (block->count) add_boxes(mesh, block, &all);
         }
         myr_widen(all.min, 3, mesh->box.min);
         myr_widen(all.max, 3, mesh->box.max);
@@ -54,19 +71,32 @@ myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box) {
 static myr_status add_spheres(myr_mesh *mesh, myr_block *block, myr_extent *all) {
     myr_spheres *spheres;
     MYR_TRY(myr_mesh_update_spheres(mesh, block, &spheres));
-    add_extent(all, *myr_spheres_enclose(spheres));
+    myr_extent_add(all, myr_spheres_enclose(spheres));
     return MYR_OK;
+}
+
+/* Starts with the block that may reach farthest, which mostly rules out the others. */
+static float reach_from(myr_mesh *mesh, const float center[3]) {
+    myr_spheres *farthest = NULL;
+    float highest = -1;
+    MYR_EACH(myr_spheres, spheres, mesh->spheres, feed.cache.of_owner) {
+        float limit = myr_pyramid_reach_limit(&spheres->pyramid, center);
+        if (limit <= highest) continue;
+        highest = limit;
+        farthest = spheres;
+    }
+    float reach = farthest ? myr_pyramid_reach(&farthest->pyramid, farthest->values, center, -1) : -1;
+    MYR_EACH(myr_spheres, spheres, mesh->spheres, feed.cache.of_owner)
+        reach = myr_pyramid_reach(&spheres->pyramid, spheres->values, center, reach);
+    return reach;
 }
 
 static myr_status compute_sphere(myr_mesh *mesh) {
     myr_extent all = MYR_EMPTY_EXTENT;
     MYR_EACH_BLOCK(block, mesh->pool) MYR_TRY(add_spheres(mesh, block, &all));
     vec3 center = GLM_VEC3_ZERO_INIT;
-    float radius = -1;
     if (all.min[0] <= all.max[0]) glm_vec3_center(all.min, all.max, center);
-    MYR_EACH(myr_spheres, spheres, mesh->spheres, feed.cache.of_owner)
-        radius = fmaxf(radius, myr_reach(spheres->values, spheres->count, center));
-    mesh->sphere = (myr_sphere){{center[0], center[1], center[2]}, radius};
+    mesh->sphere = (myr_sphere){{center[0], center[1], center[2]}, reach_from(mesh, center)};
     mesh->sphere_stamp = myr_mesh_stamp(mesh);
     return MYR_OK;
 }

@@ -1,7 +1,9 @@
 #include "spatial/spheres.h"
 
 static void release(myr_cache *cache) {
-    myr_release(((myr_spheres *)cache)->values);
+    myr_spheres *spheres = (myr_spheres *)cache;
+    myr_release(spheres->values);
+    myr_pyramid_destroy(&spheres->pyramid);
     myr_feed_release(cache);
 }
 
@@ -55,6 +57,15 @@ static void compute_rows(myr_spheres *spheres, const myr_bitset *changed, const 
     compute_scattered(spheres, rows, waiting, shape);
 }
 
+bool myr_feed_is_idle(const myr_feed *feed, uint32_t count) {
+    const myr_block *block = feed->block;
+    MYR_EACH_COLUMN(column, feed->columns) {
+        if (!myr_bitset_is_empty(&block->storage.changed[column]) || !myr_bitset_is_empty(&feed->changed[column]))
+            return false;
+    }
+    return feed->started && count == block->count;
+}
+
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     uint32_t count = feed->block->count;
     myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
@@ -65,33 +76,39 @@ myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     return changed;
 }
 
+static myr_status apply_changes(myr_spheres *spheres, const float shape[4]) {
+    const myr_block *block = spheres->feed.block;
+    spheres->current = false;
+    spheres->count = MYR_MIN(spheres->count, block->count);
+    MYR_TRY(match_capacity(spheres));
+    MYR_TRY(myr_feed_update(&spheres->feed));
+    myr_bitset *changed = myr_collect_changed_spheres(&spheres->feed, spheres->count);
+    compute_rows(spheres, changed, shape);
+    myr_pyramid_update(&spheres->pyramid, block->count, spheres->capacity, changed);
+    myr_bitset_clear(changed);
+    spheres->count = block->count;
+    spheres->version++;
+    spheres->current = true;
+    return MYR_OK;
+}
+
 myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *block, const float shape[4],
                               myr_spheres **result) {
     myr_spheres *spheres = myr_feed_ensure(sizeof *spheres, block, owner, MYR_SPHERE_COLUMNS, release);
     if (!spheres) return MYR_ERROR_OUT_OF_MEMORY;
     *result = spheres;
-    if (spheres->current && spheres->version == pool->version) return MYR_OK;
-    if (spheres->count > block->count) {
-        spheres->count = block->count;
-        spheres->extent_known = false;
-    }
-    MYR_TRY(match_capacity(spheres));
-    MYR_TRY(myr_feed_update(&spheres->feed));
-    myr_bitset *changed = myr_collect_changed_spheres(&spheres->feed, spheres->count);
-    if (myr_bitset_next_word(changed, 0) != MYR_NONE) spheres->extent_known = false;
-    compute_rows(spheres, changed, shape);
-    myr_bitset_clear(changed);
-    spheres->count = block->count;
-    spheres->version = pool->version;
-    spheres->current = true;
+    if (spheres->current && spheres->pool_version == pool->version) return MYR_OK;
+    bool unchanged = spheres->current && spheres->capacity == block->storage.capacity &&
+                     myr_feed_is_idle(&spheres->feed, spheres->count);
+    if (!unchanged) MYR_TRY(apply_changes(spheres, shape));
+    spheres->pool_version = pool->version;
     return MYR_OK;
 }
 
+static void enclose_rows(const void *spheres, uint32_t first, uint32_t end, myr_extent *extent) {
+    myr_enclose_spheres(myr_sphere_at(spheres, first), end - first, extent);
+}
+
 const myr_extent *myr_spheres_enclose(myr_spheres *spheres) {
-    if (!spheres->extent_known) {
-        spheres->extent = MYR_EMPTY_EXTENT;
-        myr_enclose_spheres(spheres->values, spheres->count, &spheres->extent);
-        spheres->extent_known = true;
-    }
-    return &spheres->extent;
+    return myr_pyramid_extent(&spheres->pyramid, enclose_rows, spheres);
 }

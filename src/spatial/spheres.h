@@ -1,9 +1,9 @@
 /* The bounding sphere of each instance in a block, kept up to date from the change feed. */
 #pragma once
 
-#include "kernels/bounds.h"
 #include "pool/feed.h"
 #include "pool/pool.h"
+#include "spatial/pyramid.h"
 
 /* The columns that a sphere depends on. */
 #define MYR_SPHERE_COLUMNS (MYR_COLUMN_BIT(MYR_COLUMN_MATRIX) | MYR_COLUMN_BIT(MYR_COLUMN_VISIBLE))
@@ -12,17 +12,21 @@ typedef struct myr_spheres {
     myr_feed feed;
     float *values; /* four floats a row, as in kernels/bounds.h */
     uint32_t count, capacity;
-    uint32_t version; /* of the pool, at the last update */
-    bool current, extent_known;
-    myr_extent extent;
+    uint32_t pool_version; /* at the last update */
+    uint32_t version;      /* moves with each update that finds a change */
+    bool current;
+    myr_pyramid pyramid;
 } myr_spheres;
 
 /* Finds or creates the block's spheres among those of `owner`, and brings them up to date. `shape` is the sphere of
  * one untransformed instance, and must be the same on each call. */
 myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *block, const float shape[4],
                               myr_spheres **spheres);
-/* The box around the spheres, which is computed if they have changed. */
+/* The box around the spheres, which is computed where they have changed. */
 const myr_extent *myr_spheres_enclose(myr_spheres *spheres);
+/* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. Most chunks of an edited
+ * mesh are so, and this is much quicker than an update of the feed. */
+bool myr_feed_is_idle(const myr_feed *feed, uint32_t count);
 /* For an updated feed of MYR_SPHERE_COLUMNS whose consumer knows the first `known` rows: the rows below the block's
  * count whose spheres are new to it. The consumer clears the set. */
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known);
