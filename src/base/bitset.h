@@ -7,6 +7,8 @@
 
 /* The rows that one word of a set stands for. */
 enum { MYR_WORD_ROWS = 64 };
+/* myr_bitset_drain may write this many rows past the last. */
+enum { MYR_DRAIN_SLACK = 12 };
 
 /* Zeroed is empty, with room for nothing. */
 typedef struct myr_bitset {
@@ -21,6 +23,11 @@ void myr_bitset_destroy(myr_bitset *set);
 myr_status myr_bitset_resize(myr_bitset *set, uint32_t size);
 /* Adds the members of `source` that fit. */
 void myr_bitset_merge(myr_bitset *set, const myr_bitset *source);
+/* Skips MYR_NONE. */
+void myr_bitset_add_rows(myr_bitset *set, const uint32_t *rows, uint32_t count);
+/* Quicker, but the set can then only be added to until myr_bitset_summarize, which reads all of it. */
+void myr_bitset_add_rows_unsummarized(myr_bitset *set, const uint32_t *rows, uint32_t count);
+void myr_bitset_summarize(myr_bitset *set);
 void myr_bitset_add_range(myr_bitset *set, uint32_t first, uint32_t end);
 void myr_bitset_remove_range(myr_bitset *set, uint32_t first, uint32_t end);
 void myr_bitset_clear(myr_bitset *set);
@@ -31,6 +38,8 @@ uint32_t myr_bitset_next_word(const myr_bitset *set, uint32_t word);
 uint32_t myr_bitset_next_absent(const myr_bitset *set, uint32_t row, uint32_t end);
 /* Writes the members in rising order, empties the set, and returns how many there were. */
 uint32_t myr_bitset_drain(myr_bitset *set, uint32_t *rows);
+/* Removes and writes the lowest members, up to `most`, and returns how many. None may lie below `from`. */
+uint32_t myr_bitset_take(myr_bitset *set, uint32_t from, uint32_t most, uint32_t *rows);
 bool myr_bitset_is_valid(const myr_bitset *set);
 
 static inline uint64_t myr_bit(uint32_t position) {

@@ -85,11 +85,24 @@ static inline f32x4 magnitude_of(const myr_box_quad *boxes) {
     return sum;
 }
 
-static myr_box_verdict boxes_by_convex(const myr_volume *volume, const myr_box_quad *boxes) {
+myr_box_test myr_box_test_of(const myr_volume *volume) {
+    myr_box_test test = {.volume = volume};
+    if (volume->kind == MYR_VOLUME_RAY) {
+        for (int axis = 0; axis < 3; axis++)
+            test.inverse_direction[axis] = glm_clamp(1 / volume->direction[axis], -FLT_MAX, FLT_MAX);
+    } else {
+        for (int i = 0; i < MYR_VOLUME_PLANES; i++) test.shortfalls[i] = 1 - glm_vec3_norm((float *)volume->planes[i]);
+    }
+    return test;
+}
+
+static myr_box_verdict boxes_by_convex(const myr_box_test *test, uint32_t planes, const myr_box_quad *boxes) {
     f32x4 slack = magnitude_of(boxes) * BOX_SLACK;
-    i32x4 outside = {0}, inside = ~outside;
-    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
-        const float *plane = volume->planes[i];
+    f32x4 largest_radius = (f32x4_load(boxes->max[0]) - f32x4_load(boxes->min[0])) * 0.5F;
+    i32x4 outside = {0};
+    uint32_t cutting = 0;
+    MYR_EACH_PLANE(i, planes) {
+        const float *plane = test->volume->planes[i];
         f32x4 most = f32x4_splat(plane[3]), least = most;
         for (int axis = 0; axis < 3; axis++) {
             f32x4 low = f32x4_load(boxes->min[axis]) * plane[axis], high = f32x4_load(boxes->max[axis]) * plane[axis];
@@ -97,36 +110,35 @@ static myr_box_verdict boxes_by_convex(const myr_volume *volume, const myr_box_q
             least += f32x4_min(low, high);
         }
         /* A normal shorter than 1 stands for spheres larger than the boxes were fitted to. */
-        float shortfall = 1 - glm_vec3_norm((float *)plane);
-        f32x4 largest_radius = (f32x4_load(boxes->max[0]) - f32x4_load(boxes->min[0])) * 0.5F;
-        outside |= most + largest_radius * shortfall < -slack;
-        inside &= least > slack;
+        outside |= most + largest_radius * test->shortfalls[i] < -slack;
+        cutting |= i32x4_bits(~(least > slack)) << (i * 4);
     }
-    return (myr_box_verdict){i32x4_bits(~outside), i32x4_bits(inside & ~outside)};
+    return (myr_box_verdict){i32x4_bits(~outside), cutting};
 }
 
-static myr_box_verdict boxes_by_ray(const myr_volume *ray, const myr_box_quad *boxes) {
+static myr_box_verdict boxes_by_ray(const myr_box_test *test, const myr_box_quad *boxes) {
+    const myr_volume *ray = test->volume;
     f32x4 slack = magnitude_of(boxes) * (BOX_SLACK + RAY_SPREAD) + 2 * ray->margin;
     f32x4 enter = f32x4_splat(0), leave = f32x4_splat(ray->length);
     for (int axis = 0; axis < 3; axis++) {
-        float inverse = glm_clamp(1 / ray->direction[axis], -FLT_MAX, FLT_MAX);
-        f32x4 low = (f32x4_load(boxes->min[axis]) - slack - ray->origin[axis]) * inverse;
-        f32x4 high = (f32x4_load(boxes->max[axis]) + slack - ray->origin[axis]) * inverse;
+        f32x4 low = (f32x4_load(boxes->min[axis]) - slack - ray->origin[axis]) * test->inverse_direction[axis];
+        f32x4 high = (f32x4_load(boxes->max[axis]) + slack - ray->origin[axis]) * test->inverse_direction[axis];
         enter = f32x4_max(enter, f32x4_min(low, high));
         leave = f32x4_min(leave, f32x4_max(low, high));
     }
-    return (myr_box_verdict){i32x4_bits(enter <= leave), 0};
+    return (myr_box_verdict){i32x4_bits(enter <= leave), 0xF};
 }
 
-myr_box_verdict myr_cull_boxes(const myr_volume *volume, const myr_box_quad *boxes) {
+myr_box_verdict myr_cull_boxes(const myr_box_test *test, uint32_t planes, const myr_box_quad *boxes) {
     myr_box_verdict verdict =
-        volume->kind == MYR_VOLUME_RAY ? boxes_by_ray(volume, boxes) : boxes_by_convex(volume, boxes);
-    uint32_t used = i32x4_bits(f32x4_load(boxes->min[0]) <= f32x4_load(boxes->max[0]));
-    return (myr_box_verdict){verdict.touching & used, verdict.inside & used};
+        test->volume->kind == MYR_VOLUME_RAY ? boxes_by_ray(test, boxes) : boxes_by_convex(test, planes, boxes);
+    verdict.touching &= i32x4_bits(f32x4_load(boxes->min[0]) <= f32x4_load(boxes->max[0]));
+    return verdict;
 }
 
 bool myr_volume_touches_extent(const myr_volume *volume, const myr_extent *extent) {
+    myr_box_test test = myr_box_test_of(volume);
     myr_box_quad boxes = {0};
     myr_box_quad_set(&boxes, 0, extent);
-    return myr_cull_boxes(volume, &boxes).touching & 1;
+    return myr_cull_boxes(&test, MYR_ALL_PLANES, &boxes).touching & 1;
 }

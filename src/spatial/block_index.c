@@ -1,5 +1,6 @@
 #include "spatial/block_index.h"
 
+#include "spatial/tree_search.h"
 #include "spatial/volumes.h"
 
 /* Costs are in rows of a flat pass. */
@@ -15,7 +16,6 @@ static void release(myr_cache *cache) {
     myr_block_index *index = (myr_block_index *)cache;
     myr_tree_destroy(&index->tree);
     myr_bitset_destroy(&index->loose);
-    myr_bitset_destroy(&index->candidates);
     myr_bitset_destroy(&index->found);
     myr_feed_release(cache);
 }
@@ -67,7 +67,6 @@ myr_status myr_block_index_update(myr_list *owner, myr_spheres *spheres, myr_blo
     index->spheres = spheres;
     if (index->count > spheres->count) forget_rows_from(index, spheres->count);
     MYR_TRY(myr_bitset_resize(&index->loose, spheres->capacity));
-    MYR_TRY(myr_bitset_resize(&index->candidates, spheres->capacity));
     MYR_TRY(myr_bitset_resize(&index->found, spheres->capacity));
     MYR_TRY(myr_feed_update(&index->feed));
     apply_changes(index);
@@ -84,28 +83,6 @@ static void scan(myr_block_index *index, const myr_volume *volume) {
     }
 }
 
-static void test_rows(myr_block_index *index, const uint32_t *rows, uint32_t count, const myr_volume *volume) {
-    float spheres[MYR_WORD_ROWS][4];
-    for (uint32_t i = 0; i < count; i++) memcpy(spheres[i], myr_sphere_at(index->spheres, rows[i]), sizeof *spheres);
-    MYR_EACH_BIT(bits, myr_cull_spheres(volume, *spheres, count))
-        myr_bitset_add(&index->found, rows[myr_lowest_bit(bits)]);
-}
-
-/* In the order of rows, which reads the spheres much faster than that of the tree. */
-static void test_candidates(myr_block_index *index, const myr_volume *volume) {
-    uint32_t rows[MYR_WORD_ROWS], waiting = 0;
-    MYR_EACH_WORD(word, &index->candidates) {
-        MYR_EACH_BIT(bits, index->candidates.words[word]) {
-            rows[waiting++] = word * MYR_WORD_ROWS + myr_lowest_bit(bits);
-            if (waiting < MYR_WORD_ROWS) continue;
-            test_rows(index, rows, waiting, volume);
-            waiting = 0;
-        }
-        myr_bitset_remove_word(&index->candidates, word, UINT64_MAX);
-    }
-    test_rows(index, rows, waiting, volume);
-}
-
 static void search(myr_block_index *index, const myr_volume *volume) {
     myr_spheres *spheres = index->spheres;
     bool extent_is_cheap = spheres->pyramid.root.extent_known || index->count <= LARGEST_CHEAP_EXTENT;
@@ -119,9 +96,7 @@ static void search(myr_block_index *index, const myr_volume *volume) {
         scan(index, volume);
         return;
     }
-    myr_tree_search(&index->tree, volume, &index->found, &index->candidates);
-    myr_bitset_merge(&index->candidates, &index->loose);
-    test_candidates(index, volume);
+    myr_tree_search(&index->tree, &index->loose, spheres->values, volume, &index->found);
     index->until_build -= (int64_t)myr_bitset_count(&index->loose) * LOOSE_COST;
 }
 
@@ -134,7 +109,7 @@ myr_status myr_block_index_search(myr_block_index *index, const myr_volume *volu
     }
     uint32_t count = myr_bitset_count(&index->found);
     if (!count) return MYR_OK;
-    myr_status status = MYR_RESERVE(*rows, rows->count + count);
+    myr_status status = MYR_RESERVE(*rows, rows->count + count + MYR_DRAIN_SLACK);
     if (status == MYR_OK) {
         rows->count += myr_bitset_drain(&index->found, rows->items + rows->count);
     } else {
@@ -144,8 +119,7 @@ myr_status myr_block_index_search(myr_block_index *index, const myr_volume *volu
 }
 
 bool myr_block_index_is_valid(const myr_block_index *index) {
-    if (!myr_bitset_is_valid(&index->loose) || myr_bitset_count(&index->found) || myr_bitset_count(&index->candidates))
-        return false;
+    if (!myr_bitset_is_valid(&index->loose) || myr_bitset_count(&index->found)) return false;
     if (!index->tree.nodes) return myr_bitset_count(&index->loose) == 0;
     for (uint32_t row = 0; row < MYR_MAX(index->count, index->tree.row_count); row++) {
         bool in_tree = row < index->tree.row_count && index->tree.places[row] != MYR_NONE;

@@ -16,9 +16,8 @@ typedef struct myr_block_index {
     bool current;
     myr_tree tree;
     myr_bitset loose;
-    myr_bitset candidates; /* during a search, the rows that the tree cannot decide */
-    myr_bitset found;      /* during a search, its result */
-    int64_t until_build;   /* rows still to scan before a new tree has paid for itself */
+    myr_bitset found;    /* during a search, its result */
+    int64_t until_build; /* rows still to scan before a new tree has paid for itself */
 } myr_block_index;
 
 /* Finds or creates the index of the spheres among those of `owner`, and brings it up to date with them. It must be

@@ -39,7 +39,7 @@ static myr_status search_frusta(myr_mesh *mesh, myr_block *block, const myr_view
         status = myr_mesh_search(mesh, block, &frustum, rows);
         while (rows->count > first) myr_bitset_add(&seen, rows->items[--rows->count]);
     }
-    if (status == MYR_OK) status = MYR_RESERVE(*rows, first + myr_bitset_count(&seen) + 1);
+    if (status == MYR_OK) status = MYR_RESERVE(*rows, first + myr_bitset_count(&seen) + MYR_DRAIN_SLACK);
     if (status == MYR_OK) rows->count += myr_bitset_drain(&seen, rows->items + first);
     myr_bitset_destroy(&seen);
     return status;

@@ -1,6 +1,7 @@
 #include "spatial/geometry.h"
 
 #include "base/doubles.h"
+#include "spatial/tree_search.h"
 
 #include <cglm/vec3.h>
 #include <string.h>
@@ -151,6 +152,6 @@ myr_status myr_geometry_search(myr_geometry *geometry, const myr_volume *volume)
         return MYR_OK;
     }
     if (!geometry->tree.nodes) MYR_TRY(build_tree(geometry));
-    myr_tree_search(&geometry->tree, volume, &geometry->candidate_triangles, &geometry->candidate_triangles);
+    myr_tree_search_leaves(&geometry->tree, volume, &geometry->candidate_triangles);
     return MYR_OK;
 }

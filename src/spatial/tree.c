@@ -1,16 +1,8 @@
 #include "spatial/tree.h"
 
-#include "spatial/morton.h"
+#include "spatial/hilbert.h"
 
 static const float MOST_LEAF_GROWTH = 0.5F;
-
-static inline myr_box_quad *node_of(const myr_tree *tree, uint32_t level, uint32_t item) {
-    return &tree->nodes[tree->level_starts[level] + item / 4];
-}
-
-static inline myr_extent box_of(const myr_tree *tree, uint32_t level, uint32_t item) {
-    return myr_box_quad_get(node_of(tree, level, item), item % 4);
-}
 
 /* Returns how much the box's edges grew in all. */
 static float grow(myr_extent *box, const myr_extent *other) {
@@ -30,9 +22,9 @@ static float grow(myr_extent *box, const myr_extent *other) {
 
 static void grow_from_leaf(myr_tree *tree, uint32_t leaf, const myr_extent *extent) {
     for (uint32_t level = 0, item = leaf; level < tree->level_count; level++, item /= 4) {
-        myr_extent box = box_of(tree, level, item);
+        myr_extent box = myr_tree_box(tree, level, item);
         if (grow(&box, extent) == 0) return;
-        myr_box_quad_set(node_of(tree, level, item), item % 4, &box);
+        myr_box_quad_set(myr_tree_node(tree, level, item), item % 4, &box);
     }
 }
 
@@ -71,7 +63,7 @@ static void fill(myr_tree *tree, const myr_keyed *order, uint32_t shown, const f
     for (uint32_t leaf = 0; leaf < tree->leaf_count; leaf++) {
         float gathered[MYR_LEAF_ROWS * 4];
         myr_extent box = MYR_EMPTY_EXTENT;
-        gather(tree->rows + (size_t)leaf * MYR_LEAF_ROWS, MYR_LEAF_ROWS, spheres, gathered);
+        gather(myr_tree_leaf_rows(tree, leaf), MYR_LEAF_ROWS, spheres, gathered);
         myr_enclose_spheres(gathered, MYR_LEAF_ROWS, &box);
         grow_from_leaf(tree, leaf, &box);
     }
@@ -87,7 +79,7 @@ myr_status myr_tree_build(myr_tree *tree, const float *spheres, uint32_t count) 
     }
     myr_status status = allocate(tree, count, shown);
     if (status == MYR_OK) {
-        myr_morton_order(order, order + count, shown, spheres);
+        myr_hilbert_order(order, order + count, shown, spheres);
         fill(tree, order, shown, spheres);
     }
     myr_release(order);
@@ -98,6 +90,8 @@ void myr_tree_destroy(myr_tree *tree) {
     myr_release(tree->rows);
     myr_release(tree->places);
     myr_release(tree->nodes);
+    myr_release(tree->packed);
+    myr_bitset_destroy(&tree->packed_leaves);
     *tree = (myr_tree){0};
 }
 
@@ -111,7 +105,8 @@ bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]) {
     if (row >= tree->row_count || tree->places[row] == MYR_NONE) return false;
     if (myr_sphere_is_shown(sphere)) {
         uint32_t leaf = tree->places[row] / MYR_LEAF_ROWS;
-        myr_extent box = box_of(tree, 0, leaf), extent = MYR_EMPTY_EXTENT;
+        if (tree->packed) myr_bitset_remove(&tree->packed_leaves, leaf);
+        myr_extent box = myr_tree_box(tree, 0, leaf), extent = MYR_EMPTY_EXTENT;
         myr_enclose_spheres(sphere, 1, &extent);
         float edges = (box.max[0] - box.min[0]) + (box.max[1] - box.min[1]) + (box.max[2] - box.min[2]);
         float growth = grow(&box, &extent);
@@ -126,33 +121,12 @@ bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]) {
     return false;
 }
 
-static void add_rows_under(const myr_tree *tree, uint32_t level, uint32_t item, myr_bitset set) {
-    uint32_t first = item << (2 * level), end = MYR_MIN((item + 1) << (2 * level), tree->leaf_count);
-    for (const uint32_t *row = tree->rows + (size_t)first * MYR_LEAF_ROWS;
-         row < tree->rows + (size_t)end * MYR_LEAF_ROWS; row++) {
-        if (*row != MYR_NONE) myr_bitset_add(&set, *row);
-    }
-}
-
-void myr_tree_search(const myr_tree *tree, const myr_volume *volume, myr_bitset *found, myr_bitset *candidates) {
-    struct visit {
-        uint32_t level, node;
-    } stack[MYR_TREE_LEVELS * 4];
-    uint32_t depth = 0;
-    stack[depth++] = (struct visit){tree->level_count - 1, 0};
-    while (depth) {
-        struct visit visit = stack[--depth];
-        myr_box_verdict verdict = myr_cull_boxes(volume, node_of(tree, visit.level, visit.node * 4));
-        for (uint32_t lanes = verdict.touching; lanes; lanes &= lanes - 1) {
-            uint32_t lane = (uint32_t)__builtin_ctz(lanes), item = visit.node * 4 + lane;
-            bool all = verdict.inside >> lane & 1;
-            if (all || visit.level == 0) {
-                add_rows_under(tree, visit.level, item, all ? *found : *candidates);
-            } else {
-                stack[depth++] = (struct visit){visit.level - 1, item};
-            }
-        }
-    }
+void myr_tree_pack_leaf(myr_tree *tree, uint32_t leaf, const float *spheres) {
+    float gathered[MYR_LEAF_ROWS * 4];
+    myr_extent box = myr_tree_box(tree, 0, leaf);
+    gather(myr_tree_leaf_rows(tree, leaf), MYR_LEAF_ROWS, spheres, gathered);
+    myr_pack_spheres(gathered, &box, &tree->packed[leaf]);
+    myr_bitset_add(&tree->packed_leaves, leaf);
 }
 
 bool myr_tree_is_valid(const myr_tree *tree, const float *spheres) {
@@ -166,7 +140,7 @@ bool myr_tree_is_valid(const myr_tree *tree, const float *spheres) {
         myr_extent extent = MYR_EMPTY_EXTENT;
         myr_enclose_spheres_scalar(sphere, 1, &extent);
         for (uint32_t level = 0, item = place / MYR_LEAF_ROWS; level < tree->level_count; level++, item /= 4) {
-            myr_extent box = box_of(tree, level, item);
+            myr_extent box = myr_tree_box(tree, level, item);
             if (grow(&box, &extent) != 0) return false;
         }
         placed--;

@@ -32,16 +32,34 @@ static void edit(myr_bitset *set, uint32_t size) {
     for (uint32_t i = first; i < end; i++) members[i] = adding;
     members[row] = roll(2);
     (members[row] ? myr_bitset_add : myr_bitset_remove)(set, row);
+    uint32_t rows[11], count = roll(COUNT_OF(rows) + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        rows[i] = roll(4) ? roll(size) : MYR_NONE;
+        if (rows[i] != MYR_NONE) members[rows[i]] = true;
+    }
+    (adding ? myr_bitset_add_rows : myr_bitset_add_rows_unsummarized)(set, rows, count);
+    if (!adding) myr_bitset_summarize(set);
+}
+
+static void take_some(myr_bitset *set, uint32_t size) {
+    uint32_t rows[150], most = roll(COUNT_OF(rows) + 1), lowest = 0, seen = 0;
+    while (lowest < size && !members[lowest]) lowest++;
+    uint32_t count = myr_bitset_take(set, roll(lowest + 1), most, rows);
+    for (uint32_t row = lowest; row < size && seen < most; row++) {
+        if (members[row]) CHECK_EQUAL(rows[seen++], row);
+        members[row] = false;
+    }
+    CHECK_EQUAL(count, seen);
 }
 
 TEST(a_bitset_follows_an_array_of_flags) {
-    static uint32_t rows[MOST_ROWS];
+    static uint32_t rows[MOST_ROWS + MYR_DRAIN_SLACK];
     static const uint32_t sizes[] = {1, 63, 64, 65, 4095, 4096, 4097, MOST_ROWS};
     for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
         myr_bitset set;
         CHECK_OK(myr_bitset_create(&set, sizes[i]));
         for (uint32_t step = 0; step < 100; step++) {
-            edit(&set, sizes[i]);
+            (roll(4) ? edit : take_some)(&set, sizes[i]);
             check_members(&set, sizes[i]);
         }
         uint32_t count = myr_bitset_drain(&set, rows), seen = 0;

@@ -51,11 +51,12 @@ TEST(a_box_is_never_judged_against_the_spheres_in_it) {
             myr_enclose_spheres_scalar(&spheres[lane][1][0], 1, &extent);
             myr_box_quad_set(&boxes, lane, &extent);
         }
-        myr_box_verdict verdict = myr_cull_boxes(&volume, &boxes);
+        myr_box_test test = myr_box_test_of(&volume);
+        myr_box_verdict verdict = myr_cull_boxes(&test, MYR_ALL_PLANES, &boxes);
         for (uint32_t lane = 0; lane < 4; lane++) {
             uint64_t bits = myr_cull_spheres_scalar(&volume, spheres[lane][0], 1) +
                             myr_cull_spheres_scalar(&volume, spheres[lane][1], 1);
-            bool touching = verdict.touching >> lane & 1, inside = verdict.inside >> lane & 1;
+            bool touching = verdict.touching >> lane & 1, inside = touching && !myr_cutting_planes(verdict, lane);
             CHECK((touching || !bits) && (!inside || bits == 2) && !(touching && lane == unused));
             rejected += !touching && lane != unused;
             accepted += inside;
