@@ -97,7 +97,12 @@ void myr_bitset_remove_range(myr_bitset *set, uint32_t first, uint32_t end) {
 }
 
 void myr_bitset_clear(myr_bitset *set) {
-    myr_bitset_remove_range(set, 0, set->word_count * 64);
+    const myr_bitset local = *set;
+    for (uint32_t first = 0; first < local.word_count; first += 64) {
+        if (!local.summary[first / 64]) continue;
+        MYR_EACH_BIT(used, local.summary[first / 64]) local.words[first + myr_lowest_bit(used)] = 0;
+        local.summary[first / 64] = 0;
+    }
 }
 
 uint32_t myr_bitset_count(const myr_bitset *set) {

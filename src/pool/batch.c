@@ -3,6 +3,7 @@
 #include "kernels/check.h"
 #include "kernels/compose.h"
 
+static const uint32_t MATRICES = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX);
 static const uint32_t PARTS =
     MYR_COLUMN_BIT(MYR_FIELD_POSITIONS) | MYR_COLUMN_BIT(MYR_FIELD_QUATERNIONS) | MYR_COLUMN_BIT(MYR_FIELD_SCALES);
 
@@ -31,7 +32,7 @@ myr_batch myr_batch_of(const myr_instance_data *data) {
 }
 
 myr_columns myr_batch_columns(const myr_batch *batch) {
-    return (batch->fields & ~PARTS) | (batch->fields & PARTS ? MYR_COLUMN_BIT(MYR_COLUMN_MATRIX) : 0);
+    return (batch->fields & ~PARTS) | (batch->fields & PARTS ? MATRICES : 0);
 }
 
 static uint32_t width_of(const myr_layout *layout, uint32_t field) {
@@ -56,14 +57,17 @@ static myr_status check_field(const myr_batch *batch, const myr_layout *layout, 
     return MYR_OK;
 }
 
-myr_status myr_batch_check(const myr_batch *batch, const myr_layout *layout, bool transforms) {
-    const uint32_t matrices = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX);
+myr_status myr_batch_check_fields(const myr_batch *batch, const myr_layout *layout) {
     if (batch->count > MYR_MAX_INSTANCES)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of instances (at most 16777216)", batch->count);
-    if ((batch->fields & matrices) && (batch->fields & PARTS))
+    if ((batch->fields & MATRICES) && (batch->fields & PARTS))
         return myr_fail(MYR_ERROR_MIXED_TRANSFORMS, "matrices of instances", batch->count);
     MYR_EACH_COLUMN(column, batch->fields & ~PARTS) MYR_TRY(myr_layout_check_column(layout, column));
-    MYR_EACH_COLUMN(field, transforms ? batch->fields : batch->fields & ~(PARTS | matrices))
+    return MYR_OK;
+}
+
+myr_status myr_batch_check_values(const myr_batch *batch, const myr_layout *layout, bool transforms) {
+    MYR_EACH_COLUMN(field, transforms ? batch->fields : batch->fields & ~(PARTS | MATRICES))
         MYR_TRY(check_field(batch, layout, field));
     return MYR_OK;
 }

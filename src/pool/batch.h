@@ -9,7 +9,7 @@ enum {
     MYR_FIELD_POSITIONS = MYR_COLUMN_COUNT,
     MYR_FIELD_QUATERNIONS,
     MYR_FIELD_SCALES,
-    MYR_SLICE_INSTANCES = 1024,
+    MYR_SLICE_INSTANCES = 16384, /* at 1,024, rewriting from arrays outside the heap took 40% longer */
 };
 
 _Static_assert(MYR_FIELD_SCALES < 32, "a set of fields is a 32-bit mask");
@@ -26,8 +26,10 @@ typedef struct myr_batch {
 /* `data` must outlive the batch. */
 myr_batch myr_batch_of(const myr_instance_data *data);
 myr_columns myr_batch_columns(const myr_batch *batch);
-/* Checks that the fields exist and that their values are finite; transforms only if `transforms` is set. */
-myr_status myr_batch_check(const myr_batch *batch, const myr_layout *layout, bool transforms);
+/* Checks all that can be without reading: the count, and that the fields exist and go together. */
+myr_status myr_batch_check_fields(const myr_batch *batch, const myr_layout *layout);
+/* Checks that the values are finite; those of transforms only if `transforms` is set. */
+myr_status myr_batch_check_values(const myr_batch *batch, const myr_layout *layout, bool transforms);
 /* Writes a slice, from item `first` on, to the rows in order. In `fresh` rows, what the batch leaves out is
  * reset, the handle apart; in others it is kept. */
 void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t first, const myr_rows *runs,

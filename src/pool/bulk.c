@@ -1,8 +1,11 @@
-/* Many instances in one call. Each checks all of its input first. */
+/* Many instances in one call. Each checks all of its input before it changes anything. */
 #include "pool/bulk.h"
 
 #include "pool/defragment.h"
+#include "pool/draft.h"
 #include "pool/growth.h"
+
+enum { MOST_RUNS = 1024, REMOVED_TOGETHER = 256 };
 
 /* Gathers the rows that the next items of a batch go to, and writes them a slice at a time. */
 typedef struct slice_writer {
@@ -10,7 +13,7 @@ typedef struct slice_writer {
     const myr_batch *batch;
     bool fresh;
     uint32_t written, waiting, run_count;
-    myr_rows runs[MYR_SLICE_INSTANCES];
+    myr_rows runs[MOST_RUNS];
 } slice_writer;
 
 static void start(slice_writer *writer, myr_pool *pool, const myr_batch *batch, bool fresh) {
@@ -41,36 +44,55 @@ static inline void push(slice_writer *writer, myr_rows rows) {
         rows.first += taken;
         rows.count -= taken;
         writer->waiting += taken;
-        if (writer->waiting == MYR_SLICE_INSTANCES) flush(writer);
+        if (writer->waiting == MYR_SLICE_INSTANCES || writer->run_count == MOST_RUNS) flush(writer);
     }
 }
 
-/* Both take up to `wanted` rows, give them handles, and return how many. */
+/* This and `append` take up to `wanted` rows, give them handles, and return how many. */
 static uint32_t fill_holes(slice_writer *writer, myr_block *block, uint32_t wanted, myr_handle *handles) {
-    uint32_t count = MYR_MIN(wanted, block->hole_count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = myr_block_claim(block);
-        handles[i] = myr_handles_issue(&writer->pool->handles, block, row);
-        myr_block_set_handle(block, row, handles[i]);
-        push(writer, (myr_rows){block, row, 1});
-    }
+    uint32_t rows[MOST_RUNS];
+    uint32_t count = myr_bitset_take(&block->storage.holes, block->holes_from, MYR_MIN(wanted, MOST_RUNS), rows);
+    block->hole_count -= count;
+    block->holes_from = rows[count - 1];
+    for (uint32_t i = 0; i < count; i++) handles[i] = myr_handles_issue(&writer->pool->handles, block, rows[i]);
+    for (uint32_t i = 0; i < count; i++) myr_block_set_handle(block, rows[i], handles[i]);
+    for (uint32_t i = 0; i < count; i++) push(writer, (myr_rows){block, rows[i], 1});
     return count;
 }
 
-static uint32_t append(slice_writer *writer, myr_block *block, uint32_t wanted, myr_handle *handles) {
+/* Takes up to `wanted` rows from the block's count on, and gives them handles. */
+static myr_rows extend(myr_pool *pool, myr_block *block, uint32_t wanted, myr_handle *handles) {
     myr_rows rows = {block, block->count, MYR_MIN(wanted, myr_block_room(block))};
     block->count += rows.count;
     block->initialized = MYR_MAX(block->initialized, block->count);
-    myr_handles_issue_run(&writer->pool->handles, block, rows.first, rows.count, handles);
+    myr_handles_issue_run(&pool->handles, block, rows.first, rows.count, handles);
     memcpy(myr_block_handles(block) + rows.first, handles, rows.count * sizeof *handles);
     myr_block_mark_range(block, MYR_COLUMN_HANDLE, rows.first, block->count);
+    return rows;
+}
+
+static uint32_t append(slice_writer *writer, myr_block *block, uint32_t wanted, myr_handle *handles) {
+    myr_rows rows = extend(writer->pool, block, wanted, handles);
     push(writer, rows);
     return rows.count;
 }
 
+static myr_status add_by_draft(myr_pool *pool, const myr_batch *batch, myr_handle *handles) {
+    myr_block *block = pool->only_block;
+    MYR_TRY(myr_draft_write(pool, batch));
+    for (uint32_t added = 0; added < batch->count; added += MYR_SLICE_INSTANCES)
+        extend(pool, block, MYR_MIN(batch->count - added, MYR_SLICE_INSTANCES), handles + added);
+    MYR_EACH_COLUMN(column, pool->layout.in_use)
+        myr_block_mark_range(block, column, block->count - batch->count, block->count);
+    myr_pool_count_added(pool, block, batch->count);
+    return MYR_OK;
+}
+
 myr_status myr_pool_add_batch(myr_pool *pool, const myr_batch *batch, const char *group_name, myr_handle *handles) {
     myr_group *group;
-    MYR_TRY(myr_batch_check(batch, &pool->layout, true));
+    MYR_TRY(myr_batch_check_fields(batch, &pool->layout));
+    if (!group_name && myr_draft_suits(pool, batch)) return add_by_draft(pool, batch, handles);
+    MYR_TRY(myr_batch_check_values(batch, &pool->layout, true));
     MYR_TRY(myr_pool_open_group(pool, group_name, &group));
     myr_status status =
         batch->count ? myr_pool_prepare_add(pool, group, myr_batch_columns(batch), batch->count) : MYR_OK;
@@ -96,7 +118,8 @@ myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, cons
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of items (one for each instance)", batch->count);
     }
     if (handles) MYR_TRY(myr_handles_check_all(&pool->handles, handles, batch->count));
-    MYR_TRY(myr_batch_check(batch, &pool->layout, false));
+    MYR_TRY(myr_batch_check_fields(batch, &pool->layout));
+    MYR_TRY(myr_batch_check_values(batch, &pool->layout, false));
     if (!batch->count) return MYR_OK;
     MYR_TRY(myr_pool_use_columns(pool, myr_batch_columns(batch)));
 
@@ -126,27 +149,48 @@ myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const
     return myr_pool_update_batch(pool, handles, &batch);
 }
 
-myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint32_t count) {
-    myr_handle_table *table = &pool->handles;
-    MYR_TRY(myr_handles_check_all(table, handles, count));
-    for (uint32_t i = 0; i < count; i++) {
-        if (myr_bitset_has(&table->listed, handles[i] & MYR_ENTRY_MASK)) {
-            myr_bitset_clear(&table->listed);
-            return myr_fail_at(MYR_ERROR_REPEATED, "handles", i, handles[i]);
-        }
-        myr_bitset_add(&table->listed, handles[i] & MYR_ENTRY_MASK);
+static myr_status refuse_repeat(myr_bitset *listed, const myr_handle *handles) {
+    uint32_t i = 0;
+    for (; myr_bitset_has(listed, handles[i] & MYR_ENTRY_MASK); i++)
+        myr_bitset_remove(listed, handles[i] & MYR_ENTRY_MASK);
+    myr_bitset_clear(listed);
+    return myr_fail_at(MYR_ERROR_REPEATED, "handles", i, handles[i]);
+}
+
+static myr_status list_entries(myr_bitset *listed, const myr_handle *handles, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += REMOVED_TOGETHER) {
+        uint32_t numbers[REMOVED_TOGETHER], taken = MYR_MIN(count - first, REMOVED_TOGETHER);
+        for (uint32_t i = 0; i < taken; i++) numbers[i] = handles[first + i] & MYR_ENTRY_MASK;
+        myr_bitset_add_rows(listed, numbers, taken);
     }
-    /* In the table's order, which misses the cache far less than the caller's. */
-    myr_block *to_compact = NULL;
-    MYR_EACH_ROW(number, &table->listed, 0, MYR_NONE) {
-        myr_block *block = myr_pool_vacate(pool, myr_handles_entry(table, number));
-        myr_handles_retire(table, number);
+    return myr_bitset_count(listed) == count ? MYR_OK : refuse_repeat(listed, handles);
+}
+
+/* Adds the blocks that lose instances to the chain at `to_compact`. */
+static void remove_entries(myr_pool *pool, const uint32_t *numbers, uint32_t count, myr_block **to_compact) {
+    myr_handle_table *table = &pool->handles;
+    for (uint32_t i = 0; i < count; i++) myr_prefetch(myr_handles_entry(table, numbers[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        myr_block *block = myr_pool_vacate(pool, myr_handles_entry(table, numbers[i]));
+        myr_handles_retire(table, numbers[i]);
         if (block->awaits_compaction) continue;
         block->awaits_compaction = true;
-        block->next_to_compact = to_compact;
-        to_compact = block;
+        block->next_to_compact = *to_compact;
+        *to_compact = block;
     }
-    myr_bitset_clear(&table->listed);
+}
+
+myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint32_t count) {
+    myr_bitset *listed = &pool->handles.listed;
+    MYR_TRY(myr_handles_check_all(&pool->handles, handles, count));
+    MYR_TRY(list_entries(listed, handles, count));
+    /* In the table's order, which misses the cache far less than the caller's. */
+    myr_block *to_compact = NULL;
+    uint32_t numbers[REMOVED_TOGETHER];
+    for (uint32_t from = 0, taken; (taken = myr_bitset_take(listed, from, REMOVED_TOGETHER, numbers));) {
+        remove_entries(pool, numbers, taken, &to_compact);
+        from = numbers[taken - 1];
+    }
     myr_pool_compact(pool, to_compact);
     return MYR_OK;
 }
