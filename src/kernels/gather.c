@@ -28,7 +28,10 @@ static inline bool overwrite_matrix(float *to, const float *from) {
 }
 
 uint64_t myr_gather_rows(const float *column, size_t width, const uint32_t *rows, uint32_t count, float *to) {
-    for (uint32_t i = 0; i < count; i++) myr_prefetch(column + rows[i] * width);
+    for (uint32_t i = 0; i < count; i++) {
+        myr_prefetch(column + rows[i] * width);
+        myr_prefetch(to + i * width);
+    }
     uint64_t changed = 0;
     for (uint32_t i = 0; i < count; i++, to += width) {
         const float *from = column + rows[i] * width;

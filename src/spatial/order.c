@@ -1,9 +1,7 @@
 #include "spatial/order.h"
 
 #include "base/doubles.h"
-#include "kernels/sort.h"
-
-enum { PREFETCHED_TOGETHER = 256 };
+#include "kernels/depth.h"
 
 typedef struct instance {
     uint32_t row;
@@ -61,20 +59,9 @@ static myr_status choose_levels(const ordering *work, const myr_run *run) {
 static myr_status measure_depths(const ordering *work, const myr_run *run) {
     const double *m = work->model_view, sign = work->view->inputs.blended ? 1 : -1;
     const double depth[4] = {m[2] * sign, m[6] * sign, m[10] * sign, m[14] * sign};
-    const uint32_t *rows = work->view->rows.items;
-    myr_spheres *block_spheres;
-    MYR_TRY(myr_mesh_update_spheres(work->mesh, run->block, &block_spheres));
-    const float *spheres = block_spheres->values;
-    myr_keyed *order = work->order;
-    for (uint32_t first = run->first, end; first < run->first + run->count; first = end) {
-        end = MYR_MIN(first + PREFETCHED_TOGETHER, run->first + run->count);
-        for (uint32_t i = first; i < end; i++) myr_prefetch(spheres + (size_t)rows[i] * 4);
-        for (uint32_t i = first; i < end; i++) {
-            const float *at = spheres + (size_t)rows[i] * 4;
-            order[i].key = myr_float_key((float)(depth[0] * at[0] + depth[1] * at[1] + depth[2] * at[2] + depth[3]));
-            order[i].value = rows[i];
-        }
-    }
+    myr_spheres *spheres;
+    MYR_TRY(myr_mesh_update_spheres(work->mesh, run->block, &spheres));
+    myr_key_by_depth(spheres->values, work->view->rows.items + run->first, run->count, depth, work->order + run->first);
     return MYR_OK;
 }
 
