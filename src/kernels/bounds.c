@@ -28,23 +28,33 @@ void myr_transform_spheres_scalar(const float *matrices, size_t count, const flo
     }
 }
 
+/* Whatever is not finite in the matrix reaches one of the four lanes. */
+static inline f32x4 center_under(const float *matrix, f32x4 x, f32x4 y, f32x4 z) {
+    return f32x4_load(matrix) * x + f32x4_load(matrix + 4) * y + f32x4_load(matrix + 8) * z + f32x4_load(matrix + 12);
+}
+
 void myr_transform_spheres(const float *matrices, size_t count, const float shape[4], float *spheres) {
     const f32x4 cx = f32x4_splat(shape[0]), cy = f32x4_splat(shape[1]), cz = f32x4_splat(shape[2]);
     const f32x4 radius = f32x4_splat(shape[3]);
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
         const float *four = matrices + i * 16;
+        float *to = spheres + i * 4;
+        f32x4 sum = {0};
+        for (size_t lane = 0; lane < 4; lane++) {
+            f32x4 center = center_under(four + lane * 16, cx, cy, cz);
+            f32x4_store(to + lane * 4, center);
+            sum = lane ? sum + center : center;
+        }
         myr_quad x = myr_quad_load(four, 16), y = myr_quad_load(four + 4, 16), z = myr_quad_load(four + 8, 16);
         f32x4 xy = f32x4_abs(myr_quad_dot(x, y)), xz = f32x4_abs(myr_quad_dot(x, z));
         f32x4 yz = f32x4_abs(myr_quad_dot(y, z));
         f32x4 square = f32x4_max(f32x4_max(myr_quad_dot(x, x) + xy + xz, myr_quad_dot(y, y) + xy + yz),
                                  myr_quad_dot(z, z) + xz + yz);
-        myr_quad t = myr_quad_load(four + 12, 16);
-        myr_quad sphere = {x.x * cx + y.x * cy + z.x * cz + t.x, x.y * cx + y.y * cy + z.y * cz + t.y,
-                           x.z * cx + y.z * cy + z.z * cz + t.z, f32x4_sqrt(square) * radius};
-        /* Whatever is not finite in the first three rows has reached the centre. */
-        sphere.w += myr_quad_poison(sphere) + myr_quad_poison((myr_quad){x.w, y.w, z.w, t.w});
-        myr_quad_store(spheres + i * 4, 4, sphere);
+        f32x4 radii = f32x4_sqrt(square) * radius;
+        for (size_t lane = 0; lane < 4; lane++) to[lane * 4 + 3] = radii[lane];
+        /* The scalar loop finds out which of the four is not finite, if any. */
+        if (i32x4_bits((sum + radii) * 0 == 0) != 0xF) myr_transform_spheres_scalar(four, 4, shape, to);
     }
     myr_transform_spheres_scalar(matrices + i * 16, count - i, shape, spheres + i * 4);
 }
