@@ -8,7 +8,7 @@ static const uint32_t PARTS =
     MYR_COLUMN_BIT(MYR_FIELD_POSITIONS) | MYR_COLUMN_BIT(MYR_FIELD_QUATERNIONS) | MYR_COLUMN_BIT(MYR_FIELD_SCALES);
 
 /* Shorter runs would miss the SIMD loop, so they are composed together and then put in their places. */
-enum { SHORTEST_DIRECT_RUN = 16, COMPOSED_TOGETHER = 256 };
+enum { SHORTEST_DIRECT_RUN = 16, COMPOSED_TOGETHER = 64 };
 
 static const float *array_of(const myr_instance_data *data, uint32_t field) {
     switch (field) {
@@ -97,23 +97,27 @@ static void compose_run(void (*compose)(myr_transforms, size_t, float *), myr_tr
     myr_block_mark_range(run->block, MYR_COLUMN_MATRIX, run->first, run->first + run->count);
 }
 
-/* `runs` hold `count` rows in all. */
-static void compose_short_runs(myr_transforms parts, uint32_t count, const myr_layout *layout, const myr_rows *runs) {
-    _Alignas(16) float composed[COMPOSED_TOGETHER * MYR_MATRIX_FLOATS];
-    for (uint32_t rows, taken; count > 0; count -= rows, runs += taken) {
-        for (rows = taken = 0; rows < count && rows + runs[taken].count <= COMPOSED_TOGETHER; taken++) {
-            myr_prefetch(myr_block_matrix(runs[taken].block, runs[taken].first));
-            rows += runs[taken].count;
+static void compose_at(myr_transforms parts, uint32_t count, float *const *matrices) {
+    _Alignas(16) float composed[COMPOSED_TOGETHER][MYR_MATRIX_FLOATS];
+    for (uint32_t i = 0; i < count; i++) myr_prefetch(matrices[i]);
+    myr_compose(parts, count, *composed);
+    for (uint32_t i = 0; i < count; i++) memcpy(matrices[i], composed[i], sizeof *composed);
+}
+
+static void compose_short_runs(myr_transforms parts, const myr_rows *runs, uint32_t run_count) {
+    float *matrices[COMPOSED_TOGETHER];
+    uint32_t waiting = 0;
+    for (const myr_rows *run = runs; run < runs + run_count; run++) {
+        for (uint32_t row = run->first; row < run->first + run->count; row++) {
+            matrices[waiting++] = myr_block_matrix(run->block, row);
+            myr_block_mark(run->block, MYR_COLUMN_MATRIX, row);
+            if (waiting < COMPOSED_TOGETHER) continue;
+            compose_at(parts, waiting, matrices);
+            parts = myr_transforms_from(parts, waiting);
+            waiting = 0;
         }
-        if (taken) {
-            myr_compose(parts, rows, composed);
-            write_column(layout, MYR_COLUMN_MATRIX, composed, runs, taken);
-        } else {
-            compose_run(myr_compose, parts, runs);
-            rows = runs[taken++].count;
-        }
-        parts = myr_transforms_from(parts, rows);
     }
+    compose_at(parts, waiting, matrices);
 }
 
 void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t first, const myr_rows *runs,
@@ -135,7 +139,7 @@ void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t 
                             read_slice(batch, layout, MYR_FIELD_SCALES, first, count)};
     bool whole = fresh || (batch->fields & PARTS) == PARTS;
     if (whole && run_count > count / SHORTEST_DIRECT_RUN) {
-        compose_short_runs(parts, count, layout, runs);
+        compose_short_runs(parts, runs, run_count);
         return;
     }
     for (const myr_rows *run = runs; run < runs + run_count; run++) {
