@@ -168,6 +168,8 @@ export class ColumnView {
     const source = shared ? { array: shared.peek(), itemSize: shared.itemSize } : attribute;
     const count = checkSource(name, itemSize, source);
     this.#state.checkCapacity(name, count);
+    // Rows past the end of a shorter attribute stay in the column.
+    this.#link?.readEdits(name, this.storage(name));
     if (shared?.view) shared.view.moveRowsTo();
     if (this.column !== MYR_COLUMN_MATRIX && count > this.capacity) this.#spareHeldArrays();
     const former = this.#link ? undefined : this.#keepRows();

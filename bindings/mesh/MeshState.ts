@@ -18,6 +18,7 @@ import {
   nativeGeometry,
 } from '../geometry/nativeGeometry.js';
 import type { ValueFactory } from '../plain.js';
+import type { RowStore } from '../plainRows.js';
 import type { MatrixLike } from '../shapes.js';
 import type { Use } from './Announcement.js';
 import { Bounds } from './Bounds.js';
@@ -242,6 +243,13 @@ export class MeshState {
     const pool = this.currentPool(method);
     if (!this.linked || engine.c._myr_pool_index_of(pool, handle, engine.resultPointer) !== MYR_OK) return pool;
     return this.readLinks(method, engine.result(), engine.result() + 1);
+  }
+
+  /** The attribute that the column follows, for single rows. A growth that listeners have not heard of needs a full edit. */
+  linkOf(method: string, column: number): RowStore | undefined {
+    if (!this.linked) return undefined;
+    this.currentPool(method);
+    return this.#capacity === this.#reportedCapacity ? this.view(column)?.link : undefined;
   }
 
   view(column: number): ColumnView | undefined {

@@ -47,7 +47,7 @@ function write(method: string, state: MeshState, index: number, column: number):
 
 /** The next four are for what the mesh's own columns have refused. */
 function readMatrix<T>(method: string, state: MeshState, index: number, target: T): T {
-  const link = state.matrixView?.link;
+  const link = state.linkOf(method, MYR_COLUMN_MATRIX);
   if (link && loadMatrix(target, link, index)) return target;
   read(method, state, index, MYR_COLUMN_MATRIX);
   return takeMatrix(method, state.engine.scratch.floats, target);
@@ -55,21 +55,21 @@ function readMatrix<T>(method: string, state: MeshState, index: number, target: 
 
 function writeMatrix(method: string, state: MeshState, index: number, matrix: MatrixLike): void {
   const { scratch, scratchRows } = state.engine;
-  const link = state.matrixView?.link;
+  const link = state.linkOf(method, MYR_COLUMN_MATRIX);
   if (link && storeMatrix(matrix, link, index)) return;
   if (!storeMatrix(matrix, scratchRows, 0)) putMatrix(method, 'matrix', matrix, scratch.floats);
   write(method, state, index, MYR_COLUMN_MATRIX);
 }
 
 function readColor<T>(method: string, state: MeshState, index: number, target: T): T {
-  const link = state.view(MYR_COLUMN_COLOR)?.link;
+  const link = state.linkOf(method, MYR_COLUMN_COLOR);
   if (link && loadColor(target, link, index)) return target;
   read(method, state, index, MYR_COLUMN_COLOR);
   return takeVector(method, state.engine.scratch.floats, target, 3, 'rgb');
 }
 
 function writeColor(method: string, state: MeshState, index: number, color: ColorLike): void {
-  const link = state.view(MYR_COLUMN_COLOR)?.link;
+  const link = state.linkOf(method, MYR_COLUMN_COLOR);
   if (link && storeColor(color, link, index)) return;
   putColor(method, 'color', color, state.engine.scratch.floats);
   write(method, state, index, MYR_COLUMN_COLOR);

@@ -43,7 +43,7 @@ export function copyStock(method: string, state: MeshState, source: InstancedMes
   const { c } = engine;
   const rows = checkSource('instanceMatrix', 16, source.instanceMatrix);
   const columns = columnsOf(method, state, source, rows);
-  const pool = state.currentPool(method);
+  const pool = state.readLinks(method);
   engine.check(method, c._myr_pool_reserve(pool, rows));
   try {
     if (source.morphTexture) engine.check(method, c._myr_pool_use_morphs(pool, source.morphTexture.image.width));

@@ -3,8 +3,6 @@
 #include "kernels/check.h"
 #include "pool/growth.h"
 
-#include <math.h>
-
 enum { SMALLEST_DRAFT = 64 };
 
 typedef struct checked_source {
@@ -39,11 +37,12 @@ static myr_status write_and_reserve(myr_pool *pool, const myr_batch *batch, cons
 }
 
 static myr_status write_to_grown_storage(myr_pool *pool, const myr_batch *batch) {
-    double capacity = fmax(ceil(pool->capacity * pool->growth_factor), pool->live + batch->count);
+    uint32_t missing = pool->live + batch->count - pool->capacity;
     myr_layout layout = pool->layout;
     layout.in_use |= myr_batch_columns(batch);
     myr_storage storage;
-    MYR_TRY(myr_storage_create(&storage, &layout, (uint32_t)fmin(capacity, pool->block_limit)));
+    MYR_TRY(myr_storage_create(&storage, &layout,
+                               myr_pool_grown_capacity(pool, pool->capacity, missing, pool->growth_factor)));
     myr_status status = write_and_reserve(pool, batch, &layout, &storage);
     if (status == MYR_OK) {
         myr_pool_resize_block(pool, pool->only_block, &storage);

@@ -15,7 +15,7 @@ static myr_block *growing_block(const myr_pool *pool, const myr_group *group) {
     return NULL;
 }
 
-static uint32_t grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor) {
+uint32_t myr_pool_grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor) {
     return (uint32_t)fmin(fmax(ceil(capacity * factor), capacity + missing), pool->block_limit);
 }
 
@@ -42,7 +42,7 @@ static myr_status grow_group(myr_pool *pool, myr_group *group, uint32_t missing,
     if (!block) return add_blocks(pool, group, missing);
     uint32_t before = block->storage.capacity;
     myr_storage storage;
-    MYR_TRY(myr_storage_create(&storage, &pool->layout, grown_capacity(pool, before, missing, factor)));
+    MYR_TRY(myr_storage_create(&storage, &pool->layout, myr_pool_grown_capacity(pool, before, missing, factor)));
     myr_status status = add_blocks(pool, group, missing - MYR_MIN(missing, storage.capacity - before));
     if (status == MYR_OK) {
         myr_pool_resize_block(pool, block, &storage);

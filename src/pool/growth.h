@@ -6,6 +6,9 @@
 /* Puts `columns` to use and gives `group` room for `room` more instances, or does neither. */
 myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t room);
 
+/* What a block of `capacity` grows to when it lacks `missing` rows. */
+uint32_t myr_pool_grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor);
+
 /* Takes an optional column of the table out of use, and with it its values. */
 void myr_pool_drop_column(myr_pool *pool, uint32_t column);
 

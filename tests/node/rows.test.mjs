@@ -1,7 +1,8 @@
 // The setters and getters by index, which reach their rows without a call into the engine.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Color, Matrix4 } from 'three';
+import { DynamicInstancedMesh } from 'myriad-mesh/three';
+import { Color, DataTexture, InstancedBufferAttribute, InstancedMesh, Matrix4 } from 'three';
 import { forEachDynamicMesh } from './entries.mjs';
 import { assertRefused, at, sorted } from './helpers.mjs';
 
@@ -128,6 +129,23 @@ forEachDynamicMesh(({ create }) => {
     }
   });
 
+  test('a row that was set through an assigned attribute outlasts the assignment of a shorter one', () => {
+    const mesh = create({ count: 4, capacity: 4 });
+    mesh.instanceMatrix = { array: new Float32Array(4 * 16) };
+    mesh.setMatrixAt(3, at(7)).instanceMatrix = { array: new Float32Array(2 * 16) };
+    assert.deepEqual(positions(mesh), [0, 0, 0, 7]);
+  });
+
+  test('a setter reports the growth that a shared attribute has caused', () => {
+    const [first, second] = [0, 1].map(() => create({ count: 4, capacity: 4 }));
+    const heard = [];
+    second.instanceMatrix = first.instanceMatrix;
+    second.addEventListener('resize', ({ capacity }) => heard.push(capacity));
+    first.reserve(16);
+    second.setMatrixAt(0, at(1));
+    assert.deepEqual(heard, [16]);
+  });
+
   const writes = {
     'past the count': (mesh) => mesh.setMatrixAt(50, at(7)).setMatrixAt(40, at(7)),
     'before the count was lowered': (mesh) => Object.assign(mesh, { count: 60 }).setMatrixAt(50, at(7)),
@@ -164,4 +182,14 @@ forEachDynamicMesh(({ create }) => {
     const fresh = mesh.addInstance();
     assert.deepEqual(sorted(mesh.handles()), [fresh]);
   });
+});
+
+test('a refused copy of a stock mesh keeps what was set through an assigned attribute', () => {
+  const mesh = new DynamicInstancedMesh(undefined, undefined, 2);
+  mesh.instanceMatrix = new InstancedBufferAttribute(new Float32Array(2 * 16), 16);
+  mesh.setMatrixAt(1, at(7));
+  const source = new InstancedMesh(undefined, undefined, 2);
+  source.morphTexture = new DataTexture(new Float32Array(600), 300, 2);
+  assert.throws(() => mesh.copy(source), /morph targets/);
+  assert.deepEqual(positions(mesh), [0, 7]);
 });

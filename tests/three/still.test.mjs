@@ -1,6 +1,6 @@
 // A mesh that has been drawn unchanged skips its work. Each kind of change must still show in the very next frame.
 import assert from 'node:assert/strict';
-import { drawn } from './harness.mjs';
+import { drawn, GPU } from './harness.mjs';
 
 drawn('a change to a mesh that has been still shows at once', async (kit) => {
   const { THREE, at, bothClasses, box, camera, renderer, same, scattered, scene, snap, stockMesh, unlit } = kit;
@@ -82,3 +82,23 @@ drawn("a still mesh is culled by its geometry's bounds as they are now", async (
     same(`${mesh.name} back`, await draw(mesh), await draw(stockMesh(box, unlit, instances)));
   }
 });
+
+drawn(
+  'a still mesh that is put in a bundle goes on showing edits',
+  async ({ at, bothClasses, box, draw, nodes, same, scattered, stockMesh, unlit }) => {
+    const all = scattered(10);
+    const added = { ...all[0], matrix: at(3, 3) };
+    for (const framesBefore of [0, 4]) {
+      for (const mesh of bothClasses(box, unlit, all)) {
+        const bundle = Object.assign(new nodes.BundleGroup(), { static: false });
+        mesh.reserve(100).computeBoundingSphere();
+        for (let frame = 0; frame < framesBefore; frame++) await draw(mesh);
+        for (let frame = 0; frame < 4; frame++) await draw(bundle.add(mesh));
+        mesh.addInstance(added.matrix, added.color);
+        same(`${mesh.name}, ${framesBefore}`, await draw(bundle), await draw(stockMesh(box, unlit, [...all, added])));
+      }
+    }
+  },
+  undefined,
+  { on: [GPU] },
+);

@@ -92,6 +92,8 @@ export class Drawing implements DrawSource {
 
   /** The scene is being updated, so a frame may follow. */
   startFrame(): void {
+    // Nothing tells a mesh that it has been put in a bundle.
+    if (this.#own.usedByWebGPU && bundleOf(this.#owner)) this.#preparedPlan = undefined;
     if (this.target?.isStill) return;
     this.#presenter.startFrame();
     const { views } = this.#state;
