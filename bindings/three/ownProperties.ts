@@ -14,6 +14,11 @@ const KEYS = [
 
 const byPrototype = new WeakMap<object, PropertyDescriptorMap>();
 
+/** Of a member that `object` has or inherits. */
+function descriptorOf(object: object, key: string): PropertyDescriptor {
+  return Object.getOwnPropertyDescriptor(object, key) ?? descriptorOf(Object.getPrototypeOf(object), key);
+}
+
 /** The accessors that the mesh inherits, which may be a subclass's. */
 function accessorsOf(mesh: object): PropertyDescriptorMap {
   const prototype = Object.getPrototypeOf(mesh);
@@ -21,12 +26,7 @@ function accessorsOf(mesh: object): PropertyDescriptorMap {
   if (known) return known;
   const accessors: PropertyDescriptorMap = {};
   byPrototype.set(prototype, accessors);
-  for (const key of KEYS) {
-    for (let holder = prototype; !accessors[key]; holder = Object.getPrototypeOf(holder)) {
-      if (Object.hasOwn(holder, key))
-        accessors[key] = { ...Object.getOwnPropertyDescriptor(holder, key), enumerable: true, configurable: true };
-    }
-  }
+  for (const key of KEYS) accessors[key] = { ...descriptorOf(prototype, key), enumerable: true, configurable: true };
   return accessors;
 }
 
@@ -57,12 +57,9 @@ export function watchFields(state: MeshState): void {
 /** Lets a subclass assign members that are read-only here and free on a stock mesh. The value is then its own. */
 export function allowInSubclasses(prototype: object, keys: readonly string[]): void {
   for (const key of keys) {
-    const inherited = Object.getPrototypeOf(prototype);
     Object.defineProperty(prototype, key, {
       configurable: true,
-      get() {
-        return Reflect.get(inherited, key, this);
-      },
+      get: descriptorOf(prototype, key).get,
       set(value) {
         if (Object.getPrototypeOf(this) === prototype)
           throw new TypeError(`${key}: this is read-only; see reserve(), shrinkToFit() and the constructor's options.`);
