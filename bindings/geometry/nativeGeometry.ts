@@ -137,9 +137,10 @@ function entryOf(source: BufferGeometryLike): Entry {
   return entry;
 }
 
-/** For a geometry without a sphere of its own, the one that three.js would give it. */
-export function computedSphere(geometry: GeometryLike): Sphere | undefined {
+/** The geometry's own sphere, or else, once the geometry has been read, the one that three.js would give it. */
+export function sphereOf(geometry: GeometryLike): Sphere | undefined {
   const source = geometry as BufferGeometryLike;
+  if (source.boundingSphere) return source.boundingSphere;
   return entries.has(source) ? boundsOf(source, entryOf(source), 'boundingSphere') : undefined;
 }
 

@@ -1,7 +1,7 @@
 import { putBox, putSphere } from '../arguments.js';
 import type { Engine, Scratch } from '../engine/Engine.js';
 import { myr_box, myr_sphere } from '../generated/abi.js';
-import { computedSphere } from '../geometry/nativeGeometry.js';
+import { sphereOf } from '../geometry/nativeGeometry.js';
 import type { Box, Sphere, Vector3 } from '../shapes.js';
 import type { MeshState } from './MeshState.js';
 
@@ -141,7 +141,7 @@ class SphereBound extends Bound<Sphere> {
     if (state.activity !== this.#activity) this.#flush(method);
     const known = this.#sphere;
     const geometry = state.ownGeometry;
-    const ofGeometry = geometry && (geometry.boundingSphere ?? computedSphere(geometry));
+    const ofGeometry = geometry && sphereOf(geometry);
     const same = known && ofGeometry && geometry === this.#geometry && state.rows.version === this.#version;
     return same && isAt(known, this.#noted, 0) && isAt(ofGeometry, this.#noted, 4) ? known : this.#note(method);
   }
@@ -162,7 +162,7 @@ class SphereBound extends Bound<Sphere> {
     const state = this.#state;
     const sphere = super.get(method);
     const geometry = state.ownGeometry;
-    const ofGeometry = state.levels.length === 0 && geometry && (geometry.boundingSphere ?? computedSphere(geometry));
+    const ofGeometry = state.levels.length === 0 && geometry && sphereOf(geometry);
     this.#sphere = ofGeometry ? sphere : undefined;
     this.#geometry = geometry;
     this.#version = state.rows.version;

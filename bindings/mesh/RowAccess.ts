@@ -35,7 +35,7 @@ class ColumnAccess implements RowStore {
   }
 
   findRow(index: number): number {
-    return this.rows.isRow(index) && index < this.end ? (this.first + Math.imul(index, this.width)) | 0 : -1;
+    return this.rows.isRow(index) && index < this.end ? this.first + index * this.width : -1;
   }
 
   /** As a write in src/pool/block.h does, this sets the row's bit among the changes. The pool's version moves too. */

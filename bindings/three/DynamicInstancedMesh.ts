@@ -21,7 +21,7 @@ import { Drawing } from './drawing/Drawing.js';
 import type { DrawTarget } from './drawing/DrawTarget.js';
 import { callersHook, createHook, HOOKS, hasOurHooks, TARGET } from './drawing/hooks.js';
 import { copyStock } from './fromStock.js';
-import { hasMorphs } from './Morphs.js';
+import { weightsWidth } from './Morphs.js';
 import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
 import { asStock, stockCopy } from './stockCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
@@ -174,7 +174,8 @@ export class DynamicInstancedMesh<
       morphTexture: {
         get() {
           const shown = this[TARGET]().shown?.morphTexture;
-          return shown !== undefined ? shown : hasMorphs(this[STATE]()) ? this[DRAWING]().morphs.texture : null;
+          if (shown !== undefined) return shown;
+          return weightsWidth('morphTexture', this[STATE]()) > 0 ? this[DRAWING]().morphs.texture : null;
         },
         set(texture: DataTexture | null) {
           if (this[DRAWING]) this[DRAWING]().morphs.texture = texture;

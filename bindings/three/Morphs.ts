@@ -46,9 +46,10 @@ export function checkWeights(method: string, texture: DataTexture): number {
   return width;
 }
 
-export function hasMorphs(state: MeshState): boolean {
-  state.pool('morphTexture');
-  return state.rows.width(MYR_COLUMN_MORPH) > 0;
+/** The floats in a row of weights, or 0 without any. */
+export function weightsWidth(method: string, state: MeshState): number {
+  state.pool(method);
+  return state.rows.width(MYR_COLUMN_MORPH);
 }
 
 /** A mesh's morph weights, which are a column of its pool, behind the stock class's members. */
@@ -62,8 +63,7 @@ export class Morphs {
   }
 
   #width(method: string): number {
-    this.#state.pool(method);
-    return this.#state.rows.width(MYR_COLUMN_MORPH);
+    return weightsWidth(method, this.#state);
   }
 
   /** The view of the column, unless that has since been dropped or given another width. */

@@ -200,10 +200,7 @@ uint32_t myr_pool_remove_group(myr_pool *pool, const char *name) {
     if (!group) return 0;
     uint32_t removed = group->live;
     MYR_EACH(myr_block, block, group->blocks, of_group) {
-        const myr_handle *handles = myr_block_handles(block);
-        for (uint32_t row = 0; row < block->count; row++) {
-            if (!myr_block_is_hole(block, row)) myr_handles_retire(&pool->handles, handles[row]);
-        }
+        myr_pool_retire_handles(pool, block);
         myr_pool_drop_block(pool, block);
     }
     myr_pool_close_group(pool, group);

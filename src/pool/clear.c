@@ -6,14 +6,7 @@ enum { ENTRIES_PER_LOOKUP = 8 };
 
 static void retire_handles(myr_pool *pool) {
     if (pool->live < pool->handles.size / ENTRIES_PER_LOOKUP) {
-        MYR_EACH_BLOCK(block, pool) {
-            const myr_handle *handles = myr_block_handles(block);
-            MYR_EACH_LIVE_RUN(run, block) {
-                for (uint32_t row = run.first; row < run.first + run.count; row++) {
-                    if (handles[row]) myr_handles_retire(&pool->handles, handles[row]);
-                }
-            }
-        }
+        MYR_EACH_BLOCK(block, pool) myr_pool_retire_handles(pool, block);
     }
     myr_handles_retire_all(&pool->handles);
 }

@@ -16,7 +16,7 @@ void myr_feed_release(myr_cache *cache) {
 
 static myr_status pass_on(myr_block *block, uint32_t column) {
     myr_bitset *changed = &block->storage.changed[column];
-    if (myr_bitset_next_word(changed, 0) == MYR_NONE) return MYR_OK;
+    if (myr_bitset_is_empty(changed)) return MYR_OK;
     MYR_EACH(myr_feed, feed, block->feeds, cache.of_source) {
         if (!(feed->columns & MYR_COLUMN_BIT(column))) continue;
         MYR_TRY(myr_bitset_resize(&feed->changed[column], block->storage.capacity));
@@ -37,4 +37,13 @@ myr_status myr_feed_update(myr_feed *feed) {
     }
     feed->started = true;
     return MYR_OK;
+}
+
+bool myr_feed_is_idle(const myr_feed *feed, uint32_t count) {
+    const myr_block *block = feed->block;
+    MYR_EACH_COLUMN(column, feed->columns) {
+        if (!myr_bitset_is_empty(&block->storage.changed[column]) || !myr_bitset_is_empty(&feed->changed[column]))
+            return false;
+    }
+    return feed->started && count == block->count;
 }

@@ -23,6 +23,9 @@ void myr_feed_release(myr_cache *cache);
 /* Brings `changed` up to date, with room for every row in each followed column that the block has. The first update
  * marks all rows that were ever written. */
 myr_status myr_feed_update(myr_feed *feed);
+/* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. Most chunks of an edited
+ * mesh are so, and this is much quicker than an update of the feed. */
+bool myr_feed_is_idle(const myr_feed *feed, uint32_t count);
 
 static inline void *myr_feed_find(const myr_block *block, const myr_list *owner) {
     return myr_cache_find(&block->feeds, owner);

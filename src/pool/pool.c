@@ -78,6 +78,13 @@ myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacit
     return block;
 }
 
+void myr_pool_retire_handles(myr_pool *pool, const myr_block *block) {
+    const myr_handle *handles = myr_block_handles(block);
+    for (uint32_t row = 0; row < block->count; row++) {
+        if (handles[row] && !myr_block_is_hole(block, row)) myr_handles_retire(&pool->handles, handles[row]);
+    }
+}
+
 void myr_pool_drop_block(myr_pool *pool, myr_block *block) {
     myr_group *group = block->group;
     myr_list_remove(&pool->blocks, &block->of_pool);

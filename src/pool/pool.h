@@ -33,6 +33,8 @@ myr_status myr_pool_open_group(myr_pool *pool, const char *name, myr_group **gro
 /* Frees a named group that has no block. */
 void myr_pool_close_group(myr_pool *pool, myr_group *group);
 myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacity);
+/* Ends the handles of all the block's instances, whose rows are about to go. */
+void myr_pool_retire_handles(myr_pool *pool, const myr_block *block);
 /* The block's instances must have been moved or have had their handles retired. */
 void myr_pool_drop_block(myr_pool *pool, myr_block *block);
 void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *storage);

@@ -57,15 +57,6 @@ static void compute_rows(myr_spheres *spheres, const myr_bitset *changed, const 
     compute_scattered(spheres, rows, waiting, shape);
 }
 
-bool myr_feed_is_idle(const myr_feed *feed, uint32_t count) {
-    const myr_block *block = feed->block;
-    MYR_EACH_COLUMN(column, feed->columns) {
-        if (!myr_bitset_is_empty(&block->storage.changed[column]) || !myr_bitset_is_empty(&feed->changed[column]))
-            return false;
-    }
-    return feed->started && count == block->count;
-}
-
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     uint32_t count = feed->block->count;
     myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];

@@ -24,9 +24,6 @@ myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *
                               myr_spheres **spheres);
 /* The box around the spheres, which is computed where they have changed. */
 const myr_extent *myr_spheres_enclose(myr_spheres *spheres);
-/* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. Most chunks of an edited
- * mesh are so, and this is much quicker than an update of the feed. */
-bool myr_feed_is_idle(const myr_feed *feed, uint32_t count);
 /* For an updated feed of MYR_SPHERE_COLUMNS whose consumer knows the first `known` rows: the rows below the block's
  * count whose spheres are new to it. The consumer clears the set. */
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known);

@@ -31,7 +31,7 @@ const subsets = (parts) =>
 
 forEachMesh(({ create }) => {
   test('positions, quaternions and scales compose as in three.js, at every length and with any left out', () => {
-    for (const count of [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 63, 64, 1025, 16384, 16387]) {
+    for (const count of [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 63, 64, 1023, 1024, 1025, 2051, 16384, 16387]) {
       const all = transforms(seeded(count), count);
       for (const parts of count < 10 ? subsets(all) : [all]) {
         const mesh = create();
