@@ -82,7 +82,7 @@ function matrixView(state: MeshState): ColumnView {
 }
 
 function colorView(state: MeshState): ColumnView {
-  state.pool('instanceColor');
+  state.currentPool('instanceColor');
   return state.view(MYR_COLUMN_COLOR) ?? new ColumnView(state, 'instanceColor', MYR_COLUMN_COLOR, 3);
 }
 
@@ -96,7 +96,7 @@ export function matrixRows(state: MeshState): Rows {
 }
 
 export function colorRows(state: MeshState): Rows | undefined {
-  state.pool('instanceColor');
+  state.currentPool('instanceColor');
   return state.rows.width(MYR_COLUMN_COLOR) > 0 ? colorView(state).rows : undefined;
 }
 

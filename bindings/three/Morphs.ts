@@ -48,7 +48,7 @@ export function checkWeights(method: string, texture: DataTexture): number {
 
 /** The floats in a row of weights, or 0 without any. */
 export function weightsWidth(method: string, state: MeshState): number {
-  state.pool(method);
+  state.currentPool(method);
   return state.rows.width(MYR_COLUMN_MORPH);
 }
 

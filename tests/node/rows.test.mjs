@@ -146,6 +146,13 @@ forEachDynamicMesh(({ create }) => {
     assert.deepEqual(heard, [16]);
   });
 
+  test('the colours of a mesh have room for the rows that a shared attribute has gained', () => {
+    const [first, second] = [0, 1].map(() => create({ count: 4, capacity: 4 }));
+    second.setColorAt(0, new Color()).instanceMatrix = first.instanceMatrix;
+    first.reserve(16);
+    assert.equal(second.instanceColor.array.length, 16 * 3);
+  });
+
   const writes = {
     'past the count': (mesh) => mesh.setMatrixAt(50, at(7)).setMatrixAt(40, at(7)),
     'before the count was lowered': (mesh) => Object.assign(mesh, { count: 60 }).setMatrixAt(50, at(7)),
