@@ -1,4 +1,5 @@
 export { Camera, type OrthographicOptions, type PerspectiveOptions } from './Camera.js';
+export { type Configuration, configure } from './engine/heap.js';
 export { Geometry, type GeometryData } from './geometry/Geometry.js';
 export type { GeometryLike } from './geometry/nativeGeometry.js';
 export { GPUDynamicInstances, type GPUInstancesOptions } from './gpu/GPUDynamicInstances.js';

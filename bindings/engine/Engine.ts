@@ -1,6 +1,5 @@
 import {
   MYR_ERROR_OUT_OF_MEMORY,
-  MYR_INITIAL_HEAP_PAGES,
   MYR_OK,
   MYR_SCRATCH_BYTES,
   myr_error,
@@ -8,6 +7,7 @@ import {
   type SharedFunctions,
 } from '../generated/abi.js';
 import type { RowStore } from '../plainRows.js';
+import { reserveHeap } from './heap.js';
 import { host } from './host.js';
 import { errorOf } from './messages.js';
 import { explainFailure } from './support.js';
@@ -32,20 +32,10 @@ const RESULT_WORD = MYR_SCRATCH_BYTES / 4 - 1;
 /** Those that have been started, by id. */
 export const engines: Engine[] = [];
 
-/** Shared memory reserves its maximum at once, which a phone may refuse. */
-function createMemory(): WebAssembly.Memory {
-  for (let maximum = 65536; ; maximum /= 2) {
-    try {
-      return new WebAssembly.Memory({ initial: MYR_INITIAL_HEAP_PAGES, maximum, shared: true });
-    } catch (error) {
-      if (maximum <= MYR_INITIAL_HEAP_PAGES) throw error;
-    }
-  }
-}
-
 /** A running WebAssembly module with its heap, and the ways in which values pass in and out. Each entry has one. */
 export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   readonly id: number;
+  readonly maxHeapBytes: number;
   /** The C functions. */
   declare readonly c: Functions;
   declare readonly scratch: Scratch;
@@ -65,11 +55,15 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   readonly #temporaries: number[] = [];
   #heap: DataView;
 
-  constructor(createModule: (options: { wasmMemory: WebAssembly.Memory; host: object }) => unknown) {
+  constructor(
+    createModule: (options: { wasmMemory: WebAssembly.Memory; maxHeapBytes: number; host: object }) => unknown,
+  ) {
     try {
-      this.#memory = createMemory();
+      const { memory, maxBytes } = reserveHeap();
+      this.#memory = memory;
+      this.maxHeapBytes = maxBytes;
       // Copying gives the module's object a shape that calls are fast through.
-      this.c = { ...(createModule({ wasmMemory: this.#memory, host }) as Functions) };
+      this.c = { ...(createModule({ wasmMemory: memory, maxHeapBytes: maxBytes, host }) as Functions) };
     } catch (cause) {
       throw new Error(`myriad-mesh cannot start: ${explainFailure(cause)}`, { cause });
     }

@@ -1,3 +1,5 @@
+export { type Configuration, configure } from '../engine/heap.js';
+export { type MemoryStats, memoryStats } from '../memoryStats.js';
 export type { InstanceData } from '../mesh/bulk.js';
 export type { ChunkedMeshOptions, DynamicMeshOptions } from '../mesh/options.js';
 export type { InstanceRecord } from '../mesh/records.js';

@@ -1,5 +1,7 @@
 // An Emscripten library: the functions of host.h. `Module.host` is bindings/engine/host.ts.
 addToLibrary({
+  // Emscripten grows the heap by more than is needed, up to this. The last page of 4 GiB would make its size wrap.
+  $getHeapMax: () => Math.min(Module.maxHeapBytes, 2 ** 32 - 65536),
   myr_host_read_field: (field, first, floats, destination) => Module.host.readField(field, first, floats, destination),
   myr_host_instance_moved: (_user, from, to) => Module.host.instanceMoved(from, to),
   myr_host_pixels_read: (ticket, status, rgba, width, height) =>

@@ -19,7 +19,7 @@ function run(prelude, flags = []) {
 
 test('importing starts nothing, and first use needs no eval', () => {
   assert.deepEqual(run('', ['--disallow-code-generation-from-strings']), {
-    before: { bytesInUse: 0, heapBytes: 0, meshes: 0 },
+    before: { bytesInUse: 0, heapBytes: 0, maxHeapBytes: 0, meshes: 0 },
     count: 3,
   });
 });
