@@ -17,6 +17,16 @@ export class PoolFields {
     return this.engine.words[this.pool + (myr_pool.version >> 2)];
   }
 
+  /** Moves when the chunks that are drawn, or their columns, are others. */
+  get blocksVersion(): number {
+    return this.engine.words[this.pool + (myr_pool.blocks_version >> 2)];
+  }
+
+  /** Moves with every change of the chunk at that address. */
+  versionOf(block: number): number {
+    return this.engine.words[(block + myr_block.last_edit) >>> 2];
+  }
+
   get instanceCount(): number {
     return this.engine.words[this.pool + (myr_pool.live >> 2)];
   }

@@ -21,13 +21,14 @@ static void start(slice_writer *writer, myr_pool *pool, const myr_batch *batch, 
     writer->batch = batch;
     writer->fresh = fresh;
     writer->written = writer->waiting = writer->run_count = 0;
-    pool->version++;
 }
 
 static void flush(slice_writer *writer) {
     if (!writer->waiting) return;
     myr_batch_write(writer->batch, &writer->pool->layout, writer->written, writer->runs, writer->run_count,
                     writer->fresh);
+    uint32_t noted = writer->pool->only_block ? 1 : writer->run_count;
+    for (uint32_t i = 0; i < noted; i++) myr_pool_note_edit(writer->pool, writer->runs[i].block);
     writer->written += writer->waiting;
     writer->waiting = writer->run_count = 0;
 }

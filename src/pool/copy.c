@@ -31,6 +31,7 @@ myr_status myr_pool_replace(myr_pool *pool, myr_pool *replacement, myr_status st
         myr_pool old = *pool;
         *pool = *replacement;
         pool->version = old.version + 1;
+        pool->blocks_version = old.blocks_version + 1;
         myr_pool_on_move(pool, old.on_move, old.on_move_user);
         *replacement = old;
     }

@@ -24,7 +24,8 @@ static uint32_t fill_holes(myr_pool *pool, myr_block *block) {
     myr_block_reset(block, &pool->layout, pool->layout.in_use, live, end);
     block->hole_count = 0;
     block->count = live;
-    pool->version++;
+    myr_pool_note_edit(pool, block);
+    if (!pool->only_block && !live) myr_pool_note_new_blocks(pool);
     return moved;
 }
 

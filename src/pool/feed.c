@@ -2,8 +2,10 @@
 
 void *myr_feed_create(size_t size, myr_block *block, myr_list *owner, myr_columns columns,
                       void (*release)(myr_cache *)) {
-    myr_feed *feed = myr_cache_create(size, &block->feeds, owner, release);
+    size_t sets = 32 - (size_t)__builtin_clz(columns);
+    myr_feed *feed = myr_cache_create(size + sets * sizeof(myr_bitset), &block->feeds, owner, release);
     if (!feed) return NULL;
+    feed->changed = (myr_bitset *)((char *)feed + size);
     feed->block = block;
     feed->columns = columns;
     return feed;

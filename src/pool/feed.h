@@ -13,7 +13,7 @@ typedef struct myr_feed {
     myr_block *block;
     myr_columns columns;
     bool started;
-    myr_bitset changed[MYR_COLUMN_COUNT];
+    myr_bitset *changed; /* by column, up to the highest that is followed */
 } myr_feed;
 
 /* Allocates `size` zeroed bytes that start with a feed. `release` is myr_feed_release, or calls it. */
@@ -23,8 +23,8 @@ void myr_feed_release(myr_cache *cache);
 /* Brings `changed` up to date, with room for every row in each followed column that the block has. The first update
  * marks all rows that were ever written. */
 myr_status myr_feed_update(myr_feed *feed);
-/* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. Most chunks of an edited
- * mesh are so, and this is much quicker than an update of the feed. */
+/* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. This is much quicker
+ * than an update of the feed. */
 bool myr_feed_is_idle(const myr_feed *feed, uint32_t count);
 
 static inline void *myr_feed_find(const myr_block *block, const myr_list *owner) {

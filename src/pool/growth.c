@@ -69,7 +69,7 @@ static void drop_columns(myr_pool *pool, myr_columns columns) {
 void myr_pool_drop_column(myr_pool *pool, uint32_t column) {
     drop_columns(pool, MYR_COLUMN_BIT(column));
     pool->layout.widths[column] = myr_column_row(column)->width;
-    pool->version++;
+    myr_pool_note_new_blocks(pool);
 }
 
 myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t room) {
@@ -79,7 +79,7 @@ myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns colu
     myr_status status = add_columns(pool, added);
     if (status == MYR_OK && room > spare) status = grow_group(pool, group, room - spare, pool->growth_factor);
     if (status != MYR_OK) drop_columns(pool, added);
-    if (status == MYR_OK && added) pool->version++;
+    if (status == MYR_OK && added) myr_pool_note_new_blocks(pool);
     return status;
 }
 

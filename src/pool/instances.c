@@ -90,14 +90,15 @@ myr_status myr_pool_get(const myr_pool *pool, myr_handle handle, uint32_t column
 myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, const float *value) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
+    myr_block *block = myr_pool_block_of(pool, entry);
     if (column == MYR_COLUMN_MATRIX && is_finite_matrix(value)) {
-        write_matrix(myr_pool_block_of(pool, entry), myr_entry_row(entry), value);
+        write_matrix(block, myr_entry_row(entry), value);
     } else {
         MYR_TRY(myr_pool_check_write(pool, column, value));
         MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
-        myr_block_write(myr_pool_block_of(pool, entry), &pool->layout, column, myr_entry_row(entry), value);
+        myr_block_write(block, &pool->layout, column, myr_entry_row(entry), value);
     }
-    pool->version++;
+    myr_pool_note_edit(pool, block);
     return MYR_OK;
 }
 

@@ -70,11 +70,12 @@ myr_block *myr_pool_add_block(myr_pool *pool, myr_group *group, uint32_t capacit
     if (!block) return NULL;
     block->group = group;
     myr_list_append(&pool->blocks, &block->of_pool);
+    myr_list_prepend(&pool->blocks_by_edit, &block->by_edit);
     myr_list_prepend(&group->blocks, &block->of_group);
     group->capacity += capacity;
     pool->capacity += capacity;
     pool->block_count++;
-    pool->version++;
+    myr_pool_note_new_blocks(pool);
     return block;
 }
 
@@ -88,13 +89,14 @@ void myr_pool_retire_handles(myr_pool *pool, const myr_block *block) {
 void myr_pool_drop_block(myr_pool *pool, myr_block *block) {
     myr_group *group = block->group;
     myr_list_remove(&pool->blocks, &block->of_pool);
+    myr_list_remove(&pool->blocks_by_edit, &block->by_edit);
     myr_list_remove(&group->blocks, &block->of_group);
     group->capacity -= block->storage.capacity;
     group->live -= myr_block_live(block);
     pool->capacity -= block->storage.capacity;
     pool->live -= myr_block_live(block);
     pool->block_count--;
-    pool->version++;
+    myr_pool_note_new_blocks(pool);
     myr_block_destroy(block);
 }
 
@@ -102,7 +104,7 @@ void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *
     uint32_t change = storage->capacity - block->storage.capacity; /* wraps when shrinking, and back again */
     block->group->capacity += change;
     pool->capacity += change;
-    pool->version++;
+    myr_pool_note_edit(pool, block);
     myr_block_adopt(block, &pool->layout, storage);
     myr_group_refile(block);
 }

@@ -10,8 +10,11 @@ struct myr_pool {
     myr_block *only_block; /* NULL when chunked */
     myr_group *ungrouped;
     myr_list blocks;
+    myr_list blocks_by_edit; /* the last edited last, so that the changed ones are found without a pass over all */
+    uint64_t edits;          /* of chunks; too wide to come round */
     uint32_t live, capacity, block_count;
-    uint32_t version; /* moves with every change, also of where a column lies */
+    uint32_t version;        /* moves with every change, also of where a column lies */
+    uint32_t blocks_version; /* moves when the blocks, those of them that are drawn, or their columns are others */
     uint32_t max_capacity;
     uint32_t block_limit;
     uint32_t reserved; /* capacity that merging chunks leaves to the ungrouped instances */
@@ -57,6 +60,20 @@ static inline myr_block *myr_group_first_block(const myr_group *group) {
     return MYR_CONTAINER(group->blocks.first, myr_block, of_group);
 }
 
+/* Every change to a block's rows comes with this. */
+static inline void myr_pool_note_edit(myr_pool *pool, myr_block *block) {
+    pool->version++;
+    if (pool->only_block) return;
+    block->last_edit = ++pool->edits;
+    myr_list_remove(&pool->blocks_by_edit, &block->by_edit);
+    myr_list_append(&pool->blocks_by_edit, &block->by_edit);
+}
+
+static inline void myr_pool_note_new_blocks(myr_pool *pool) {
+    pool->version++;
+    pool->blocks_version++;
+}
+
 /* Moves a block to the front of its group if it has room, and to the back if not. */
 static inline void myr_group_refile(myr_block *block) {
     myr_list *blocks = &block->group->blocks;
@@ -67,7 +84,8 @@ static inline void myr_group_refile(myr_block *block) {
 /* Adds `count` rows that were claimed from `block` to the totals. */
 static inline void myr_pool_count_added(myr_pool *pool, myr_block *block, uint32_t count) {
     pool->live += count;
-    pool->version++;
+    myr_pool_note_edit(pool, block);
+    if (!pool->only_block && block->count == count) myr_pool_note_new_blocks(pool);
     block->group->live += count;
     if (!myr_block_room(block)) myr_group_refile(block);
 }
@@ -77,7 +95,7 @@ static inline myr_block *myr_pool_vacate(myr_pool *pool, const myr_entry *entry)
     myr_block *block = myr_pool_block_of(pool, entry);
     myr_block_make_hole(block, myr_entry_row(entry));
     pool->live--;
-    pool->version++;
+    myr_pool_note_edit(pool, block);
     block->group->live--;
     if (myr_block_room(block) == 1) myr_group_refile(block);
     return block;

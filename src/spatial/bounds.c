@@ -15,6 +15,12 @@ typedef struct box_source {
     const myr_extent *shape;
 } box_source;
 
+/* What the callbacks of a chunk tree's pyramid are given. Each call is for one chunk. */
+typedef struct chunk_source {
+    myr_mesh *mesh;
+    myr_status *status; /* receives a failure */
+} chunk_source;
+
 static void release(myr_cache *cache) {
     myr_pyramid_destroy(&((block_boxes *)cache)->pyramid);
     myr_feed_release(cache);
@@ -44,6 +50,7 @@ static myr_pyramid *update_boxes(myr_mesh *mesh, myr_block *block) {
 }
 
 static void add_boxes(myr_mesh *mesh, myr_block *block, myr_extent *all) {
+    if (!block->count) return;
     box_source source = {block, &mesh->shape.box};
     myr_pyramid *pyramid = update_boxes(mesh, block);
     if (pyramid) {
@@ -53,13 +60,25 @@ static void add_boxes(myr_mesh *mesh, myr_block *block, myr_extent *all) {
     }
 }
 
+static void enclose_chunk_boxes(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
+    myr_mesh *mesh = ((const chunk_source *)source)->mesh;
+    (void)end;
+    add_boxes(mesh, mesh->box_tree->blocks[first], extent);
+}
+
+static myr_extent enclose_boxes(myr_mesh *mesh) {
+    myr_chunk_tree_update(&mesh->box_tree, mesh->pool);
+    if (mesh->box_tree)
+        return *myr_pyramid_extent(&mesh->box_tree->pyramid, enclose_chunk_boxes, &(chunk_source){mesh, NULL});
+    myr_extent all = MYR_EMPTY_EXTENT;
+    MYR_EACH_BLOCK(block, mesh->pool) add_boxes(mesh, block, &all);
+    return all;
+}
+
 myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box) {
     myr_mesh_refresh_shape(mesh);
     if (mesh->box_stamp != myr_mesh_stamp(mesh)) {
-        myr_extent all = MYR_EMPTY_EXTENT;
-        MYR_EACH_BLOCK(block, mesh->pool) {
-            if (block->count) add_boxes(mesh, block, &all);
-        }
+        myr_extent all = enclose_boxes(mesh);
         myr_widen(all.min, 3, mesh->box.min);
         myr_widen(all.max, 3, mesh->box.max);
         mesh->box_stamp = myr_mesh_stamp(mesh);
@@ -75,25 +94,58 @@ static myr_status add_spheres(myr_mesh *mesh, myr_block *block, myr_extent *all)
     return MYR_OK;
 }
 
-/* Starts with the block that may reach farthest, which mostly rules out the others. */
-static float reach_from(myr_mesh *mesh, const float center[3]) {
-    myr_spheres *farthest = NULL;
-    float highest = -1;
-    MYR_EACH(myr_spheres, spheres, mesh->spheres, feed.cache.of_owner) {
-        float limit = myr_pyramid_reach_limit(&spheres->pyramid, center);
-        if (limit <= highest) continue;
-        highest = limit;
-        farthest = spheres;
+static void enclose_chunk_spheres(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
+    const chunk_source *chunks = source;
+    (void)end;
+    if (*chunks->status == MYR_OK)
+        *chunks->status = add_spheres(chunks->mesh, chunks->mesh->sphere_tree->blocks[first], extent);
+}
+
+myr_status myr_mesh_start_search(myr_mesh *mesh) {
+    myr_status status = MYR_OK;
+    myr_chunk_tree_update(&mesh->sphere_tree, mesh->pool);
+    if (mesh->sphere_tree)
+        myr_pyramid_extent(&mesh->sphere_tree->pyramid, enclose_chunk_spheres, &(chunk_source){mesh, &status});
+    if (status != MYR_OK) myr_chunk_tree_destroy(&mesh->sphere_tree);
+    return status;
+}
+
+myr_block *myr_mesh_next_block(myr_mesh *mesh, const myr_volume *volume, const myr_block *block) {
+    myr_chunk_tree *tree = mesh->sphere_tree;
+    if (!tree || !volume)
+        return MYR_CONTAINER(block ? block->of_pool.next : mesh->pool->blocks.first, myr_block, of_pool);
+    uint32_t next = myr_pyramid_next(&tree->pyramid, volume, block ? block->number + 1 : 0);
+    return next == MYR_NONE ? NULL : tree->blocks[next];
+}
+
+static myr_status enclose_spheres(myr_mesh *mesh, myr_extent *all) {
+    MYR_TRY(myr_mesh_start_search(mesh));
+    if (mesh->sphere_tree) {
+        *all = mesh->sphere_tree->pyramid.root.extent;
+        return MYR_OK;
     }
-    float reach = farthest ? myr_pyramid_reach(&farthest->pyramid, farthest->values, center, -1) : -1;
+    MYR_EACH_BLOCK(block, mesh->pool) MYR_TRY(add_spheres(mesh, block, all));
+    return MYR_OK;
+}
+
+static float reach_of_chunk(const void *source, uint32_t first, uint32_t end, const float center[3]) {
+    const myr_mesh *mesh = source;
+    (void)end;
+    return myr_spheres_reach(myr_feed_find(mesh->sphere_tree->blocks[first], &mesh->spheres), center, -1);
+}
+
+/* Follows enclose_spheres. */
+static float reach_from(myr_mesh *mesh, const float center[3]) {
+    float reach = -1;
+    if (mesh->sphere_tree) return myr_pyramid_reach(&mesh->sphere_tree->pyramid, reach_of_chunk, mesh, center, reach);
     MYR_EACH(myr_spheres, spheres, mesh->spheres, feed.cache.of_owner)
-        reach = myr_pyramid_reach(&spheres->pyramid, spheres->values, center, reach);
+        reach = myr_spheres_reach(spheres, center, reach);
     return reach;
 }
 
 static myr_status compute_sphere(myr_mesh *mesh) {
     myr_extent all = MYR_EMPTY_EXTENT;
-    MYR_EACH_BLOCK(block, mesh->pool) MYR_TRY(add_spheres(mesh, block, &all));
+    MYR_TRY(enclose_spheres(mesh, &all));
     vec3 center = GLM_VEC3_ZERO_INIT;
     if (all.min[0] <= all.max[0]) glm_vec3_center(all.min, all.max, center);
     mesh->sphere = (myr_sphere){{center[0], center[1], center[2]}, reach_from(mesh, center)};
@@ -111,11 +163,7 @@ myr_status myr_mesh_bounding_sphere(myr_mesh *mesh, myr_sphere *sphere) {
 myr_status myr_mesh_loose_sphere(myr_mesh *mesh, myr_block *block, myr_sphere *sphere) {
     myr_extent all = MYR_EMPTY_EXTENT;
     myr_mesh_refresh_shape(mesh);
-    if (block) {
-        MYR_TRY(add_spheres(mesh, block, &all));
-    } else {
-        MYR_EACH_BLOCK(each, mesh->pool) MYR_TRY(add_spheres(mesh, each, &all));
-    }
+    MYR_TRY(block ? add_spheres(mesh, block, &all) : enclose_spheres(mesh, &all));
     *sphere = (myr_sphere){.radius = -1};
     if (all.min[0] > all.max[0]) return MYR_OK;
     double half[3];

@@ -1,5 +1,6 @@
 #include "spatial/culling.h"
 
+#include "spatial/bounds.h"
 #include "spatial/order.h"
 #include "spatial/volumes.h"
 
@@ -68,7 +69,10 @@ static myr_status compute(myr_view *view, myr_mesh *mesh, const myr_view_request
     view->listed = ordered || (mesh->flags & MYR_CULL_INSTANCES);
     view->rows.count = view->runs.count = 0;
     view->version++;
-    MYR_EACH_BLOCK(block, mesh->pool) {
+    /* Whole chunks are culled by a sample where they can be, which needs no bounds. */
+    const myr_volume *searched = (mesh->flags & MYR_CULL_INSTANCES) && request->camera_count == 1 ? &frustum : NULL;
+    if (searched) MYR_TRY(myr_mesh_start_search(mesh));
+    MYR_EACH_BLOCK_IN(block, mesh, searched) {
         if (myr_block_live(block)) MYR_TRY(add_block(view, mesh, block, request, &frustum));
     }
     return ordered && view->rows.count ? myr_view_order(view, mesh, level_history) : MYR_OK;

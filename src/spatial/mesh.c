@@ -24,6 +24,8 @@ static void drop_block_bounds(myr_mesh *mesh) {
     myr_caches_destroy_of_owner(&mesh->indices);
     myr_caches_destroy_of_owner(&mesh->spheres);
     myr_caches_destroy_of_owner(&mesh->boxes);
+    myr_chunk_tree_destroy(&mesh->sphere_tree);
+    myr_chunk_tree_destroy(&mesh->box_tree);
 }
 
 void myr_mesh_release_caches(myr_mesh *mesh) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spatial/block_index.h"
+#include "spatial/chunk_tree.h"
 #include "spatial/geometry.h"
 
 /* What the bounds of one instance go by: all levels together. */
@@ -31,9 +32,10 @@ struct myr_mesh {
     myr_shape shape;
     float assigned_sphere[4]; /* stands for all instances in culling, unless its radius is NaN */
 
-    myr_list spheres, indices, boxes; /* of each block; they go by the shape */
-    myr_list views;                   /* the most recently used last */
-    myr_list caches;                  /* the views again, and copies on GPUs */
+    myr_list spheres, indices, boxes;       /* of each block; they go by the shape */
+    myr_chunk_tree *sphere_tree, *box_tree; /* over those of all blocks, if there are many */
+    myr_list views;                         /* the most recently used last */
+    myr_list caches;                        /* the views again, and copies on GPUs */
     myr_box box;
     myr_sphere sphere;
     uint64_t box_stamp, sphere_stamp;

@@ -1,8 +1,8 @@
 /* Which instances' spheres touch a box, a sphere or a frustum. */
 #include "base/doubles.h"
 #include "pool/instances.h"
+#include "spatial/bounds.h"
 #include "spatial/camera.h"
-#include "spatial/mesh.h"
 #include "spatial/volumes.h"
 
 /* The points within `padding` of `box`: a box, or with no size a sphere. */
@@ -34,7 +34,8 @@ static myr_status query(myr_mesh *mesh, const myr_volume *volume, const rounded_
     myr_words *rows = &mesh->found;
     rows->count = 0;
     myr_mesh_refresh_shape(mesh);
-    MYR_EACH_BLOCK(block, mesh->pool) {
+    MYR_TRY(myr_mesh_start_search(mesh));
+    MYR_EACH_BLOCK_IN(block, mesh, volume) {
         uint32_t first = rows->count;
         MYR_TRY(myr_mesh_search(mesh, block, volume, rows));
         uint32_t count = rows->count - first;

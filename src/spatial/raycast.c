@@ -3,7 +3,7 @@
  * distance throughout. */
 #include "base/doubles.h"
 #include "pool/instances.h"
-#include "spatial/mesh.h"
+#include "spatial/bounds.h"
 #include "spatial/volumes.h"
 
 static bool into_space_of(const double matrix[16], const myr_ray *ray, myr_ray *local) {
@@ -84,7 +84,8 @@ static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side) 
         return MYR_OK;
     myr_volume volume = myr_volume_of_ray(&ray);
     myr_mesh_refresh_shape(mesh);
-    MYR_EACH_BLOCK(block, mesh->pool) {
+    MYR_TRY(myr_mesh_start_search(mesh));
+    MYR_EACH_BLOCK_IN(block, mesh, &volume) {
         mesh->found.count = 0;
         MYR_TRY(myr_mesh_search(mesh, block, &volume, &mesh->found));
         for (uint32_t i = 0; i < mesh->found.count; i++)

@@ -103,3 +103,11 @@ static void enclose_rows(const void *spheres, uint32_t first, uint32_t end, myr_
 const myr_extent *myr_spheres_enclose(myr_spheres *spheres) {
     return myr_pyramid_extent(&spheres->pyramid, enclose_rows, spheres);
 }
+
+static float reach_of_rows(const void *spheres, uint32_t first, uint32_t end, const float center[3]) {
+    return myr_reach(myr_sphere_at(spheres, first), end - first, center);
+}
+
+float myr_spheres_reach(myr_spheres *spheres, const float center[3], float least) {
+    return myr_pyramid_reach(&spheres->pyramid, reach_of_rows, spheres, center, least);
+}

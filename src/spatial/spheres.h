@@ -24,6 +24,8 @@ myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *
                               myr_spheres **spheres);
 /* The box around the spheres, which is computed where they have changed. */
 const myr_extent *myr_spheres_enclose(myr_spheres *spheres);
+/* The greater of `least` and myr_reach of the spheres. */
+float myr_spheres_reach(myr_spheres *spheres, const float center[3], float least);
 /* For an updated feed of MYR_SPHERE_COLUMNS whose consumer knows the first `known` rows: the rows below the block's
  * count whose spheres are new to it. The consumer clears the set. */
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known);

@@ -177,6 +177,16 @@ export const COMPARISONS = [
     { ours: 'wrapper', title: 'A stock mesh for each group' },
   ],
   [
+    {
+      id: 'edit-groups',
+      workload: 'editedGroups',
+      ours: 'groups',
+      title: 'One edit and a frame of that chunked mesh',
+      sizes: thousandGroups,
+    },
+    { workload: 'stillMeshes', title: 'The frame alone' },
+  ],
+  [
     { id: 'remove', workload: 'removeDense', title: '`removeInstance` of 10%, at a threshold of 0' },
     { workload: 'removeSparse', title: 'At a threshold of 0.3' },
   ],

@@ -20,6 +20,10 @@ static void enclose_rows(const void *spheres, uint32_t first, uint32_t end, myr_
     rows_read += end - first;
 }
 
+static float reach_of_rows(const void *spheres, uint32_t first, uint32_t end, const float center[3]) {
+    return myr_reach((const float *)spheres + (size_t)first * 4, end - first, center);
+}
+
 static void change_row(sphere_rows *r, uint32_t row) {
     transform parts = random_transform(r->scene);
     float *sphere = r->spheres + (size_t)row * 4;
@@ -57,8 +61,7 @@ static void check_extent(sphere_rows *r) {
 
 static void check_reach(sphere_rows *r, const float center[3], float least) {
     float expected = myr_reach_scalar(r->spheres, r->count, center);
-    CHECK(myr_pyramid_reach_limit(&r->pyramid, center) >= expected || expected < 0);
-    CHECK(myr_pyramid_reach(&r->pyramid, r->spheres, center, least) == fmaxf(expected, least));
+    CHECK(myr_pyramid_reach(&r->pyramid, reach_of_rows, r->spheres, center, least) == fmaxf(expected, least));
 }
 
 static void check_edits(uint32_t most, scene_kind scene, float scale) {
@@ -109,7 +112,7 @@ TEST(after_one_edit_a_pyramid_reads_few_rows) {
     CHECK_AT_MOST(rows_read, 256);
     /* Rows far from the edit would now give themselves away if they were read. */
     for (size_t row = 6000; row < ROWS; row++) r.spheres[row * 4 + 3] = 1e6F;
-    CHECK_EQUAL(myr_pyramid_reach(&r.pyramid, r.spheres, (float[3]){1, 0, 0}, -1), 1000);
+    CHECK_EQUAL(myr_pyramid_reach(&r.pyramid, reach_of_rows, r.spheres, (float[3]){1, 0, 0}, -1), 1000);
     destroy_rows(&r);
 }
 
@@ -140,7 +143,7 @@ TEST(the_bounds_of_an_edited_mesh_are_those_of_a_new_one) {
     for (uint32_t seed = 1; seed <= 2 * SCENE_KINDS; seed++) {
         seed_choices(seed);
         myr_pool_desc desc = myr_pool_defaults();
-        desc.chunk_size = seed % 2 ? 600 : 0;
+        desc.chunk_size = seed % 2 ? (seed % 4 == 1 ? 600 : 4) : 0;
         model *m = model_create(desc, 1400, (scene_kind)(seed / 2 % SCENE_KINDS));
         model_add_many(m, 1200);
         m->trial.enabled = seed % 3 == 0;

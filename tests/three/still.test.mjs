@@ -51,6 +51,30 @@ drawn('a change to a mesh that has been still shows at once', async (kit) => {
   }
 });
 
+drawn('an edit of one chunk of a still mesh shows at once, wherever that chunk was', async (kit) => {
+  const { ChunkedInstancedMesh, at, box, draw, same, stockMesh, unlit } = kit;
+  const mesh = new ChunkedInstancedMesh(box, unlit, { chunkSize: 2 }).reserve(8);
+  const places = new Map([at(-3), at(-1), at(500), at(502)].map((matrix) => [mesh.addInstance(matrix), matrix]));
+  const [first, second, outOfView] = places.keys();
+  const move = (handle, matrix) =>
+    places.set(handle, matrix) && mesh.updateInstances([handle], { matrices: matrix.elements });
+  const add = (matrix) => places.set(mesh.addInstance(matrix), matrix);
+  const remove = (handle) => places.delete(handle) && mesh.removeInstance(handle);
+  const edits = {
+    'into view': () => move(outOfView, at(1, 2)),
+    'an add to an empty chunk': () => add(at(3, -2)),
+    'an add to a drawn chunk': () => add(at(-3, -2)),
+    'emptying a chunk': () => [first, second].map(remove),
+    'filling it again': () => add(at(0, 3)),
+  };
+  for (const [name, edit] of Object.entries(edits)) {
+    for (let frame = 0; frame < 4; frame++) await draw(mesh);
+    edit();
+    const instances = [...places.values()].map((matrix) => ({ matrix }));
+    same(name, await draw(mesh), await draw(stockMesh(box, unlit, instances)));
+  }
+});
+
 drawn(
   'hooks go on running for a still mesh and for each of its chunks',
   async ({ bothClasses, box, draw, scattered, unlit }) => {

@@ -110,14 +110,21 @@ export class Children {
   blocks(): readonly number[] {
     const { c } = threeEngine();
     const pool = this.#state.currentPool(METHOD);
-    if (this.#blocksVersion === this.#state.rows.version) return this.#blocks;
-    this.#blocksVersion = this.#state.rows.version;
+    const { blocksVersion } = this.#state.rows;
+    if (this.#blocksVersion === blocksVersion) return this.#blocks;
+    this.#blocksVersion = blocksVersion;
     this.#blocksChanged = true;
     const blocks: number[] = [];
     for (let block = c._myr_pool_next_drawn_block(pool, 0); block; block = c._myr_pool_next_drawn_block(pool, block))
       blocks.push(block);
     this.#blocks = blocks;
     return blocks;
+  }
+
+  /** Moves with the rows of the part's chunk, for as long as the blocks are those of the last `blocks`. */
+  versionOf({ block }: Part): number {
+    const { rows } = this.#state;
+    return block === undefined ? rows.version : rows.versionOf(this.#blocks[block]);
   }
 
   takeBlocksChanged(): boolean {
@@ -157,7 +164,9 @@ export class Children {
       const { level, block, camera: ofPart } = mesh.part;
       mesh.follow(owner, withSphereOf(geometries[level], geometries[0]));
       if (ofPart) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], owner.layers);
-      if (keepsSpheres) continue;
+      const version = this.versionOf(mesh.part);
+      if (keepsSpheres && version === mesh.sphereVersion) continue;
+      mesh.sphereVersion = version;
       this.#putSphere(mesh.boundingSphere as Sphere, block === undefined ? 0 : this.#blocks[block], isAssigned);
     }
     this.#holder?.showForThisTask(shown);

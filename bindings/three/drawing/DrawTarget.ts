@@ -49,8 +49,10 @@ class OpenDraw implements Change {
 /** Decides what targets show. */
 export interface DrawSource {
   present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation;
-  /** A number that stays the same for as long as nothing about the mesh changes, or 0 if that cannot be told. */
+  /** A number that stays the same for as long as nothing but the mesh's rows changes, or 0 if that cannot be told. */
   stillness(): number;
+  /** Moves with the rows that the object draws. It means something only while the stillness stands. */
+  rowsVersion(object: Mesh): number;
 }
 
 /** An object that a renderer draws: the mesh itself, or a child for a level or a chunk. */
@@ -64,6 +66,7 @@ export class DrawTarget {
   #weights: WeightTexture[] | undefined;
   /** The last draw by WebGLRenderer that later ones may repeat. It has no entry if the object showed itself. */
   #stillness = 0;
+  #rowsVersion = 0;
   #renderer: unknown;
   #repeated: OpenDraw | undefined;
 
@@ -79,7 +82,9 @@ export class DrawTarget {
 
   /** Whether WebGLRenderer has drawn the object as it is now. */
   get isStill(): boolean {
-    return this.#stillness !== 0 && this.#stillness === this.#source.stillness();
+    const source = this.#source;
+    const isPrepared = this.#stillness !== 0 && this.#stillness === source.stillness();
+    return isPrepared && this.#rowsVersion === source.rowsVersion(this.object);
   }
 
   /** Runs `action` while the object has its own members, also in the middle of a draw. */
@@ -122,6 +127,7 @@ export class DrawTarget {
     this.forgetDraw();
     if (!adapter.isWebGPU && presentation.changes.length === 0 && !this.isBeingDrawn) {
       this.#stillness = source.stillness();
+      this.#rowsVersion = source.rowsVersion(this.object);
       this.#renderer = this.#stillness === 0 ? undefined : draw.renderer;
       this.#repeated = this.#renderer && presentation.shown ? entry : undefined;
     }

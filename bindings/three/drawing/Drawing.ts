@@ -9,6 +9,7 @@ import { morphTargetCount } from './geometries.js';
 import { chainHooks, hasOurHooks } from './hooks.js';
 import { usesNodes } from './nodesHandler.js';
 import { OwnAttributes } from './OwnAttributes.js';
+import type { PartMesh } from './Parts.js';
 import { Presenter } from './Presenter.js';
 import { type Bundle, bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
 import type { DisposeListener } from './WebGLAdapter.js';
@@ -46,7 +47,7 @@ export class Drawing implements DrawSource {
   #listenerDraws = false;
   /** The last result of `stillness`, and what it stands for. */
   #stillness = 0;
-  #version = 0;
+  #blocksVersion = 0;
   #activity = 0;
 
   /** Children that are needed go under `parent`. */
@@ -78,12 +79,17 @@ export class Drawing implements DrawSource {
   stillness(): number {
     if (!this.#currentPlan()) return 0;
     const { activity, rows } = this.#state;
-    if (this.#stillness === 0 || activity !== this.#activity || rows.version !== this.#version) {
+    if (this.#stillness === 0 || activity !== this.#activity || rows.blocksVersion !== this.#blocksVersion) {
       this.#stillness = ++lastStillness;
       this.#activity = activity;
-      this.#version = rows.version;
+      this.#blocksVersion = rows.blocksVersion;
     }
     return this.#stillness;
+  }
+
+  rowsVersion(object: Mesh): number {
+    const { chunked, rows } = this.#state;
+    return chunked ? this.#children.versionOf((object as PartMesh).part) : rows.version;
   }
 
   #plan(): Plan {

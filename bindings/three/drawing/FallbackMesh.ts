@@ -34,7 +34,7 @@ export class FallbackMesh {
         beforeDraw();
         return { changes: [] };
       };
-      const object = new PartMesh(state.owner as Owner, { present, stillness: () => 0 });
+      const object = new PartMesh(state.owner as Owner, { present, stillness: () => 0, rowsVersion: () => 0 });
       // Its members are plain ones, which a renderer reads at any time.
       for (const key of ['count', 'instanceMatrix', 'instanceColor', 'morphTexture'])
         Object.defineProperty(object, key, { value: Reflect.get(object, key), writable: true, enumerable: true });

@@ -40,6 +40,8 @@ export class PartMesh extends InstancedMesh {
   declare readonly [OWNER]: () => Owner;
   declare [OWN_MATRIX]: InstancedBufferAttribute;
   part: Part = { level: 0, piece: 0 };
+  /** The version of the rows that its bounding sphere was worked out from. */
+  sphereVersion = 0;
 
   constructor(owner: Owner, source: DrawSource) {
     // With one row, since no shader can be built for none.

@@ -1,12 +1,14 @@
 // Pairs of workloads that show whether a small change costs little. They are called like those of workloads.mjs.
 import { Matrix4 } from 'three';
-import { frames, plainMesh } from './everyday.mjs';
+import { frames, IN_A_SMALL_MESH, plainMesh } from './everyday.mjs';
 import { gpuIdle, instancesDrawnBy } from './graphics.mjs';
 import { compose, slice } from './scene.mjs';
 import { time } from './timing.mjs';
 import { churn, fill, timeFrames } from './workloads.mjs';
 
 const CLEARED = 10;
+/** A prime, so that steps of it reach every group. */
+const STRIDE = 7919;
 const matrix = new Matrix4();
 
 /** Sends one instance to another random place, as stock code does it. */
@@ -33,6 +35,16 @@ export const proportion = {
   editedFrame(side, scene, budget) {
     const mesh = plainMesh(side, scene);
     return frames(side, scene, budget, [mesh], (step) => moveOne(mesh, scene, step));
+  },
+
+  editedGroups(side, scene, budget) {
+    const [mesh] = side.createGroups(scene, IN_A_SMALL_MESH);
+    const handles = mesh.handles();
+    const edit = (step) => {
+      const index = (step * STRIDE) % handles.length;
+      mesh.setInstanceMatrix(handles[index], compose(scene.batch, index, matrix));
+    };
+    return frames(side, scene, budget, [mesh], edit);
   },
 
   culledFrame: culledFrame(),

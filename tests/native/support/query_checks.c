@@ -7,7 +7,11 @@
 #include <stdlib.h>
 
 static void check_indices(const stage *s) {
-    MYR_EACH(myr_block_index, index, s->mesh->indices, feed.cache.of_owner) CHECK(myr_block_index_is_valid(index));
+    MYR_EACH(myr_block_index, index, s->mesh->indices, feed.cache.of_owner) {
+        /* The index of a chunk that the search passed by waits for one that does not. */
+        if (s->mesh->sphere_tree && index->version != index->spheres->version) continue;
+        CHECK(myr_block_index_is_valid(index));
+    }
 }
 
 static model_row *shown_row(model *m, myr_handle handle) {
