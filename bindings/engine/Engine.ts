@@ -10,6 +10,7 @@ import type { RowStore } from '../plainRows.js';
 import { reserveHeap } from './heap.js';
 import { host } from './host.js';
 import { errorOf } from './messages.js';
+import { Pressure } from './Pressure.js';
 import { explainFailure } from './support.js';
 
 /** Space for the arguments and results of one call, seen in several ways. The views never go stale. */
@@ -50,6 +51,7 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   declare readonly scratchRows: RowStore;
   /** Meshes that are neither deleted nor collected. */
   meshes = 0;
+  readonly pressure: Pressure = new Pressure(this);
 
   readonly #memory: WebAssembly.Memory;
   readonly #temporaries: number[] = [];

@@ -10,7 +10,8 @@ export interface Failure {
 }
 
 const TEXTS: Readonly<Record<number, string>> = {
-  [abi.MYR_ERROR_OUT_OF_MEMORY]: 'is more than the heap has room for; delete meshes or shrink them to fit',
+  [abi.MYR_ERROR_OUT_OF_MEMORY]:
+    'is more than the heap has room for; call delete() on meshes that you are done with, since dispose() keeps their instances, or shrinkToFit()',
   [abi.MYR_ERROR_MAX_CAPACITY]: 'exceeds maxCapacity; remove instances, or construct with a larger maxCapacity',
   [abi.MYR_ERROR_STALE_HANDLE]: 'was removed, or is not of this mesh; check it with hasInstance()',
   [abi.MYR_ERROR_INDEX_FOR_HANDLE]: 'looks like an index; pass a handle, from addInstance() or handleAt()',

@@ -104,10 +104,11 @@ class Bound<T extends Box | Sphere> {
     return this.#value;
   }
 
-  copy(method: string, source: Bound<T>): void {
+  /** A value of this mesh's own with what the caller assigned to `source`, if anything. */
+  copyOf(method: string, source: Bound<T>): T | null {
     const value = source.assigned(method) && (this.#state.factory[this.#kind.name]() as T);
     if (value) this.#kind.take(source.#state.engine.scratch, value);
-    this.set(method, value ?? null);
+    return value ?? null;
   }
 }
 

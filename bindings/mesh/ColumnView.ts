@@ -3,6 +3,7 @@ import { MYR_COLUMN_MATRIX, MYR_MAX_INSTANCES, MYR_OK } from '../generated/abi.j
 import type { RowStore } from '../plainRows.js';
 import { Announcement, type Use } from './Announcement.js';
 import { AttributeLink, type Moves } from './AttributeLink.js';
+import { lend, takeBack } from './leases.js';
 import type { MeshState } from './MeshState.js';
 import { type AttributeSource, checkSource, Rows, rowsOf, type UpdateRange } from './Rows.js';
 
@@ -57,17 +58,21 @@ export class ColumnView {
   }
 
   #lend(method: string): Float32Array {
-    const { engine, leases } = this.#state;
+    const { engine } = this.#state;
     const pool = this.#state.pool(method);
     engine.check(method, engine.c._myr_pool_column(pool, this.column, engine.resultPointer));
-    this.#array = leases.lend(engine.result(), this.#state.rows.capacity * this.itemSize);
+    this.#array = lend(engine, engine.result(), this.#state.rows.capacity * this.itemSize);
     return this.#array;
   }
 
-  /** The column is in new memory. The old is freed at once, unless the caller may have an array over it. */
-  storageMoved(): void {
-    if (this.#array && (this.#link || this.rows.reads === 0)) this.#state.leases.takeBack(this.#array);
+  /** Its memory is free to go at once, unless the caller may have the array. */
+  #dropArray(): void {
+    if (this.#array && (this.#link || this.rows.reads === 0)) takeBack(this.#array);
     this.#array = undefined;
+  }
+
+  #storageMoved(): void {
+    this.#dropArray();
     this.revise();
   }
 
@@ -198,11 +203,10 @@ export class ColumnView {
 
   /** The rows as a source that can outlive the column. An array that the caller may hold stays theirs. */
   #keepRows(): AttributeSource {
-    const { rows, leases } = this.#state;
     this.#state.currentPool(this.name);
-    if (rows.width(this.column) === 0) return { array: new Float32Array() };
+    if (this.#state.rows.width(this.column) === 0) return { array: new Float32Array() };
     const array = this.storage(this.name);
-    return this.rows.reads > 0 ? leases.copyOutAtEnd({ array }) : { array: array.slice() };
+    return { array: this.rows.reads > 0 ? array : array.slice() };
   }
 
   #prepareLink(count: number, former: AttributeSource | undefined): AttributeLink {
@@ -234,7 +238,7 @@ export class ColumnView {
 
   /** The mesh has grown to fit a link, which is no edit of the rows. */
   reserved(method: string): void {
-    this.storageMoved();
+    this.#storageMoved();
     if (!this.#link) return;
     this.storage(method);
     this.#link.skipChanges(method);
@@ -243,7 +247,7 @@ export class ColumnView {
 
   /** Passes an edit on to the rows' home. One that needs more rows than that has moves them. */
   edited(method: string, resized: boolean, moves: Moves | undefined): void {
-    if (resized) this.storageMoved();
+    if (resized) this.#storageMoved();
     const link = this.#link;
     if (!link) return;
     const { rows } = this;
@@ -273,15 +277,15 @@ export class ColumnView {
   /** The pool has new contents, which may lie in the same memory. */
   replaced(): void {
     this.unlink();
-    this.#array = undefined;
-    this.revise();
+    this.#storageMoved();
   }
 
   /** The column is about to be dropped. The attribute keeps the rows, and the mesh starts on new ones. */
   detach(): void {
     if (this.#link) this.#link.free();
     else if (this.rows.attributes.some(Boolean)) this.rows.moveToSource(this.#keepRows());
-    this.#link = this.#array = undefined;
+    this.#dropArray();
+    this.#link = undefined;
     this.#state.noteLinks();
     this.#setRows(new Rows(this.name, this.itemSize, this));
     this.announcement.close();

@@ -7,6 +7,7 @@ import { checkGeometry, type GeometryLike } from '../geometry/nativeGeometry.js'
 import { identity, plain } from '../plain.js';
 import { type Material, sideOf } from '../render/Material.js';
 import type { Matrix, RaycasterLike } from '../shapes.js';
+import { copyMesh } from './copy.js';
 import { type MeshEvents, MeshState, STATE } from './MeshState.js';
 import type { PoolOptions } from './options.js';
 import { type Intersection, raycast } from './queries.js';
@@ -76,7 +77,7 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
     const { geometry, material, visible, frustumCulled, perObjectFrustumCulled, sortObjects } = source;
     const matrixWorld = identity();
     putMatrix('copy', 'source.matrixWorld', source.matrixWorld, matrixWorld.elements);
-    state.copy('copy', source[STATE](), () => {
+    copyMesh('copy', state, source[STATE](), () => {
       Object.assign(this, {
         geometry,
         material,

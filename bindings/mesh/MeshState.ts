@@ -23,11 +23,9 @@ import type { MatrixLike } from '../shapes.js';
 import type { Use } from './Announcement.js';
 import { Bounds } from './Bounds.js';
 import type { ColumnView } from './ColumnView.js';
-import { Leases } from './Leases.js';
 import { type AttributeColumns, createPool, type PoolOptions } from './options.js';
 import { RowAccess } from './RowAccess.js';
 import { isStorage } from './Rows.js';
-import { loadSnapshot, saveSnapshot } from './snapshots.js';
 
 /**
  * The key of a function that gives the state of a mesh of either entry. As a plain property, the state would come
@@ -92,6 +90,8 @@ export class MeshState {
   declare readonly rows: RowAccess;
   /** Once there is one, and until the mesh is deleted. */
   matrixView: ColumnView | undefined;
+  /** What the pool was made with. */
+  options: PoolOptions;
   attributes: AttributeColumns;
   levels = NO_LEVELS;
   /** The owner's geometry, while a renderer is shown another in its place. */
@@ -109,8 +109,6 @@ export class MeshState {
 
   readonly #owned: Owned;
   #pool: number;
-  #options: PoolOptions;
-  #leases: Leases | undefined;
   #beforeUse: (() => void) | undefined;
   #observed = false;
   #listensToMoves = false;
@@ -138,7 +136,7 @@ export class MeshState {
     this.#pool = pool | 0;
     this.mesh = engine.result() | 0;
     this.#owned = new Owned(this, pool, destroyer(engine, this.mesh));
-    this.#options = options;
+    this.options = options;
     this.engine = engine;
     this.rows = new RowAccess(engine, pool);
     this.owner = owner;
@@ -147,6 +145,7 @@ export class MeshState {
     this.chunked = options.chunkSize !== undefined;
     this.attributes = attributes;
     this.bounds = new Bounds(this);
+    engine.pressure.update();
   }
 
   get ownGeometry(): GeometryLike | null | undefined {
@@ -155,11 +154,6 @@ export class MeshState {
 
   get deleted(): boolean {
     return this.#pool === 0;
-  }
-
-  get leases(): Leases {
-    this.#leases ??= new Leases(this.engine);
-    return this.#leases;
   }
 
   revise(): void {
@@ -317,39 +311,10 @@ export class MeshState {
     this.edited(method, MYR_OK);
   }
 
-  /** Takes on all that `source` holds. The owner copies its own part in `copyOwner`, before any listener hears. */
-  copy(method: string, source: MeshState, copyOwner: () => void): void {
-    const { engine } = this;
-    if (source.engine === engine)
-      engine.check(method, engine.c._myr_pool_copy(this.currentPool(method), source.readLinks(method)));
-    else this.#copyFromOtherEngine(method, source);
+  /** Ends a call that gave the pool new contents. `finish` makes its other changes, before any listener hears. */
+  replaced(method: string, finish?: () => void): void {
     for (const view of this.views) view.replaced();
-    this.#options = source.#options;
-    this.attributes = source.attributes;
-    this.levels = source.levels;
-    this.bounds.box.copy(method, source.bounds.box);
-    this.bounds.sphere.copy(method, source.bounds.sphere);
-    copyOwner();
-    this.replaced(method);
-  }
-
-  /** The heaps are apart, so the instances go by way of a snapshot, which leaves out holes. */
-  #copyFromOtherEngine(method: string, source: MeshState): void {
-    const { engine } = this;
-    const [pool, original] = [this.currentPool(method), source.readLinks(method)];
-    const { capacity } = source.rows;
-    const twin = createPool(method, engine, { ...source.#options, count: 0, capacity }).pool;
-    try {
-      loadSnapshot(method, engine, twin, saveSnapshot(method, source.engine, original));
-      engine.check(method, engine.c._myr_pool_copy(pool, twin));
-    } finally {
-      engine.c._myr_pool_destroy(twin);
-    }
-  }
-
-  /** Ends a call that gave the pool new contents. */
-  replaced(method: string): void {
-    for (const view of this.views) view.replaced();
+    finish?.();
     this.revise();
     this.edited(method, MYR_OK);
   }
@@ -428,8 +393,8 @@ export class MeshState {
 
   delete(): void {
     for (const view of this.views) view.free();
+    this.views = NO_VIEWS;
     this.matrixView = undefined;
-    this.#leases?.end();
     this.rows.close(ALL_COLUMNS);
     this.revise();
     this.#owned.free();

@@ -1,6 +1,7 @@
 import { BufferGeometry, Group, type Material, MeshBasicMaterial, type Object3D } from 'three';
 import { wrongType } from '../engine/errors.js';
 import type { GroupedData } from '../mesh/bulk.js';
+import { copyMesh } from '../mesh/copy.js';
 import { STATE } from '../mesh/MeshState.js';
 import { type ChunkedMeshOptions, chunkedOptions } from '../mesh/options.js';
 import { withChunks } from '../mesh/withChunks.js';
@@ -9,6 +10,7 @@ import { createState, DRAWING, type EventMap } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
 import { refuseInstancedAttributes } from './drawing/plan.js';
 import { allowInSubclasses } from './ownProperties.js';
+import { prepareCopy } from './prepareCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
 
 const CONTENTS = Symbol('myriad-mesh contents');
@@ -69,13 +71,13 @@ export class ChunkedInstancedMesh<
     if (!(source instanceof ChunkedInstancedMesh))
       throw wrongType('copy', 'source', source, 'a mesh of the same class');
     if (source[STATE]() === this[STATE]()) return this;
-    this[STATE]().copy('copy', source[STATE](), () => {
+    const children = prepareCopy(source, recursive);
+    copyMesh('copy', this[STATE](), source[STATE](), () => {
       const { geometry, material, perObjectFrustumCulled, sortObjects } = source;
       super.copy(source, false);
       Object.assign(this, { geometry, perObjectFrustumCulled, sortObjects });
       this.material = Array.isArray(material) ? material.slice() : material;
-      for (const child of recursive ? source.children : [])
-        if (!(child instanceof ChunkContents)) this.add(child.clone());
+      for (const child of children) this.add(child);
     });
     return this;
   }

@@ -9,6 +9,7 @@ import {
   type Object3D,
 } from 'three';
 import { wrongType } from '../engine/errors.js';
+import { copyMesh } from '../mesh/copy.js';
 import type { HandleMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
@@ -23,6 +24,7 @@ import { callersHook, createHook, HOOKS, hasOurHooks, TARGET } from './drawing/h
 import { copyStock } from './fromStock.js';
 import { weightsWidth } from './Morphs.js';
 import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
+import { prepareCopy } from './prepareCopy.js';
 import { asStock, stockCopy } from './stockCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
 
@@ -100,14 +102,19 @@ export class DynamicInstancedMesh<
   }
 
   /** Takes on the settings and instances of `source`, which may also be a stock mesh. */
-  override copy(source: InstancedMesh, recursive?: boolean): this {
+  override copy(source: InstancedMesh, recursive = true): this {
     if (!source?.isInstancedMesh) throw wrongType('copy', 'source', source, 'an instanced mesh');
     const state = this[STATE]();
-    const copyObject = () => Mesh.prototype.copy.call(this, asObject(source, this), recursive);
+    if (source instanceof DynamicInstancedMesh && source[STATE]() === state) return this;
+    const children = prepareCopy(source, recursive);
+    const copyObject = () => {
+      Mesh.prototype.copy.call(this, asObject(source, this), false);
+      for (const child of children) this.add(child);
+    };
     if (!(source instanceof DynamicInstancedMesh)) {
       copyStock('copy', state, source, copyObject);
-    } else if (source[STATE]() !== state) {
-      state.copy('copy', source[STATE](), () => {
+    } else {
+      copyMesh('copy', state, source[STATE](), () => {
         copyObject();
         this.perObjectFrustumCulled = source.perObjectFrustumCulled;
         this.sortObjects = source.sortObjects;

@@ -2,6 +2,7 @@
 import type { InstancedMesh } from 'three';
 import { outOfRange } from '../engine/errors.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../generated/abi.js';
+import { refill } from '../mesh/copy.js';
 import type { MeshState } from '../mesh/MeshState.js';
 import { checkSource } from '../mesh/Rows.js';
 import { type AnyAttribute, instancedAttributes, storageOf } from './drawing/geometries.js';
@@ -15,9 +16,14 @@ function unpack(source: AnyAttribute, itemSize: number, mostRows: number): Float
   return values.map((_, i) => source.getComponent(Math.floor(i / itemSize / meshPerAttribute), i % itemSize));
 }
 
-/** The source's values, by column. They are copies, since it may share an attribute with the mesh that they are for. */
-function columnsOf(method: string, state: MeshState, source: InstancedMesh, rows: number): Map<number, Float32Array> {
-  const columns = new Map<number, Float32Array>([[MYR_COLUMN_MATRIX, Float32Array.from(source.instanceMatrix.array)]]);
+/** The source's values, by column. */
+function columnsOf(
+  method: string,
+  state: MeshState,
+  source: InstancedMesh,
+  rows: number,
+): Map<number, ArrayLike<number>> {
+  const columns = new Map<number, ArrayLike<number>>([[MYR_COLUMN_MATRIX, source.instanceMatrix.array]]);
   if (source.instanceColor) columns.set(MYR_COLUMN_COLOR, unpack(source.instanceColor, 3, rows));
   for (const [name, attribute] of instancedAttributes(source.geometry)) {
     const declared = state.attributes.get(name);
@@ -37,34 +43,27 @@ function columnsOf(method: string, state: MeshState, source: InstancedMesh, rows
   return columns;
 }
 
-/** The owner copies its own part in `copyOwner`, before any listener hears. */
+/** `copyOwner` copies the part that is the class's own, and must not throw. */
 export function copyStock(method: string, state: MeshState, source: InstancedMesh, copyOwner: () => void): void {
   const engine = threeEngine();
   const { c } = engine;
   const rows = checkSource('instanceMatrix', 16, source.instanceMatrix);
   const columns = columnsOf(method, state, source, rows);
-  const pool = state.readLinks(method);
-  engine.check(method, c._myr_pool_reserve(pool, rows));
-  try {
+  state.checkCapacity(method, rows);
+  const capacity = Math.max(state.rows.capacity, rows);
+  const maxCapacity = c._myr_pool_max_capacity(state.pool(method));
+  refill(method, state, { ...state.options, capacity, maxCapacity }, (pool) => {
     if (source.morphTexture) engine.check(method, c._myr_pool_use_morphs(pool, source.morphTexture.image.width));
-    // All that may find no room comes before the first change to an instance.
-    const addresses = [...columns.keys()].map((column) => {
+    for (const [column, values] of columns) {
       engine.check(method, c._myr_pool_column(pool, column, engine.resultPointer));
-      return engine.result();
-    });
-    c._myr_pool_clear(pool);
-    for (const [i, [column, values]] of [...columns].entries()) {
-      new Float32Array(engine.heap().buffer, addresses[i], values.length).set(values);
+      new Float32Array(engine.heap().buffer, engine.result(), values.length).set(values);
       c._myr_pool_touch(pool, column, 0, rows);
     }
-    for (const column of [MYR_COLUMN_COLOR, MYR_COLUMN_MORPH])
-      if (!columns.has(column)) c._myr_pool_drop_column(pool, column);
     c._myr_pool_set_count(pool, Math.min(source.count, rows));
-    for (const view of state.views) view.replaced();
+  });
+  state.replaced(method, () => {
     state.bounds.box.set(method, null);
     state.bounds.sphere.set(method, null);
     copyOwner();
-  } finally {
-    state.replaced(method);
-  }
+  });
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pool/bulk.h"
+#include "pool/copy.h"
 #include "pool/growth.h"
 #include "pool/indices.h"
 #include "pool/morphs.h"

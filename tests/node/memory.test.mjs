@@ -27,17 +27,18 @@ function usage() {
 }
 
 forEachMesh(({ create, chunked }) => {
-  test('delete frees everything at once', async () => {
+  test('delete frees at once all that was never handed out', async () => {
     const before = await baseline(create);
     const mesh = create({ attributes: { a: { itemSize: 4 } } });
     mesh.addInstances({ positions: row(5000), colors: row(5000), ...(chunked && { group: 'a' }) });
     mesh.querySphere(everywhere);
-    const kept = mesh.instanceMatrix?.array;
+    if (!chunked) {
+      mesh.instanceMatrix.needsUpdate = true;
+      mesh.instanceColor = new THREE.InstancedBufferAttribute(row(5000), 3);
+      mesh.deserialize(mesh.serialize());
+    }
     mesh.addInstances({ positions: row(5000) });
-    assert.deepEqual(
-      [usage().meshes, usage().bytesInUse > before.bytesInUse + 10_000 * 92, chunked || kept.length > 0],
-      [1, true, true],
-    );
+    assert.deepEqual([usage().meshes, usage().bytesInUse > before.bytesInUse + 10_000 * 92], [1, true]);
     mesh.delete();
     assert.deepEqual(usage(), before);
   });

@@ -140,6 +140,7 @@ export class OwnAttributes implements Change {
       view?.detach();
       return attribute;
     });
+    this.#rows.fill(undefined);
     return { count: 0, instanceMatrix, instanceColor: instanceColor ?? null };
   }
 
