@@ -1,10 +1,12 @@
 import type { Engine } from './Engine.js';
 
-/** To the collector, filling any heap weighs at least this much, so that it runs several times on the way. */
-const FULL_HEAP_BYTES = 2 ** 30;
+// Chromium lets about 750 MB of buffers gather between full collections. Bytes are weighted so that this comes well
+// before any heap is full.
+const FULL_HEAP_BYTES = 2 ** 32;
+const LEAST_WEIGHT = 2;
+/** The sizes of a buffer. */
 const LEAST_BYTES = 2 ** 23;
-/** This much is enough to start a collection. */
-const MOST_BYTES = 2 ** 28;
+const MOST_BYTES = 2 ** 27;
 
 /**
  * Makes the garbage collector feel what is allocated in the heap. A mesh looks small to it, so dropped ones would fill
@@ -12,8 +14,11 @@ const MOST_BYTES = 2 ** 28;
  */
 export class Pressure {
   readonly #engine: Engine;
-  /** Registering a buffer keeps it through minor collections, which would find no dropped mesh. */
-  readonly #buffers = new FinalizationRegistry<undefined>(() => {});
+  /**
+   * Each buffer is left on an object that has waited here and grown old. Only a full collection frees such an object,
+   * so the buffer counts towards one. Alone it would go in a minor collection, which finds no dropped mesh.
+   */
+  readonly #holders: { buffer?: ArrayBuffer }[] = [{}, {}, {}, {}];
   /** The bytes in use that the collector has been told of. */
   #told = 0;
 
@@ -24,12 +29,14 @@ export class Pressure {
   /** Call it on making something that only a collection may free. */
   update(): void {
     const inUse = this.#engine.bytesInUse();
-    const bytes = (inUse - this.#told) * Math.max(FULL_HEAP_BYTES / this.#engine.maxHeapBytes, 1);
+    const bytes = (inUse - this.#told) * Math.max(FULL_HEAP_BYTES / this.#engine.maxHeapBytes, LEAST_WEIGHT);
     if (bytes > 0 && bytes < LEAST_BYTES) return;
     this.#told = inUse;
     if (bytes <= 0) return;
+    const [holder] = this.#holders.splice(0, 1);
+    this.#holders.push({});
     try {
-      this.#buffers.register(new ArrayBuffer(Math.min(bytes, MOST_BYTES)), undefined);
+      holder.buffer = new ArrayBuffer(Math.min(bytes, MOST_BYTES));
     } catch {
       // A failed allocation sets off a collection too.
     }
