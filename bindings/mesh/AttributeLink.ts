@@ -12,6 +12,8 @@ export interface Moves {
   to: Uint32Array;
 }
 
+const NO_ROWS: NumberArray = [];
+
 function copyFloats(from: NumberArray, to: NumberArray, start: number, end: number): void {
   if (end - start > 64 && ArrayBuffer.isView(from) && ArrayBuffer.isView(to))
     (to as Float32Array).set((from as Float32Array).subarray(start, end), start);
@@ -32,6 +34,8 @@ export class AttributeLink implements RowStore {
   #firstEdit = 0;
   #editsEnd = 0;
   #arraySeen: NumberArray | undefined;
+  /** The source's array at the last `keepCutRows`. */
+  #lastArray = NO_ROWS;
 
   /** All that can fail is here, before `start`. */
   constructor(method: string, engine: Engine, pool: number, column: number, access: RowAccess) {
@@ -51,6 +55,7 @@ export class AttributeLink implements RowStore {
 
   start(rows: Rows): this {
     this.#rows = rows;
+    this.#lastArray = this.#array;
     rows.followers++;
     rows.sharing.links++;
     return this;
@@ -59,7 +64,7 @@ export class AttributeLink implements RowStore {
   /** The source's array, or an empty one if its rows are padded and cannot be copied. */
   get #array(): NumberArray {
     const { array, itemSize = this.#rows.itemSize } = this.#rows.source as AttributeSource;
-    return itemSize === this.#rows.itemSize ? array : [];
+    return itemSize === this.#rows.itemSize ? array : NO_ROWS;
   }
 
   get floats(): Float32Array {
@@ -99,10 +104,20 @@ export class AttributeLink implements RowStore {
     return changed;
   }
 
+  get hasOtherArray(): boolean {
+    return this.#array !== this.#lastArray;
+  }
+
+  /** If the source has been given a shorter array, the rows past its end stay in the column as they were. */
+  keepCutRows(method: string, column: Float32Array): void {
+    const former = this.#lastArray;
+    this.#lastArray = this.#array;
+    this.read(method, column, Math.floor(this.#lastArray.length / this.#rows.itemSize), Infinity, former);
+  }
+
   /** Copies into the column what differs in the rows from `first` up to `end`. */
-  read(method: string, column: Float32Array, first = 0, end = Infinity): void {
+  read(method: string, column: Float32Array, first = 0, end = Infinity, array = this.#array): void {
     const { itemSize } = this.#rows;
-    const array = this.#array;
     let start = first * itemSize;
     let last = Math.min(end * itemSize, array.length, column.length) - 1;
     while (start <= last && Object.is(Math.fround(array[start]), column[start])) start++;

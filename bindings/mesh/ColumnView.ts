@@ -139,6 +139,14 @@ export class ColumnView {
     this.#readsAtQuery = this.rows.reads;
   }
 
+  /** Follows a change of the source's array or of its length, such as another mesh's growth of shared rows. */
+  fitLink(method: string): void {
+    const link = this.#link;
+    if (!link) return;
+    if (link.hasOtherArray) link.keepCutRows(method, this.storage(method));
+    this.#state.fitRows(method, this.rows.count);
+  }
+
   /** Brings the column's rows from `first` up to `end` level with their home, if that is outside the mesh. */
   readLink(method: string, first?: number, end?: number): void {
     this.#link?.read(method, this.storage(method), first, end);

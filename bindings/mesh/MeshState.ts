@@ -202,11 +202,13 @@ export class MeshState {
   }
 
   #fitLinks(method: string): void {
-    // Another mesh may have grown the rows that this one shares.
-    for (const view of this.views) {
-      if (view.isLinked && view.rows.count > this.#capacity)
-        this.reserveForLink(method, Math.min(view.rows.count, this.engine.c._myr_pool_max_capacity(this.#pool)));
-    }
+    for (const view of this.views) view.fitLink(method);
+  }
+
+  /** Grows the mesh towards that many rows, as far as it may. */
+  fitRows(method: string, rows: number): void {
+    if (rows > this.#capacity)
+      this.reserveForLink(method, Math.min(rows, this.engine.c._myr_pool_max_capacity(this.#pool)));
   }
 
   /** Throws if the mesh may not have that many rows. */

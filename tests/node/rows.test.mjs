@@ -136,6 +136,17 @@ forEachDynamicMesh(({ create }) => {
     assert.deepEqual(positions(mesh), [0, 0, 0, 7]);
   });
 
+  test('rows past the end of a shorter array stay as they were, and later writes to them hold', () => {
+    const [first, second] = [0, 1].map(() => create({ count: 4, capacity: 4 }));
+    const attribute = { array: new Float32Array(4 * 16) };
+    first.instanceMatrix = second.instanceMatrix = attribute;
+    first.setMatrixAt(2, at(5)).setMatrixAt(3, at(7));
+    attribute.array = new Float32Array(2 * 16);
+    assert.deepEqual(positions(second), [0, 0, 5, 7]);
+    first.setMatrixAt(2, at(6));
+    assert.deepEqual(positions(first), [0, 0, 6, 7]);
+  });
+
   test('a setter reports the growth that a shared attribute has caused', () => {
     const [first, second] = [0, 1].map(() => create({ count: 4, capacity: 4 }));
     const heard = [];
