@@ -4,16 +4,18 @@ import {
   MYR_COLUMN_OPACITY,
   MYR_COLUMN_VISIBLE,
   MYR_ERROR_NOT_FINITE,
+  MYR_MAX_RANGES,
   myr_camera,
   myr_gather_desc,
   myr_list_column,
 } from '../../generated/abi.js';
-import type { UpdateRange } from '../../mesh/Rows.js';
 import type { CameraLike } from '../../shapes.js';
 import { threeEngine } from '../engine.js';
+import { type Changes, UNCHANGED } from './adapter.js';
 
-const UNCHANGED: readonly UpdateRange[] = [];
 const DRAWN_COLUMNS = ~((1 << MYR_COLUMN_OPACITY) | (1 << MYR_COLUMN_VISIBLE));
+
+const changes = new Uint32Array(2 * MYR_MAX_RANGES);
 
 /** Returns the address of an array of `myr_camera`, which may be a temporary. */
 function putCameras(method: string, cameras: readonly CameraLike[]): number {
@@ -135,8 +137,8 @@ export class DrawList {
     return new Uint32Array(engine.heap().buffer, address + this.#first * 4, this.count);
   }
 
-  /** The floats of a column that have changed since the last call. */
-  takeChanges(column: number, width: number): readonly UpdateRange[] {
+  /** The floats of a column that have changed since the last call. The next call on any list overwrites them. */
+  takeChanges(column: number, width: number): Changes {
     const engine = threeEngine();
     const length = engine.c._myr_draw_list_take_changes(
       this.pointer,
@@ -146,10 +148,12 @@ export class DrawList {
       engine.rangesPointer,
     );
     if (length === 0) return UNCHANGED;
-    return Array.from({ length }, (_, i) => {
+    for (let i = 0; i < length; i++) {
       const { first, end } = engine.readRange(i);
-      return { start: (first - this.#first) * width, count: (end - first) * width };
-    });
+      changes[2 * i] = (first - this.#first) * width;
+      changes[2 * i + 1] = (end - first) * width;
+    }
+    return changes.subarray(0, 2 * length);
   }
 
   free(): void {

@@ -1,12 +1,17 @@
 import { DynamicDrawUsage, type TypedArray } from 'three';
 import { MYR_COLUMN_MORPH } from '../../generated/abi.js';
-import type { UpdateRange } from '../../mesh/Rows.js';
-import type { Adapter, BufferFormat, Draw, InstanceBuffer, Shown } from './adapter.js';
+import {
+  type Adapter,
+  type BufferFormat,
+  type Changes,
+  type Draw,
+  type InstanceBuffer,
+  type Shown,
+  UNCHANGED,
+} from './adapter.js';
 import type { DrawList } from './DrawList.js';
 import { type AnyAttribute, emptyLike, gatherRows, storageOf } from './geometries.js';
 import { WeightTexture } from './WeightTexture.js';
-
-const UNCHANGED: readonly UpdateRange[] = [];
 
 /** What a draw takes from a list. */
 export interface Format {
@@ -24,11 +29,15 @@ interface Gathered {
   inputs: unknown[];
 }
 
+function isSameFormat(a: BufferFormat, b: BufferFormat): boolean {
+  return a.itemSize === b.itemSize && a.normalized === b.normalized && a.storage === b.storage;
+}
+
 /** One renderer's buffers for a draw list, or for one piece of it. Without a list, it shows no instances. */
 export class ListBuffers {
   readonly #adapter: Adapter;
   readonly #list: DrawList | undefined;
-  readonly #buffers = new Map<string, { buffer: InstanceBuffer; kind: string }>();
+  readonly #buffers = new Map<string, { buffer: InstanceBuffer; type: string; format: BufferFormat }>();
   readonly #gathered = new Map<string, Gathered>();
   /** WebGPU binds no empty buffer. By their lengths. */
   readonly #blanks: Float32Array[] = [];
@@ -69,12 +78,12 @@ export class ListBuffers {
     return this.#blanks[itemSize];
   }
 
-  #upload(draw: Draw, name: string, format: BufferFormat, array: TypedArray, changes: readonly UpdateRange[]) {
-    const kind = `${array[Symbol.toStringTag]} ${format.itemSize} ${format.normalized} ${format.storage}`;
+  #upload(draw: Draw, name: string, format: BufferFormat, array: TypedArray, changes: Changes) {
+    const type = array[Symbol.toStringTag];
     let known = this.#buffers.get(name);
-    if (known?.kind !== kind) {
+    if (known?.type !== type || !isSameFormat(known.format, format)) {
       known?.buffer.dispose();
-      known = { buffer: this.#adapter.createBuffer(format, array, draw), kind };
+      known = { buffer: this.#adapter.createBuffer(format, array, draw), type, format };
       this.#buffers.set(name, known);
     }
     known.buffer.update(array, changes);
@@ -98,13 +107,7 @@ export class ListBuffers {
       normalized: source.normalized,
       gpuType: Reflect.get(source, 'gpuType'),
     };
-    return this.#upload(
-      draw,
-      name,
-      format,
-      array,
-      changed ? [{ start: 0, count: count * source.itemSize }] : UNCHANGED,
-    );
+    return this.#upload(draw, name, format, array, changed ? [0, count * source.itemSize] : UNCHANGED);
   }
 
   dispose(): void {

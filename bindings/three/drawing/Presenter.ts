@@ -105,7 +105,7 @@ export class Presenter {
     const part = target.object instanceof PartMesh ? target.object.part : this.#children.ownPart(plan);
     const format = formatOf(this.#state, plan, draw.geometry, plan.listed || part?.piece !== 0);
     if (crowded) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
-    format.columns = format.columns.filter(({ column }) => !ownColumns.includes(column));
+    if (ownColumns.length > 0) format.columns = format.columns.filter(({ column }) => !ownColumns.includes(column));
     const buffers = (part && this.#buffersOf(part, adapter, draw, plan)) ?? this.lists.empty(adapter);
     const shown = buffers.show(draw, format, adapter.isWebGPU ? target.weightsAt(adapter.depth) : undefined);
     if (shown.morphTexture) target.fitPreviousWeights(shown.morphTexture);
@@ -140,7 +140,7 @@ export class Presenter {
     const state = this.#state;
     const { matrixWorld, material, sortObjects } = state.owner as Owner;
     // A stock mesh with NaN in its place is unseen, and does not stop the frame.
-    if (!matrixWorld.elements.every(Number.isFinite)) return undefined;
+    for (let i = 0; i < 16; i++) if (!Number.isFinite(matrixWorld.elements[i])) return undefined;
     const mesh = state.sync(METHOD, 'draw');
     if (state.levels.length > 0) {
       const viewer: Camera & { zoom?: number } = this.viewers.of(draw);

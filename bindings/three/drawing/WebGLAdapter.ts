@@ -19,11 +19,11 @@ import {
   type TypedArray,
   type WebGLRenderer,
 } from 'three';
-import type { UpdateRange } from '../../mesh/Rows.js';
 import {
   type Adapter,
   type BufferFormat,
   type Change,
+  type Changes,
   type Draw,
   type InstanceBuffer,
   warnOfFallback,
@@ -48,6 +48,10 @@ const listenerOwners = new WeakMap<DisposeListener, Adapter>();
 
 export function noteOwner(listener: DisposeListener, adapter: Adapter): void {
   if (!listenerOwners.has(listener)) listenerOwners.set(listener, adapter);
+}
+
+function isLost(listener: DisposeListener): boolean {
+  return listenerOwners.get(listener)?.isLost ?? false;
 }
 
 /**
@@ -99,11 +103,10 @@ export class GlCopies {
 
   /** The copies in a lost context are gone, and freeing one would be an error. */
   forgetLost(): void {
-    for (const listener of this.#listeners) {
-      if (!listenerOwners.get(listener)?.isLost) continue;
-      this.#listeners = this.#listeners.filter((each) => each !== listener);
-      this.count = Math.max(this.count - 1, 0);
-    }
+    if (!this.#listeners.some(isLost)) return;
+    const kept = this.#listeners.filter((each) => !isLost(each));
+    this.count = Math.max(this.count - (this.#listeners.length - kept.length), 0);
+    this.#listeners = kept;
   }
 
   free(meshId: number): void {
@@ -146,14 +149,14 @@ class GlBuffer implements InstanceBuffer {
     this.#adapter = adapter;
   }
 
-  update(array: TypedArray, changes: readonly UpdateRange[]): void {
+  update(array: TypedArray, changes: Changes): void {
     if (array === this.#array && changes.length === 0) return;
     const { gl } = this.#adapter;
     gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
     if (array !== this.#array) gl.bufferData(gl.ARRAY_BUFFER, array, gl.DYNAMIC_DRAW);
     else
-      for (const { start, count } of changes)
-        gl.bufferSubData(gl.ARRAY_BUFFER, start * array.BYTES_PER_ELEMENT, array, start, count);
+      for (let i = 0; i < changes.length; i += 2)
+        gl.bufferSubData(gl.ARRAY_BUFFER, changes[i] * array.BYTES_PER_ELEMENT, array, changes[i], changes[i + 1]);
     this.#array = array;
   }
 

@@ -12,12 +12,12 @@ import {
   REVISION,
   type TypedArray,
 } from 'three';
-import type { UpdateRange } from '../../mesh/Rows.js';
 import { requireThree } from '../versions.js';
 import {
   type Adapter,
   type BufferFormat,
   type Change,
+  type Changes,
   type Draw,
   type InstanceBuffer,
   MOST_WAITING_RANGES,
@@ -58,7 +58,7 @@ class GpuBuffer implements InstanceBuffer {
     this.#array = array;
   }
 
-  update(array: TypedArray, changes: readonly UpdateRange[]): void {
+  update(array: TypedArray, changes: Changes): void {
     const { attribute } = this;
     const same = array === this.#array;
     const first = this.#isNew;
@@ -73,8 +73,9 @@ class GpuBuffer implements InstanceBuffer {
       return;
     }
     if (attribute.array !== array) attribute.array.set(array);
-    const tooMany = attribute.updateRanges.push(...changes) > MOST_WAITING_RANGES;
-    if (tooMany) attribute.updateRanges = [{ start: 0, count: array.length }];
+    for (let i = 0; i < changes.length; i += 2) attribute.addUpdateRange(changes[i], changes[i + 1]);
+    if (attribute.updateRanges.length > MOST_WAITING_RANGES)
+      attribute.updateRanges = [{ start: 0, count: array.length }];
   }
 
   dispose(): void {

@@ -13,7 +13,6 @@ import type {
   TypedArray,
   WebGLRenderer,
 } from 'three';
-import type { UpdateRange } from '../../mesh/Rows.js';
 import type { AnyAttribute } from './geometries.js';
 
 /** Update ranges pile up on an attribute that no shader reads. More than this give way to one. */
@@ -50,11 +49,16 @@ export interface BufferFormat {
   storage?: boolean;
 }
 
+/** Ranges of an array's elements, each as a start and then a count. Objects would be garbage in every frame. */
+export type Changes = ArrayLike<number>;
+
+export const UNCHANGED: Changes = new Uint32Array();
+
 /** An instanced attribute that can be filled, and can grow, from within a hook. */
 export interface InstanceBuffer {
   readonly attribute: InstancedBufferAttribute;
   /** With the same array as last time, only `changes` are uploaded. */
-  update(array: TypedArray, changes: readonly UpdateRange[]): void;
+  update(array: TypedArray, changes: Changes): void;
   dispose(): void;
 }
 

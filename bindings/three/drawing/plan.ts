@@ -95,13 +95,18 @@ export function planOf(state: MeshState, mayList: boolean): Plan {
   return { listed, capacity, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
 }
 
+/** A level's own attribute goes before the mesh's of the same name, and a declared one before both. */
+function indexedAttributes(state: MeshState, geometry: BufferGeometry): Format['indexed'] {
+  const all = instancedAttributes(state.ownGeometry as BufferGeometry).concat(instancedAttributes(geometry));
+  return all.length === 0 ? all : [...new Map(all)].filter(([name]) => !state.attributes.has(name));
+}
+
 /** All that a draw of `geometry` reads for each instance. `reordered`: its rows are not the mesh's indices. */
 export function formatOf(state: MeshState, plan: Plan, geometry: BufferGeometry, reordered: boolean): Format {
   const columns: Format['columns'] = [{ name: 'instanceMatrix', column: MYR_COLUMN_MATRIX, itemSize: 16 }];
   if (plan.colored) columns.push({ name: 'instanceColor', column: MYR_COLUMN_COLOR, itemSize: 3 });
   for (const [name, { column, itemSize }] of state.attributes) columns.push({ name, column, itemSize });
-  const sources = reordered && !state.chunked ? [state.ownGeometry as BufferGeometry, geometry] : [];
-  const indexed = [...new Map(sources.flatMap(instancedAttributes))].filter(([name]) => !state.attributes.has(name));
+  const indexed = reordered && !state.chunked ? indexedAttributes(state, geometry) : [];
   return { columns, indexed, morphWidth: morphTargetCount(geometry) ? plan.morphWidth : 0 };
 }
 
