@@ -4,6 +4,7 @@ import { myr_box, myr_sphere } from '../generated/abi.js';
 import { sphereOf } from '../geometry/nativeGeometry.js';
 import type { Box, Sphere, Vector3 } from '../shapes.js';
 import type { MeshState } from './MeshState.js';
+import { syncShape } from './sync.js';
 
 /** How one kind of bounds passes through the scratch space. */
 interface Kind<T> {
@@ -93,7 +94,7 @@ class Bound<T extends Box | Sphere> {
     const { engine } = this.#state;
     const { scratch } = engine;
     const kind = this.#kind;
-    engine.check(method, kind.compute(engine, this.#state.syncShape(method, 'bounds', kind.name)));
+    engine.check(method, kind.compute(engine, syncShape(method, this.#state, 'bounds', kind.name)));
     // Renderers cull by the sphere, and the GPU may put an instance anywhere.
     if (kind.name === 'sphere' && this.#state.hasStorageMatrices) scratch.doubles[myr_sphere.radius / 8] = Infinity;
     this.#value ??= this.#state.factory[kind.name]() as T;

@@ -1,26 +1,12 @@
-import { putMatrix } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
 import { moves } from '../engine/host.js';
 import { Owned } from '../engine/Owned.js';
-import {
-  MYR_COLUMN_MATRIX,
-  MYR_CULL_BLOCKS,
-  MYR_CULL_INSTANCES,
-  MYR_OK,
-  MYR_SORT_INSTANCES,
-  myr_level,
-} from '../generated/abi.js';
-import {
-  type GeometryLike,
-  type GeometryNeed,
-  type NativeGeometry,
-  nativeGeometry,
-} from '../geometry/nativeGeometry.js';
+import { MYR_COLUMN_MATRIX, MYR_OK } from '../generated/abi.js';
+import type { GeometryLike, NativeGeometry } from '../geometry/nativeGeometry.js';
 import type { ValueFactory } from '../plain.js';
 import type { RowStore } from '../plainRows.js';
 import type { MatrixLike } from '../shapes.js';
-import type { Use } from './Announcement.js';
 import { Bounds } from './Bounds.js';
 import type { ColumnView } from './ColumnView.js';
 import { type AttributeColumns, createPool, type PoolOptions } from './options.js';
@@ -78,7 +64,7 @@ function destroyer(engine: Engine, mesh: number): (pool: number) => void {
 /** A mesh's side of the engine, whichever entry and class it is of. */
 export class MeshState {
   declare readonly engine: Engine;
-  /** The engine's mesh. `sync` brings it up to date. */
+  /** The engine's mesh. `syncMesh` brings it up to date. */
   readonly mesh: number;
   readonly owner: MeshOwner;
   readonly factory: ValueFactory;
@@ -96,8 +82,10 @@ export class MeshState {
   levels = NO_LEVELS;
   /** The owner's geometry, while a renderer is shown another in its place. */
   hiddenGeometry: GeometryLike | undefined;
-  /** Level 0, as of the last `sync`. */
+  /** What the engine's mesh was last given: level 0, the other levels, and their geometries. */
   geometry: NativeGeometry | undefined;
+  sentLevels: readonly Level[] | undefined;
+  sentGeometries = NO_GEOMETRIES;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
   /** Moves when the mesh gets other attributes, arrays, buffers or levels. */
@@ -115,8 +103,6 @@ export class MeshState {
   /** As the views know it, and as listeners last heard it. */
   #capacity = 0;
   #reportedCapacity = 0;
-  #sentLevels: readonly Level[] | undefined;
-  #sentGeometries = NO_GEOMETRIES;
 
   constructor(
     method: string,
@@ -326,71 +312,6 @@ export class MeshState {
     if (attribute) return attribute;
     const wanted = `one declared in the mesh's \`attributes\` (${[...this.attributes.keys()].join(', ') || 'there are none'})`;
     throw (typeof name === 'string' ? outOfRange : wrongType)(method, 'the name of the attribute', name, wanted);
-  }
-
-  /** Makes `levels` the levels of detail, or throws and keeps the old ones. */
-  setLevels(method: string, levels: readonly Level[], need: GeometryNeed = 'sphere'): void {
-    const { engine } = this;
-    const { scratch } = engine;
-    this.currentPool(method);
-    const geometries = levels.map(({ geometry }) => nativeGeometry(method, engine, geometry, need));
-    // One more than the limit fits the scratch space, which is enough for C to refuse.
-    levels.forEach(({ distance, hysteresis }, i) => {
-      const at = scratch.pointer + i * myr_level.sizeof;
-      engine.heap().setUint32(at + myr_level.geometry, geometries[i].owned.pointer, true);
-      engine.heap().setFloat64(at + myr_level.distance, distance, true);
-      engine.heap().setFloat64(at + myr_level.hysteresis, hysteresis, true);
-    });
-    engine.check(method, engine.c._myr_mesh_set_levels(this.mesh, scratch.pointer, levels.length));
-    this.levels = this.#sentLevels = levels;
-    this.#sentGeometries = geometries;
-    this.revise();
-  }
-
-  /** The engine's mesh with the instances and geometries as they are now: all that bounds depend on. */
-  syncShape(method: string, use: Use, need: GeometryNeed): number {
-    const { engine, ownGeometry, levels } = this;
-    this.currentPool(method);
-    for (let i = 0; i < this.views.length; i++) this.views[i].flush(method, use);
-    this.geometry = ownGeometry ? nativeGeometry(method, engine, ownGeometry, need) : undefined;
-    engine.c._myr_mesh_set_geometry(this.mesh, this.geometry?.owned.pointer ?? 0);
-    // Rays meet the first level only.
-    const ofLevels = need === 'triangles' && use === 'query' ? 'sphere' : need;
-    let current = levels === this.#sentLevels;
-    for (let i = 0; i < levels.length; i++)
-      current &&= nativeGeometry(method, engine, levels[i].geometry, ofLevels) === this.#sentGeometries[i];
-    if (!current) this.setLevels(method, levels, ofLevels);
-    return this.mesh;
-  }
-
-  /** The engine's mesh with all of the owner's properties as they are now, for a query or a draw. */
-  sync(method: string, use: Use = 'query', need: GeometryNeed = 'sphere'): number {
-    const { engine, owner } = this;
-    const { scratch } = engine;
-    this.beforeFrame?.();
-    if (this.hasStorageMatrices) {
-      throw new TypeError(
-        `${method}: instanceMatrix is a storage attribute, so only the GPU knows where the instances are; read it back with renderer.getArrayBufferAsync() and assign an InstancedBufferAttribute.`,
-      );
-    }
-    const { frustumCulled } = owner;
-    const mesh = this.syncShape(method, use, need);
-    putMatrix(method, 'matrixWorld', owner.matrixWorld, scratch.doubles);
-    engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));
-    const culling = (frustumCulled ? MYR_CULL_BLOCKS : 0) | (owner.perObjectFrustumCulled ? MYR_CULL_INSTANCES : 0);
-    engine.c._myr_mesh_set_flags(mesh, culling | (owner.sortObjects ? MYR_SORT_INSTANCES : 0));
-    engine.c._myr_mesh_assign_sphere(mesh, this.bounds.putAssignedSphere(method));
-    return mesh;
-  }
-
-  releaseCaches(method: string): void {
-    const { engine } = this;
-    this.currentPool(method);
-    engine.c._myr_mesh_release_caches(this.mesh);
-    engine.c._myr_mesh_set_geometry(this.mesh, 0);
-    engine.c._myr_mesh_set_levels(this.mesh, 0, 0);
-    this.#sentLevels = undefined;
-    this.revise();
   }
 
   delete(): void {

@@ -8,6 +8,7 @@ import { type NativeGeometry, releaseGeometry } from '../geometry/nativeGeometry
 import { vectorAt } from '../plain.js';
 import type { RaycasterLike, Vector2, Vector3 } from '../shapes.js';
 import { type MeshState, STATE } from './MeshState.js';
+import { syncMesh } from './sync.js';
 
 /** A hit, with the fields of three.js's. */
 export interface Intersection<Mesh = unknown> {
@@ -78,7 +79,7 @@ function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: numbe
   const { scratch } = engine;
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
-  const mesh = state.sync(method, 'query', 'triangles');
+  const mesh = syncMesh(method, state, 'query', 'triangles');
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);

@@ -41,6 +41,7 @@ import type { Constructor } from './mixins.js';
 import { findHandles } from './queries.js';
 import { type InstanceRecord, restoreInstance, takeInstance } from './records.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
+import { releaseCaches, setLevels, syncMesh } from './sync.js';
 
 /** Leaves the instance's value in the scratch space. */
 export function readByHandle(method: string, state: MeshState, handle: number, column: number): void {
@@ -288,7 +289,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
         distance: number(method, 'distance', distance),
         hysteresis: number(method, 'hysteresis', hysteresis),
       };
-      this[STATE]().setLevels(method, [...this[STATE]().levels, level]);
+      setLevels(method, this[STATE](), [...this[STATE]().levels, level]);
       return this;
     }
 
@@ -299,7 +300,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
       const kept = state.levels.filter((level) => level.geometry !== geometry);
       if (kept.length === state.levels.length)
         throw outOfRange(method, 'geometry', checkGeometry(method, geometry), 'one that was given to addLevel()');
-      state.setLevels(method, kept);
+      setLevels(method, state, kept);
       return this;
     }
 
@@ -310,7 +311,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
         'queryBox',
         engine,
         engine.c._myr_mesh_query_box,
-        this[STATE]().sync('queryBox'),
+        syncMesh('queryBox', this[STATE]()),
         putBox('queryBox', scratch, 'box', box),
       );
     }
@@ -322,7 +323,7 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
         'querySphere',
         engine,
         engine.c._myr_mesh_query_sphere,
-        this[STATE]().sync('querySphere'),
+        syncMesh('querySphere', this[STATE]()),
         putSphere('querySphere', scratch, 'sphere', sphere),
       );
     }
@@ -334,13 +335,13 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
         'queryFrustum',
         engine,
         engine.c._myr_mesh_query_frustum,
-        this[STATE]().sync('queryFrustum'),
+        syncMesh('queryFrustum', this[STATE]()),
         putCamera('queryFrustum', scratch, camera),
       );
     }
 
     dispose(): void {
-      this[STATE]().releaseCaches('dispose');
+      releaseCaches('dispose', this[STATE]());
       this[STATE]().dispatch({ type: 'dispose' });
     }
 

@@ -16,6 +16,7 @@ import type { ChunkedInstancedMesh } from '../mesh/ChunkedInstancedMesh.js';
 import type { DynamicInstancedMesh } from '../mesh/DynamicInstancedMesh.js';
 import { InstancedMeshBase } from '../mesh/InstancedMeshBase.js';
 import { STATE } from '../mesh/MeshState.js';
+import { syncMesh } from '../mesh/sync.js';
 import type { CameraLike, ColorLike, VectorLike } from '../shapes.js';
 import { ask, lateError, listenWeakly } from './answers.js';
 import { type Backend, type BackendName, type Canvas, openBackend } from './backends.js';
@@ -235,7 +236,7 @@ export class Renderer extends Emitter<RendererEvents> {
     if (!mesh.visible || !mesh.geometry) return;
     if (!mesh.material) this.#defaultMaterial ??= new Material();
     const at = drawn.length * myr_render_item.sizeof;
-    const native = onGpu || (mesh as Mesh)[STATE]().sync('render', 'draw', 'triangles');
+    const native = onGpu || syncMesh('render', (mesh as Mesh)[STATE](), 'draw', 'triangles');
     rootEngine().c._myr_mesh_set_viewer(native, 0, 0, 0, 0, zoom);
     this.#items[(at + myr_render_item.mesh) / 4] = native;
     this.#items[(at + myr_render_item.material) / 4] = nativeMaterial(

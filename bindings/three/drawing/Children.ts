@@ -1,6 +1,7 @@
 import { type ArrayCamera, type BufferGeometry, type Camera, type Layers, type Object3D, Sphere } from 'three';
 import { myr_sphere } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
+import { syncShape } from '../../mesh/sync.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import type { Adapter, Draw } from './adapter.js';
@@ -205,7 +206,7 @@ export class Children {
   #start(geometries: BufferGeometry[]): void {
     const state = this.#state;
     if (state.chunked) for (const geometry of geometries) refuseInstancedAttributes(METHOD, geometry, state.attributes);
-    state.syncShape(METHOD, 'bounds', 'sphere');
+    syncShape(METHOD, state, 'bounds', 'sphere');
   }
 
   /** What a renderer culls and sorts the block's instances by, or with 0 all. An assigned sphere is in the scratch space. */

@@ -2,6 +2,7 @@ import type { ArrayCamera, BufferGeometry, Camera } from 'three';
 import { cameraId } from '../../arguments.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
+import { syncMesh } from '../../mesh/sync.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import type { Adapter, Change, Draw, Shown } from './adapter.js';
@@ -141,7 +142,7 @@ export class Presenter {
     const { matrixWorld, material, sortObjects } = state.owner as Owner;
     // A stock mesh with NaN in its place is unseen, and does not stop the frame.
     for (let i = 0; i < 16; i++) if (!Number.isFinite(matrixWorld.elements[i])) return undefined;
-    const mesh = state.sync(METHOD, 'draw');
+    const mesh = syncMesh(METHOD, state, 'draw');
     if (state.levels.length > 0) {
       const viewer: Camera & { zoom?: number } = this.viewers.of(draw);
       const [x, y, z] = viewer.matrixWorld.elements.slice(12);
