@@ -31,7 +31,8 @@ const VALUES = myr_record.values / 4;
 /** A snapshot written from C may name a group with any text. */
 function groupOf(name: string): Group {
   try {
-    return JSON.parse(name);
+    const group = JSON.parse(name);
+    return typeof group === 'string' || Number.isFinite(group) ? group : name;
   } catch {
     return name;
   }

@@ -35,7 +35,7 @@ export function loadSnapshot(
   // The header goes first, so that a large file of another kind is refused before it is copied.
   new Uint8Array(engine.heap().buffer, scratch.pointer).set(bytes.subarray(0, myr_snapshot_header.sizeof));
   engine.check(method, c._myr_snapshot_check_header(pool, scratch.pointer, Math.min(bytes.length, 2 ** 32 - 1)));
-  const status = c._myr_pool_deserialize(pool, engine.temporaryArray(method, Uint8Array, bytes), bytes.length);
+  const status = c._myr_snapshot_load_strictly(pool, engine.temporaryArray(method, Uint8Array, bytes), bytes.length);
   engine.freeTemporaries();
   engine.check(method, status);
 }

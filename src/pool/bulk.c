@@ -150,21 +150,24 @@ myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const
     return myr_pool_update_batch(pool, handles, &batch);
 }
 
-static myr_status refuse_repeat(myr_bitset *listed, const myr_handle *handles) {
+static myr_status refuse_repeat(myr_handle_table *table, const myr_handle *handles) {
+    myr_bitset *listed = &table->listed;
     uint32_t i = 0;
-    for (; myr_bitset_has(listed, handles[i] & MYR_ENTRY_MASK); i++)
-        myr_bitset_remove(listed, handles[i] & MYR_ENTRY_MASK);
+    for (; myr_bitset_has(listed, myr_handles_place(table, handles[i])); i++)
+        myr_bitset_remove(listed, myr_handles_place(table, handles[i]));
     myr_bitset_clear(listed);
     return myr_fail_at(MYR_ERROR_REPEATED, "handles", i, handles[i]);
 }
 
-static myr_status list_entries(myr_bitset *listed, const myr_handle *handles, uint32_t count) {
+static myr_status list_entries(myr_handle_table *table, const myr_handle *handles, uint32_t count) {
+    myr_bitset *listed = &table->listed;
     for (uint32_t first = 0; first < count; first += REMOVED_TOGETHER) {
         uint32_t numbers[REMOVED_TOGETHER], taken = MYR_MIN(count - first, REMOVED_TOGETHER);
         for (uint32_t i = 0; i < taken; i++) numbers[i] = handles[first + i] & MYR_ENTRY_MASK;
+        for (uint32_t i = 0; table->sparse.count && i < taken; i++) numbers[i] = myr_handles_place(table, numbers[i]);
         myr_bitset_add_rows(listed, numbers, taken);
     }
-    return myr_bitset_count(listed) == count ? MYR_OK : refuse_repeat(listed, handles);
+    return myr_bitset_count(listed) == count ? MYR_OK : refuse_repeat(table, handles);
 }
 
 /* Adds the blocks that lose instances to the chain at `to_compact`. */
@@ -184,13 +187,15 @@ static void remove_entries(myr_pool *pool, const uint32_t *numbers, uint32_t cou
 myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint32_t count) {
     myr_bitset *listed = &pool->handles.listed;
     MYR_TRY(myr_handles_check_all(&pool->handles, handles, count));
-    MYR_TRY(list_entries(listed, handles, count));
+    MYR_TRY(list_entries(&pool->handles, handles, count));
     /* In the table's order, which misses the cache far less than the caller's. */
     myr_block *to_compact = NULL;
     uint32_t numbers[REMOVED_TOGETHER];
     for (uint32_t from = 0, taken; (taken = myr_bitset_take(listed, from, REMOVED_TOGETHER, numbers));) {
-        remove_entries(pool, numbers, taken, &to_compact);
         from = numbers[taken - 1];
+        for (uint32_t i = 0; pool->handles.sparse.count && i < taken; i++)
+            numbers[i] = myr_handles_number(&pool->handles, numbers[i]);
+        remove_entries(pool, numbers, taken, &to_compact);
     }
     myr_pool_compact(pool, to_compact);
     return MYR_OK;

@@ -1,5 +1,13 @@
 #include "pool/handles.h"
 
+enum {
+    MOST_ENTRIES = MYR_ENTRY_MASK + 1,
+    /* For an entry that a saved mesh has used, most likely in its first generations. */
+    UNKNOWN_GENERATION = MYR_GENERATIONS / 2,
+    /* A snapshot gets pages for up to this many entries an instance: two to four times the bytes of its matrix. */
+    PAGED_PER_HANDLE = 32,
+};
+
 static size_t entry_size(const myr_handle_table *table) {
     return myr_handles_stride(table) * sizeof(myr_entry);
 }
@@ -7,6 +15,7 @@ static size_t entry_size(const myr_handle_table *table) {
 void myr_handles_destroy(myr_handle_table *table) {
     for (uint32_t i = 0; i < table->pages.count; i++) myr_release(table->pages.items[i]);
     MYR_FREE_ARRAY(table->pages);
+    MYR_FREE_ARRAY(table->sparse);
     myr_bitset_destroy(&table->free);
     myr_bitset_destroy(&table->listed);
     *table = (myr_handle_table){0};
@@ -28,47 +37,124 @@ static myr_status grow_first_page(myr_handle_table *table, uint32_t capacity) {
     return MYR_OK;
 }
 
-myr_status myr_handles_grow(myr_handle_table *table, uint32_t capacity) {
+static myr_status add_page(myr_handle_table *table) {
+    myr_entry *page = myr_alloc(MYR_PAGE_ENTRIES, entry_size(table));
+    if (!page) return MYR_ERROR_OUT_OF_MEMORY;
+    table->pages.items[table->pages.count++] = page;
+    table->capacity += MYR_PAGE_ENTRIES;
+    return MYR_OK;
+}
+
+/* Fills the unused end of the pages, with the sparse entries that belong there and free ones between them. */
+static void take_over_sparse(myr_handle_table *table) {
+    myr_sparse_entries *sparse = &table->sparse;
+    while (sparse->count && table->size < table->capacity) {
+        const myr_sparse_entry *lowest = &sparse->items[sparse->count - 1];
+        uint32_t number = table->size++;
+        if (lowest->number != number) {
+            myr_handles_free(table, number, UNKNOWN_GENERATION);
+            continue;
+        }
+        if (myr_entry_state_of(lowest->entry) == MYR_ENTRY_FREE) {
+            myr_handles_free(table, number, myr_entry_generation(lowest->entry));
+        } else {
+            memcpy(myr_handles_paged_entry(table, number), lowest->entry, entry_size(table));
+            table->sparse_in_use--;
+        }
+        if (!--sparse->count) MYR_FREE_ARRAY(*sparse);
+    }
+}
+
+static myr_status grow(myr_handle_table *table, uint32_t capacity) {
     if (capacity <= table->capacity) return MYR_OK;
-    if (capacity > MYR_ENTRY_MASK + 1) return myr_fail(MYR_ERROR_OUT_OF_MEMORY, "handles needed", capacity);
+    if (capacity > MOST_ENTRIES) return myr_fail(MYR_ERROR_OUT_OF_MEMORY, "handles needed", capacity);
     MYR_TRY(MYR_RESERVE(table->pages, (capacity + MYR_PAGE_ENTRIES - 1) / MYR_PAGE_ENTRIES));
     /* A power of two covers the whole pages, and is seldom copied. */
     uint32_t covered = 2U << (31 - __builtin_clz(MYR_MAX(capacity - 1, 1)));
     MYR_TRY(myr_bitset_resize(&table->free, covered));
-    MYR_TRY(myr_bitset_resize(&table->listed, covered));
-    if (table->capacity < MYR_PAGE_ENTRIES) MYR_TRY(grow_first_page(table, capacity));
-    for (; table->capacity < capacity; table->capacity += MYR_PAGE_ENTRIES) {
-        myr_entry *page = myr_alloc(MYR_PAGE_ENTRIES, entry_size(table));
-        if (!page) return MYR_ERROR_OUT_OF_MEMORY;
-        table->pages.items[table->pages.count++] = page;
+    MYR_TRY(myr_bitset_resize(&table->listed, MYR_MAX(covered, MYR_WORD_ROWS) + table->sparse.count));
+    while (table->capacity < capacity) {
+        MYR_TRY(table->capacity < MYR_PAGE_ENTRIES ? grow_first_page(table, capacity) : add_page(table));
+        take_over_sparse(table);
     }
     return MYR_OK;
 }
 
+myr_status myr_handles_make_room(myr_handle_table *table, uint32_t count) {
+    /* Sparse entries may take some of the new room. */
+    for (uint32_t room; (room = myr_handles_room(table)) < count;) MYR_TRY(grow(table, table->capacity + count - room));
+    return MYR_OK;
+}
+
+/* Adds free entries until the pages hold at least `size`. */
+static myr_status extend(myr_handle_table *table, uint32_t size) {
+    MYR_TRY(grow(table, size));
+    while (table->size < size) myr_handles_free(table, table->size++, UNKNOWN_GENERATION);
+    return MYR_OK;
+}
+
+/* Gives the table an entry for each number: in the pages below `size`, and a sparse one from there on. */
+static myr_status cover(myr_handle_table *table, uint32_t size, myr_entry_numbers numbers) {
+    const myr_entry unknown = myr_entry_make(MYR_ENTRY_FREE, UNKNOWN_GENERATION, 0);
+    MYR_TRY(extend(table, size));
+    MYR_TRY(myr_sparse_entries_add(&table->sparse, numbers, table->size, unknown));
+    take_over_sparse(table);
+    return table->sparse.count ? myr_bitset_resize(&table->listed, table->capacity + table->sparse.count) : MYR_OK;
+}
+
+static myr_status cover_table(myr_handle_table *table, const myr_handle_table *other) {
+    const myr_sparse_entries *sparse = &other->sparse;
+    return cover(table, other->size, (myr_entry_numbers){sparse->items, sparse->count, sizeof *sparse->items});
+}
+
+myr_status myr_handles_prepare(myr_handle_table *table, const void *handles, uint32_t count) {
+    const myr_entry_numbers numbers = {handles, count, sizeof(myr_handle)};
+    /* A size of 0 would say that there are no handles. */
+    uint32_t limit = MYR_PAGE_ENTRIES + count * PAGED_PER_HANDLE, size = count > 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = myr_entry_number_at(numbers, i);
+        if (number < limit) size = MYR_MAX(size, number + 1);
+    }
+    return cover(table, size, numbers);
+}
+
 myr_status myr_handles_copy(myr_handle_table *table, const myr_handle_table *source) {
-    MYR_TRY(myr_handles_grow(table, source->size));
+    const myr_sparse_entries *sparse = &source->sparse;
+    MYR_TRY(grow(table, source->size));
     for (uint32_t first = 0; first < source->size; first += MYR_PAGE_ENTRIES) {
         uint32_t count = MYR_MIN(source->size - first, MYR_PAGE_ENTRIES);
-        memcpy(myr_handles_entry(table, first), myr_handles_entry(source, first), count * entry_size(table));
+        memcpy(myr_handles_paged_entry(table, first), myr_handles_paged_entry(source, first),
+               count * entry_size(table));
     }
     table->size = source->size;
     table->free_count = source->free_count;
     table->cursor = source->cursor;
     myr_bitset_merge(&table->free, &source->free);
+    if (!sparse->count) return MYR_OK;
+    MYR_TRY(cover_table(table, source));
+    memcpy(table->sparse.items, sparse->items, sparse->count * sizeof *sparse->items);
+    table->sparse_in_use = source->sparse_in_use;
     return MYR_OK;
+}
+
+static void retire_sparse(myr_handle_table *table, myr_entry *entry) {
+    *entry = myr_entry_make(MYR_ENTRY_FREE, myr_next_generation(myr_entry_generation(entry)), 0);
+    table->sparse_in_use--;
+}
+
+void myr_handles_retire_sparse(myr_handle_table *table, myr_handle handle) {
+    retire_sparse(table, myr_handles_entry(table, handle));
 }
 
 void myr_handles_retire_all(myr_handle_table *table) {
     for (uint32_t number = 0; table->free_count < table->size; number++) {
-        if (myr_entry_state_of(myr_handles_entry(table, number)) != MYR_ENTRY_FREE) myr_handles_retire(table, number);
+        const myr_entry *entry = myr_handles_paged_entry(table, number);
+        if (myr_entry_state_of(entry) != MYR_ENTRY_FREE)
+            myr_handles_free(table, number, myr_next_generation(myr_entry_generation(entry)));
     }
-}
-
-myr_status myr_handles_extend(myr_handle_table *table, uint32_t size) {
-    MYR_TRY(myr_handles_grow(table, size));
-    /* A mesh that was saved has used these entries, most likely in their first generations. */
-    while (table->size < size) myr_handles_free(table, table->size++, MYR_GENERATIONS / 2);
-    return MYR_OK;
+    for (myr_sparse_entry *item = table->sparse.items; table->sparse_in_use; item++) {
+        if (myr_entry_state_of(item->entry) != MYR_ENTRY_FREE) retire_sparse(table, item->entry);
+    }
 }
 
 /* How far `entry` is past the generation before `next`, counting round. */
@@ -87,24 +173,36 @@ static bool inherit_entry(myr_entry *entry, const myr_entry *before) {
     return false;
 }
 
+/* Sparse entries in use may lie in it. */
+static uint32_t detour_length(const myr_handle_table *table) {
+    return MYR_DETOUR + MYR_QUARANTINE + table->sparse_in_use;
+}
+
 /* An entry that went back to an earlier generation will repeat the later ones. To put that off, the cursor first goes
  * through a stretch of entries past all that are in use. */
 static myr_status start_detour(myr_handle_table *table) {
     uint32_t start = MYR_MAX(table->size, table->detour_from);
     while (start > table->detour_from && myr_bitset_has(&table->free, start - 1)) start--;
-    MYR_TRY(myr_handles_extend(table, start + MYR_DETOUR + MYR_QUARANTINE));
+    MYR_TRY(extend(table, MYR_MIN(start + detour_length(table), MOST_ENTRIES)));
     table->detour_from = start;
     if (table->cursor < start || table->cursor + MYR_DETOUR > table->size) table->cursor = start;
     return MYR_OK;
 }
 
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old) {
-    MYR_TRY(myr_handles_extend(table, old->size));
+    MYR_TRY(cover_table(table, old));
     table->detour_from = old->detour_from;
     if (old->size) table->cursor = old->cursor;
     bool rewound = false;
     for (uint32_t number = 0; number < old->size; number++)
-        rewound |= inherit_entry(myr_handles_entry(table, number), myr_handles_entry(old, number));
+        rewound |= inherit_entry(myr_handles_paged_entry(table, number), myr_handles_paged_entry(old, number));
+    for (uint32_t i = old->sparse.count; i-- > 0;) {
+        const myr_sparse_entry *before = &old->sparse.items[i];
+        if (!inherit_entry(myr_handles_entry(table, before->number), before->entry)) continue;
+        rewound = true;
+        /* The detour must not lead through it. */
+        if (before->number < table->size + detour_length(table)) MYR_TRY(extend(table, before->number + 1));
+    }
     return rewound ? start_detour(table) : MYR_OK;
 }
 
@@ -113,7 +211,11 @@ bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_b
     if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return false;
     *entry = myr_entry_make(MYR_ENTRY_LIVE, handle >> MYR_ENTRY_BITS, row);
     myr_entry_set_block(table, entry, block);
-    myr_handles_claim(table, handle & MYR_ENTRY_MASK);
+    if (myr_handles_is_paged(table, handle)) {
+        myr_handles_claim(table, handle & MYR_ENTRY_MASK);
+    } else {
+        table->sparse_in_use++;
+    }
     return true;
 }
 
@@ -123,7 +225,7 @@ void myr_handles_issue_run(myr_handle_table *table, struct myr_block *block, uin
     while (row < end && table->free_count > MYR_QUARANTINE) *handles++ = myr_handles_issue(table, block, row++);
     while (row < end) {
         uint32_t number = table->size, in_page = MYR_MIN(end - row, MYR_PAGE_ENTRIES - number % MYR_PAGE_ENTRIES);
-        myr_entry *entries = myr_handles_entry(table, number);
+        myr_entry *entries = myr_handles_paged_entry(table, number);
         if (table->has_blocks) {
             for (uint32_t i = 0; i < in_page; i++, entries += myr_handles_stride(table)) {
                 *entries = myr_entry_make(MYR_ENTRY_LIVE, 1, row + i);
@@ -136,6 +238,15 @@ void myr_handles_issue_run(myr_handle_table *table, struct myr_block *block, uin
         row += in_page;
         table->size = number;
     }
+}
+
+uint32_t myr_handles_place(const myr_handle_table *table, myr_handle handle) {
+    uint32_t number = handle & MYR_ENTRY_MASK;
+    return number < table->size ? number : table->size + myr_sparse_entries_search(&table->sparse, number);
+}
+
+uint32_t myr_handles_number(const myr_handle_table *table, uint32_t place) {
+    return place < table->size ? place : table->sparse.items[place - table->size].number;
 }
 
 myr_status myr_handles_refuse(myr_handle handle, uint32_t position) {

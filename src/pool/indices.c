@@ -17,7 +17,7 @@ static myr_status ensure_rows(myr_pool *pool, uint32_t end, myr_columns columns)
 
 static void retire_handles(myr_pool *pool, uint32_t first, uint32_t end) {
     myr_block *block = pool->only_block;
-    for (uint32_t row = first; row < end && pool->handles.size > pool->handles.free_count; row++) {
+    for (uint32_t row = first; row < end && myr_handles_any_in_use(&pool->handles); row++) {
         myr_handle handle = myr_block_handles(block)[row];
         if (!handle || myr_block_is_hole(block, row)) continue;
         myr_handles_retire(&pool->handles, handle);

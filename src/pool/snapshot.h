@@ -27,3 +27,6 @@ enum { MYR_SNAPSHOT_CHECKED_FROM = offsetof(myr_snapshot_header, size) };
 
 /* Refuses what the header alone shows to be unusable. It reads no further than that of `size` bytes. */
 myr_status myr_snapshot_check_header(const myr_pool *pool, const uint8_t *bytes, size_t size);
+/* myr_pool_deserialize for callers that can write only the MYR_COLUMN_UNCHECKED columns directly, as in JavaScript.
+ * It refuses values of the other columns that the setters refuse. */
+myr_status myr_snapshot_load_strictly(myr_pool *pool, const uint8_t *bytes, size_t size);

@@ -3,6 +3,11 @@
 #include "pool/copy.h"
 #include "pool/snapshot.h"
 
+#include <math.h>
+
+/* What spare rows may always take for the columns that a snapshot brings. */
+enum { SPARE_ROW_BYTES = 4 << 20 };
+
 typedef struct reader {
     const uint8_t *bytes;
     size_t size, at;
@@ -14,7 +19,6 @@ typedef struct contents {
     reader runs;
     myr_columns columns;
     const uint8_t *values[MYR_COLUMN_COUNT]; /* by the pool's columns, whose order may be another */
-    uint32_t entries_needed;
 } contents;
 
 static myr_status damaged(const char *subject, double value) {
@@ -139,7 +143,20 @@ static myr_status check_contents(const myr_layout *layout, const uint8_t *bytes,
     for (uint32_t i = 0; i < header->instance_count; i++) {
         myr_handle handle = word_at(file->values[MYR_COLUMN_HANDLE], i);
         if (!myr_is_handle(handle)) return damaged("handle", handle);
-        file->entries_needed = MYR_MAX(file->entries_needed, (handle & MYR_ENTRY_MASK) + 1);
+    }
+    return MYR_OK;
+}
+
+static myr_status check_values(const myr_layout *layout, const contents *file) {
+    MYR_EACH_COLUMN(column, file->columns & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) {
+        if (myr_column_row(column)->flags & MYR_COLUMN_UNCHECKED) continue;
+        uint32_t width = layout->widths[column];
+        for (uint32_t i = 0, floats = file->header.instance_count * width; i < floats; i++) {
+            float value;
+            memcpy(&value, file->values[column] + i * sizeof value, sizeof value);
+            if (!isfinite(value))
+                return myr_fail_at(MYR_ERROR_SNAPSHOT_DAMAGED, myr_layout_name(layout, column), i, value);
+        }
     }
     return MYR_OK;
 }
@@ -178,24 +195,48 @@ static myr_status load_chunks(myr_pool *pool, const contents *file) {
     return MYR_OK;
 }
 
+static uint64_t row_bytes(const myr_layout *layout) {
+    uint64_t bytes = 0;
+    MYR_EACH_COLUMN(column, layout->in_use) bytes += layout->widths[column] * sizeof(float);
+    return bytes;
+}
+
+/* The capacity stays, unless the snapshot's rows are so wide that the spare ones would cost far more than all that
+ * the pool and the snapshot hold. Only many morph weights can do that. */
+static uint32_t capacity_for(const myr_pool *old, const myr_layout *layout, uint32_t count) {
+    if (count >= old->capacity) return count;
+    uint64_t before = old->capacity * row_bytes(&old->layout), needed = count * row_bytes(layout);
+    return old->capacity * row_bytes(layout) <= 2 * (before + needed) + SPARE_ROW_BYTES ? old->capacity : count;
+}
+
 static myr_status load(myr_pool *fresh, const myr_pool *old, const contents *file) {
     uint32_t count = file->header.instance_count;
     fresh->layout.in_use = file->columns;
     fresh->layout.widths[MYR_COLUMN_MORPH] = file->header.morph_width;
-    MYR_TRY(myr_handles_extend(&fresh->handles, file->entries_needed));
+    MYR_TRY(myr_handles_prepare(&fresh->handles, file->values[MYR_COLUMN_HANDLE], count));
     if (old->only_block) {
-        MYR_TRY(load_block(fresh, fresh->ungrouped, file, count, MYR_MAX(count, old->capacity)));
+        MYR_TRY(load_block(fresh, fresh->ungrouped, file, count, capacity_for(old, &fresh->layout, count)));
         fresh->only_block = myr_group_first_block(fresh->ungrouped);
         return MYR_OK;
     }
     return load_chunks(fresh, file);
 }
 
-myr_status myr_pool_deserialize(myr_pool *pool, const uint8_t *bytes, size_t size) {
+static myr_status deserialize(myr_pool *pool, const uint8_t *bytes, size_t size, bool strict) {
     contents file = {0};
     myr_pool *fresh;
     MYR_TRY(myr_snapshot_check_header(pool, bytes, size));
     MYR_TRY(check_contents(&pool->layout, bytes, size, &file));
+    if (strict) MYR_TRY(check_values(&pool->layout, &file));
     MYR_TRY(myr_pool_create_like(pool, &fresh));
     return myr_pool_replace(pool, fresh, load(fresh, pool, &file));
+}
+
+/* Through myr_pool_column, a C program may have saved any value in any column. */
+myr_status myr_pool_deserialize(myr_pool *pool, const uint8_t *bytes, size_t size) {
+    return deserialize(pool, bytes, size, false);
+}
+
+myr_status myr_snapshot_load_strictly(myr_pool *pool, const uint8_t *bytes, size_t size) {
+    return deserialize(pool, bytes, size, true);
 }

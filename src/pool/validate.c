@@ -60,6 +60,23 @@ static const char *validate_group(const myr_pool *pool, const myr_group *group, 
     return NULL;
 }
 
+/* Takes its live entries off `named`. */
+static const char *validate_sparse(const myr_handle_table *table, uint32_t *named) {
+    const myr_sparse_entries *sparse = &table->sparse;
+    uint32_t in_use = 0;
+    REQUIRE(!sparse->count || (table->size && table->size == table->capacity));
+    REQUIRE(table->size + sparse->count <= table->listed.word_count * 64);
+    for (uint32_t i = 0; i < sparse->count; i++) {
+        const myr_sparse_entry *item = &sparse->items[i];
+        REQUIRE(item->number >= table->size && (i == 0 || item->number < item[-1].number));
+        REQUIRE(myr_entry_generation(item->entry) > 0);
+        in_use += myr_entry_state_of(item->entry) != MYR_ENTRY_FREE;
+        *named -= myr_entry_state_of(item->entry) == MYR_ENTRY_LIVE;
+    }
+    REQUIRE(in_use == table->sparse_in_use);
+    return NULL;
+}
+
 static const char *validate_handles(const myr_handle_table *table, uint32_t named) {
     uint32_t in_state[4] = {0};
     REQUIRE(table->size <= table->capacity && table->capacity <= table->free.word_count * 64);
@@ -94,5 +111,6 @@ const char *myr_pool_validate(const myr_pool *pool) {
     REQUIRE(live == pool->live && capacity == pool->capacity && live <= pool->max_capacity);
     REQUIRE(blocks == pool->block_count && blocks == grouped_blocks && groups == pool->groups.count);
     REQUIRE(!pool->only_block || (blocks == 1 && groups == 0));
-    return validate_handles(&pool->handles, named);
+    fault = validate_sparse(&pool->handles, &named);
+    return fault ? fault : validate_handles(&pool->handles, named);
 }

@@ -1,7 +1,10 @@
 /* Snapshots too large, or wrong in spite of a right checksum. The model tests cover sound, cut and flipped ones. */
 #include "pool/growth.h"
+#include "pool/morphs.h"
+#include "pool/snapshot.h"
 #include "support/pools.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static myr_pool *create_heated(uint32_t chunk_size) {
@@ -71,4 +74,45 @@ TEST(a_snapshot_of_two_gibibytes_is_refused_and_one_word_less_is_not) {
     CHECK_OK(myr_pool_serialized_size(pool, &size));
     CHECK_EQUAL(size, limit - 4);
     myr_pool_destroy(pool);
+}
+
+TEST(a_value_written_through_a_column_loads_in_c_and_not_strictly) {
+    myr_pool *source = create_heated(0), *pool = create_heated(0);
+    myr_handle handle = add_at(source, 7, 0, 0);
+    float *heat, value;
+    size_t size;
+    CHECK_OK(myr_pool_column(source, MYR_COLUMN_ATTRIBUTE, &heat));
+    *heat = INFINITY;
+    uint8_t *bytes = save_pool(source, &size);
+    CHECK_REFUSED(myr_snapshot_load_strictly(pool, bytes, size), MYR_ERROR_SNAPSHOT_DAMAGED, "heat");
+    CHECK_EQUAL(myr_pool_instance_count(pool), 0);
+    CHECK_OK(myr_pool_deserialize(pool, bytes, size));
+    CHECK_OK(myr_pool_get(pool, handle, MYR_COLUMN_ATTRIBUTE, &value));
+    CHECK(value == INFINITY);
+    free(bytes);
+    myr_pool_destroy(source);
+    myr_pool_destroy(pool);
+}
+
+static uint32_t capacity_after_load(uint32_t capacity, uint32_t own_width, uint32_t saved_width) {
+    myr_pool *source = create_pool(0, 0), *pool = create_pool(0, 0);
+    size_t size;
+    free(add_line(source, 3, NULL));
+    CHECK_OK(myr_pool_use_morphs(source, saved_width));
+    CHECK_OK(myr_pool_reserve(pool, capacity));
+    if (own_width) CHECK_OK(myr_pool_use_morphs(pool, own_width));
+    uint8_t *bytes = save_pool(source, &size);
+    CHECK_OK(myr_pool_deserialize(pool, bytes, size));
+    capacity = myr_pool_capacity(pool);
+    free(bytes);
+    myr_pool_destroy(source);
+    myr_pool_destroy(pool);
+    return capacity;
+}
+
+TEST(only_morph_weights_that_dwarf_the_pool_lower_its_capacity) {
+    CHECK_EQUAL(capacity_after_load(100000, 0, 256), 3);
+    CHECK_EQUAL(capacity_after_load(100000, 0, 17), 100000);
+    CHECK_EQUAL(capacity_after_load(4000, 0, 256), 4000);
+    CHECK_EQUAL(capacity_after_load(20000, 256, 256), 20000);
 }

@@ -20,13 +20,21 @@ function withWord(bytes, offset, value, { reseal = false } = {}) {
   return copy;
 }
 
+const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
+const singles = (...values) => Buffer.from(new Float32Array(values.flat()).buffer);
+const named = (number, name) =>
+  Buffer.concat([words(number, name.length), Buffer.from(name), Buffer.alloc(4 - (name.length % 4))]);
+
+/** `parts` are all from the number of instances on. */
+function snapshotOf(...parts) {
+  const body = Buffer.concat(parts);
+  const checked = Buffer.concat([words(body.length + 20), body]);
+  return Buffer.concat([Buffer.from('MYRIAD\r\n'), words(1, crc32(checked)), checked]);
+}
+
 /** The fixture, laid out from docs/snapshots.md alone. */
 function documented() {
-  const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-  const singles = (...values) => Buffer.from(new Float32Array(values.flat()).buffer);
-  const named = (number, name) =>
-    Buffer.concat([words(number, name.length), Buffer.from(name), Buffer.alloc(4 - (name.length % 4))]);
-  const body = Buffer.concat([
+  return snapshotOf(
     words(3, 0b111, 2, 3),
     ...[named(2, 'wind'), named(1, 'age')],
     ...[words(1, 0xffffffff), named(1, '"north"'), named(1, '7')],
@@ -37,16 +45,14 @@ function documented() {
     singles(1, 0, 1),
     singles([1, 2], [3, 4], [5, 6]),
     singles(10, 20, 30),
-  ]);
-  const checked = Buffer.concat([words(body.length + 20), body]);
-  return Buffer.concat([Buffer.from('MYRIAD\r\n'), words(1, crc32(checked)), checked]);
+  );
 }
 
 test('the fixture of version 1 is what the documented format gives', () => {
   assert.deepEqual(fixture, documented());
 });
 
-forEachMesh(({ create, entry }) => {
+forEachMesh(({ create, entry, chunked }) => {
   test('the fixture of version 1 loads whole, with the attributes declared in any order', () => {
     const mesh = create({ attributes: { age: attributes.age, wind: attributes.wind } }).deserialize(fixture);
     const read = (handle) => [
@@ -139,6 +145,60 @@ forEachMesh(({ create, entry }) => {
     }
   });
 
+  test('an opacity, a visibility or an attribute that is not finite is refused, as by its setter', () => {
+    const mesh = create({ attributes });
+    mesh.addInstance(at(5));
+    // Counted back from the end of the fixture, in floats.
+    const places = { 'age\\[2\\]': 1, 'wind\\[0\\]': 9, 'visible\\[1\\]': 11, 'opacity\\[0\\]': 15 };
+    for (const [name, back] of Object.entries(places)) {
+      for (const value of [NaN, Infinity, -Infinity]) {
+        const bytes = withWord(fixture, fixture.length - back * 4, singles(value).readUInt32LE(), { reseal: true });
+        assertRefused(mesh, () => mesh.deserialize(bytes), RangeError, new RegExp(`${name} = ${value}.*damaged`));
+      }
+    }
+  });
+
+  test('matrices, colours and morph weights load with whatever a direct write may have left in them', () => {
+    const [matrix, color] = [at(NaN).elements, [Infinity, NaN, 1]];
+    const bytes = snapshotOf(words(1, 1 + (2 << 16), 0, 1, 1, 0xffffffff, HANDLES[0]), singles(matrix, color, 1, NaN));
+    const mesh = create().deserialize(bytes);
+    mesh.restoreInstance(mesh.takeInstance(HANDLES[0]));
+    assert.deepEqual([matrixOf(mesh, HANDLES[0]), colorOf(mesh, HANDLES[0])], [matrix, color]);
+    assert.deepEqual(Buffer.from(mesh.serialize()), bytes);
+  });
+
+  test('the highest handle loads into a few kilobytes, and works as any other', () => {
+    const handle = 2 ** 30 - 1;
+    const bytes = snapshotOf(words(1, 0, 0, 1, 1, 0xffffffff, handle), singles(at(5).elements));
+    const mesh = create();
+    const before = memoryStats().bytesInUse;
+    mesh.deserialize(bytes).deserialize(bytes);
+    assert.ok(memoryStats().bytesInUse - before < 2000);
+    assert.deepEqual(Buffer.from(mesh.clone().serialize()), bytes);
+    const added = mesh.addInstances({ positions: row(5) });
+    mesh.restoreInstance(mesh.takeInstance(handle)).setInstanceMatrix(handle, at(9));
+    assert.deepEqual([...mesh.querySphere({ center: [9, 0, 0], radius: 0.1 })], [handle]);
+    mesh.removeInstances([handle, ...added.subarray(1)]);
+    assert.deepEqual([mesh.hasInstance(handle), [...mesh.handles()]], [false, [added[0]]]);
+  });
+
+  test('what is left of a large mesh loads under its handles, at the cost of a small one', () => {
+    const large = create(chunked ? { chunkSize: 65536 } : {});
+    const all = large.addInstances({ positions: row(500_000) });
+    const isKept = (_, i) => i % 5000 === 4999;
+    const bytes = large.removeInstances(all.filter((_, i) => !isKept(_, i))).serialize();
+    large.delete();
+    const before = memoryStats().bytesInUse;
+    const mesh = create().deserialize(bytes);
+    assert.ok(memoryStats().bytesInUse - before < 100_000);
+    const added = mesh.addInstances({ positions: row(20_000) });
+    assert.equal(new Set([...all.filter(isKept), ...added]).size, 20_100);
+    assert.deepEqual(
+      Array.from(all.filter(isKept), (handle) => xOf(mesh, handle)),
+      Array.from({ length: 100 }, (_, i) => i * 5000 + 4999),
+    );
+  });
+
   test('a record is restored once, under its own handle, after growth and defragmenting', () => {
     const mesh = create({ attributes });
     const handles = mesh.addInstances({ positions: row(10), colors: row(10) });
@@ -165,9 +225,35 @@ forEachChunkedMesh(({ create }) => {
       [0, 1, 1, [HANDLES[0]]],
     );
   });
+
+  test('an instance can be taken and restored, whatever text names its group', () => {
+    for (const name of ['north', 'null', '[1]', '1e999', '']) {
+      const mesh = create().deserialize(
+        snapshotOf(words(1, 0, 0, 1), named(1, name), words(HANDLES[0]), singles(at(1).elements)),
+      );
+      const record = mesh.takeInstance(HANDLES[0]);
+      assert.deepEqual([record.group, xOf(mesh.restoreInstance(record), HANDLES[0])], [name, 1]);
+    }
+  });
 });
 
 forEachDynamicMesh(({ create }) => {
+  test('wide morph weights are not made for a million spare rows', () => {
+    for (const bytes of [
+      snapshotOf(words(0, 256 << 16, 0, 0)),
+      snapshotOf(words(1, 256 << 16, 0, 1, 1, 0xffffffff, HANDLES[0]), singles(at(1).elements, Array(256).fill(0.5))),
+    ]) {
+      const before = memoryStats().bytesInUse;
+      const mesh = create({ capacity: 1_000_000 });
+      const heard = [];
+      mesh.addEventListener('resize', ({ capacity }) => heard.push(capacity));
+      mesh.deserialize(bytes);
+      assert.ok(memoryStats().bytesInUse - before < 10_000);
+      assert.deepEqual([Buffer.from(mesh.serialize()), heard], [bytes, [mesh.instanceCount]]);
+      assert.equal(xOf(mesh, mesh.addInstance(at(3))), 3);
+    }
+  });
+
   test('holes and rows past the count are left out, and rows made by the count get handles', () => {
     const mesh = create({ count: 5, defragmentThreshold: Infinity }).setMatrixAt(4, at(4)).setMatrixAt(9, at(9));
     mesh.removeInstance(mesh.handleAt(1));

@@ -1,13 +1,22 @@
-/* The input is a snapshot. It is either refused, leaving the pool as it was, or loaded into a sound pool. */
+/* The input is a snapshot. It is either refused, leaving the pool as it was, or loaded into a sound pool. Either way
+ * it costs memory in proportion to its size. */
 #include "../support/pools.h"
 #include "pool/growth.h"
+#include "pool/records.h"
 #include "pool/snapshot.h"
 #include "pool/validate.h"
 
 #include <stdlib.h>
 
-/* A sound snapshot may name a handle that needs a table of 512 MB; this many allocations stay far below. */
-enum { MOST_ALLOCATIONS = 80 };
+enum {
+    MOST_INSTANCES = 40,
+    BYTES_PER_INPUT_BYTE = 32,
+    /* The entries that keep handles from returning early, at 12 bytes each. */
+    BYTES_FOR_HANDLES = 300000,
+    /* Enough spare rows for their morph weights to pass what docs/snapshots.md allows them. */
+    ROOMY_CAPACITY = 8192,
+    BYTES_FOR_SPARE_ROWS = 4 << 20,
+};
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 
@@ -18,7 +27,7 @@ void end_failed_test(void) {
 static myr_pool *create_filled(uint32_t chunk_size, uint32_t attribute_count) {
     static const myr_attribute_desc attributes[] = {{"heat", 1, {0.5F}}, {"wind", 3, {0}}};
     myr_pool *pool = create_pool_of((myr_pool_desc){.chunk_size = chunk_size,
-                                                    .max_capacity = 40,
+                                                    .max_capacity = MOST_INSTANCES,
                                                     .growth_factor = 2,
                                                     .attribute_count = attribute_count,
                                                     .attributes = attributes});
@@ -36,12 +45,23 @@ static void check_saves_as(myr_pool *pool, uint8_t *expected, size_t expected_si
     free(expected);
 }
 
-static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size) {
-    size_t saved_size;
+/* What the strict reader lets in, restoring a record does too. */
+static void check_restorable(myr_pool *pool) {
+    myr_handle handles[MOST_INSTANCES];
+    CHECK_OK(myr_pool_handles(pool, handles));
+    for (uint32_t i = 0; i < myr_pool_instance_count(pool); i++) {
+        myr_record record;
+        CHECK_OK(myr_pool_take_record(pool, handles[i], &record));
+        CHECK_OK(myr_pool_restore_record(pool, &record, NULL));
+    }
+}
+
+static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size, bool strict, size_t allowance) {
+    size_t saved_size, before = myr_bytes_in_use();
     uint8_t *saved = save_pool(pool, &saved_size);
-    fail_allocation_after(MOST_ALLOCATIONS);
-    myr_status status = myr_pool_deserialize(pool, bytes, size);
-    fail_allocation_after(-1);
+    take_peak_bytes();
+    myr_status status = (strict ? myr_snapshot_load_strictly : myr_pool_deserialize)(pool, bytes, size);
+    CHECK_AT_MOST(take_peak_bytes() - before, allowance + BYTES_FOR_HANDLES + size * BYTES_PER_INPUT_BYTE);
     if (status == MYR_OK) {
         CHECK(!myr_pool_validate(pool));
         free(saved);
@@ -49,6 +69,7 @@ static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size) {
         CHECK_OK(myr_pool_deserialize(pool, saved, saved_size));
     }
     check_saves_as(pool, saved, saved_size);
+    if (strict) check_restorable(pool);
     if (myr_pool_instance_count(pool) < myr_pool_max_capacity(pool))
         CHECK_OK(myr_pool_remove(pool, add_at(pool, 0, 0, 0)));
     CHECK_OK(myr_pool_shrink_to_fit(pool));
@@ -58,7 +79,10 @@ static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     size_t bytes_before = myr_bytes_in_use();
-    for (uint32_t kind = 0; kind < 4; kind++) load_into(create_filled(kind % 2 * 4, kind / 2 * 2), bytes, size);
+    for (uint32_t kind = 0; kind < 4; kind++)
+        load_into(create_filled(kind % 2 * 4, kind / 2 * 2), bytes, size, kind != 1, 0);
+    myr_pool *roomy = create_pool_of((myr_pool_desc){.capacity = ROOMY_CAPACITY, .growth_factor = 2});
+    load_into(roomy, bytes, size, false, BYTES_FOR_SPARE_ROWS + 2 * (myr_bytes_in_use() - bytes_before));
     CHECK_EQUAL(myr_bytes_in_use(), bytes_before);
     return 0;
 }
@@ -69,9 +93,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
     if (size < sizeof header && seed % 2) {
         myr_pool *pool = create_filled(seed / 2 % 2 * 4, seed / 4 % 2 * 2);
         if (seed / 8 % 2) {
-            pool->layout.widths[MYR_COLUMN_MORPH] = 2;
+            pool->layout.widths[MYR_COLUMN_MORPH] = seed / 16 % 2 ? 2 : MYR_MAX_MORPH_FLOATS;
             CHECK_OK(myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)));
         }
+        if (seed / 16 % 4 == 0) myr_pool_clear(pool);
         uint8_t *sound = save_pool(pool, &size);
         memcpy(bytes, sound, size = MYR_MIN(size, most));
         free(sound);
