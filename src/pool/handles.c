@@ -196,12 +196,15 @@ myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *
     bool rewound = false;
     for (uint32_t number = 0; number < old->size; number++)
         rewound |= inherit_entry(myr_handles_paged_entry(table, number), myr_handles_paged_entry(old, number));
+    /* The detour must not lead through a sparse entry that went back, so it starts past it, and may then meet the
+     * next. A long chain of them would bring pages for all numbers, so this stops at what a snapshot may cost. */
+    const uint32_t limit = table->size + detour_length(table) + table->sparse_in_use * PAGED_PER_HANDLE;
     for (uint32_t i = old->sparse.count; i-- > 0;) {
         const myr_sparse_entry *before = &old->sparse.items[i];
         if (!inherit_entry(myr_handles_entry(table, before->number), before->entry)) continue;
         rewound = true;
-        /* The detour must not lead through it. */
-        if (before->number < table->size + detour_length(table)) MYR_TRY(extend(table, before->number + 1));
+        if (before->number < MYR_MIN(table->size + detour_length(table), limit))
+            MYR_TRY(extend(table, before->number + 1));
     }
     return rewound ? start_detour(table) : MYR_OK;
 }

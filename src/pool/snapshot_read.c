@@ -5,8 +5,11 @@
 
 #include <math.h>
 
-/* What spare rows may always take for the columns that a snapshot brings. */
-enum { SPARE_ROW_BYTES = 4 << 20 };
+enum {
+    /* This many morph weights take no more than the matrix and the handle that every row has. */
+    CHEAP_MORPH_WIDTH = MYR_MATRIX_FLOATS + 1,
+    SPARE_WEIGHT_BYTES = 4 << 20,
+};
 
 typedef struct reader {
     const uint8_t *bytes;
@@ -195,18 +198,12 @@ static myr_status load_chunks(myr_pool *pool, const contents *file) {
     return MYR_OK;
 }
 
-static uint64_t row_bytes(const myr_layout *layout) {
-    uint64_t bytes = 0;
-    MYR_EACH_COLUMN(column, layout->in_use) bytes += layout->widths[column] * sizeof(float);
-    return bytes;
-}
-
-/* The capacity stays, unless the snapshot's rows are so wide that the spare ones would cost far more than all that
- * the pool and the snapshot hold. Only many morph weights can do that. */
-static uint32_t capacity_for(const myr_pool *old, const myr_layout *layout, uint32_t count) {
-    if (count >= old->capacity) return count;
-    uint64_t before = old->capacity * row_bytes(&old->layout), needed = count * row_bytes(layout);
-    return old->capacity * row_bytes(layout) <= 2 * (before + needed) + SPARE_ROW_BYTES ? old->capacity : count;
+/* The capacity stays, unless a small snapshot would give a great many spare rows wide morph weights. */
+static uint32_t capacity_for(const myr_pool *old, const myr_snapshot_header *header) {
+    uint32_t capacity = MYR_MAX(old->capacity, header->instance_count);
+    uint64_t spare_bytes = (uint64_t)(capacity - header->instance_count) * header->morph_width * sizeof(float);
+    bool wide = header->morph_width > CHEAP_MORPH_WIDTH && header->morph_width > old->layout.widths[MYR_COLUMN_MORPH];
+    return wide && spare_bytes > (uint64_t)header->size + SPARE_WEIGHT_BYTES ? header->instance_count : capacity;
 }
 
 static myr_status load(myr_pool *fresh, const myr_pool *old, const contents *file) {
@@ -215,7 +212,7 @@ static myr_status load(myr_pool *fresh, const myr_pool *old, const contents *fil
     fresh->layout.widths[MYR_COLUMN_MORPH] = file->header.morph_width;
     MYR_TRY(myr_handles_prepare(&fresh->handles, file->values[MYR_COLUMN_HANDLE], count));
     if (old->only_block) {
-        MYR_TRY(load_block(fresh, fresh->ungrouped, file, count, capacity_for(old, &fresh->layout, count)));
+        MYR_TRY(load_block(fresh, fresh->ungrouped, file, count, capacity_for(old, &file->header)));
         fresh->only_block = myr_group_first_block(fresh->ungrouped);
         return MYR_OK;
     }

@@ -113,6 +113,7 @@ static uint32_t capacity_after_load(uint32_t capacity, uint32_t own_width, uint3
 TEST(only_morph_weights_that_dwarf_the_pool_lower_its_capacity) {
     CHECK_EQUAL(capacity_after_load(100000, 0, 256), 3);
     CHECK_EQUAL(capacity_after_load(100000, 0, 17), 100000);
+    CHECK_EQUAL(capacity_after_load(100000, 17, 51), 3); /* or a few small loads would lead up to 256 */
     CHECK_EQUAL(capacity_after_load(4000, 0, 256), 4000);
     CHECK_EQUAL(capacity_after_load(20000, 256, 256), 20000);
 }

@@ -71,6 +71,23 @@ TEST(going_back_to_an_earlier_high_handle_does_not_bring_the_later_one_round_soo
     }
 }
 
+TEST(going_back_to_a_chain_of_earlier_high_handles_costs_memory_by_their_count) {
+    myr_handle earlier[2000], later[COUNT_OF(earlier)];
+    for (uint32_t i = 0; i < COUNT_OF(earlier); i++) {
+        earlier[i] = NUMBERS + (i + 1) * 15000;
+        later[i] = earlier[i] + 2 * NUMBERS;
+    }
+    size_t before = myr_bytes_in_use();
+    myr_pool *pool = create_pool(0, 0);
+    take_peak_bytes();
+    CHECK_OK(load(pool, later, COUNT_OF(later)));
+    CHECK_OK(load(pool, earlier, COUNT_OF(earlier)));
+    CHECK_AT_MOST(take_peak_bytes() - before, COUNT_OF(earlier) * 68 * 16);
+    CHECK(!myr_pool_validate(pool));
+    for (uint32_t i = 0; i < COUNT_OF(earlier); i++) CHECK_EQUAL(x_of(pool, earlier[i]), i);
+    myr_pool_destroy(pool);
+}
+
 /* Every handle since the last load, with its instance's x, or -1 once it is removed. */
 typedef struct ledger {
     myr_pool *pool;
