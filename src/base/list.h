@@ -36,6 +36,12 @@ static inline void myr_list_prepend(myr_list *list, myr_link *link) {
     list->first = link;
 }
 
+static inline void myr_list_insert_before(myr_list *list, myr_link *link, myr_link *next) {
+    *link = (myr_link){next->previous, next};
+    *(next->previous ? &next->previous->next : &list->first) = link;
+    next->previous = link;
+}
+
 static inline void myr_list_remove(myr_list *list, myr_link *link) {
     *(link->previous ? &link->previous->next : &list->first) = link->next;
     *(link->next ? &link->next->previous : &list->last) = link->previous;

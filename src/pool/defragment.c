@@ -47,8 +47,7 @@ static bool may_drop(const myr_pool *pool, const myr_block *block, uint32_t grou
     return !pool->only_block && group_capacity - block->storage.capacity >= MYR_MAX(floor, block->group->live);
 }
 
-/* `block` has been taken out of its group's list, so that it is not its own destination. */
-static uint32_t evacuate(myr_pool *pool, myr_block *block) {
+uint32_t myr_pool_evacuate(myr_pool *pool, myr_block *block) {
     uint32_t moved = myr_block_live(block);
     MYR_EACH_LIVE_RUN(run, block) {
         for (uint32_t row = run.first; row < run.first + run.count; row++) {
@@ -74,7 +73,7 @@ static uint32_t merge_chunks(myr_pool *pool, myr_group *group) {
             myr_list_append(&chosen, &block->of_group);
         }
     }
-    MYR_EACH(myr_block, block, chosen, of_group) moved += evacuate(pool, block);
+    MYR_EACH(myr_block, block, chosen, of_group) moved += myr_pool_evacuate(pool, block);
     return moved;
 }
 
@@ -126,24 +125,4 @@ uint32_t myr_pool_defragment(myr_pool *pool) {
     }
     MYR_EACH_BLOCK(block, pool) moved += fill_holes(pool, block);
     return moved;
-}
-
-myr_status myr_pool_shrink_to_fit(myr_pool *pool) {
-    myr_storage storage;
-    myr_block *only = pool->only_block;
-    pool->reserved = 0;
-    if (only && myr_block_room(only)) {
-        MYR_TRY(myr_storage_create(&storage, &pool->layout, pool->live));
-        myr_pool_defragment(pool);
-        myr_pool_resize_block(pool, only, &storage);
-        return MYR_OK;
-    }
-    /* Chunks have no indices to keep, so those that were dealt with before a failure may stay as they are. */
-    myr_pool_defragment(pool);
-    MYR_EACH_BLOCK(block, pool) {
-        if (!myr_block_room(block)) continue;
-        MYR_TRY(myr_storage_create(&storage, &pool->layout, myr_block_live(block)));
-        myr_pool_resize_block(pool, block, &storage);
-    }
-    return MYR_OK;
 }

@@ -7,6 +7,10 @@
  * `next_to_compact`. Any of them may be gone afterwards. */
 void myr_pool_compact(myr_pool *pool, myr_block *block);
 
+/* Moves a chunk's instances to the others of its group and frees it. Returns their number. The chunk has been taken
+ * out of its group's list, so that it is not its own destination. */
+uint32_t myr_pool_evacuate(myr_pool *pool, myr_block *block);
+
 /* Removes the instance of a block without holes, and moves the last one into its row: myr_pool_vacate and
  * myr_pool_compact in one step. */
 void myr_pool_remove_and_fill(myr_pool *pool, myr_block *block, uint32_t row);

@@ -153,3 +153,40 @@ TEST(churn_leaves_memory_flat) {
         myr_pool_destroy(pool);
     }
 }
+
+static void check_unchanged(myr_pool *pool, uint32_t capacity, const uint8_t *saved, size_t saved_size) {
+    size_t size;
+    uint8_t *bytes = save_pool(pool, &size);
+    CHECK(!myr_pool_validate(pool));
+    CHECK_EQUAL(myr_pool_capacity(pool), capacity);
+    CHECK(size == saved_size && memcmp(bytes, saved, size) == 0);
+    free(bytes);
+}
+
+TEST(chunks_shrink_all_or_none_and_their_groups_keep_their_order) {
+    const char *const names[] = {"c", "a", "full", "d", "b"};
+    const uint32_t counts[] = {40, 5, 16, 23, 3};
+    myr_pool *pool = create_pool(16, INFINITY);
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        myr_handle *handles = add_line(pool, counts[i], names[i]);
+        if (counts[i] > 16) CHECK_OK(myr_pool_remove_many(pool, handles + 14, 4));
+        free(handles);
+    }
+    size_t size;
+    uint8_t *saved = save_pool(pool, &size);
+    uint32_t capacity = myr_pool_capacity(pool);
+    alloc_faults trial = {.enabled = true};
+    FAIL_EACH_ALLOCATION(trial, myr_pool_shrink_to_fit(pool), check_unchanged(pool, capacity, saved, size));
+    CHECK_OK(trial.status);
+    CHECK(!myr_pool_validate(pool));
+    myr_handle handles[36 + 5 + 16 + 19 + 3];
+    CHECK_EQUAL(myr_pool_capacity(pool), COUNT_OF(handles));
+    CHECK_EQUAL(myr_pool_chunk_count(pool), 3 + 1 + 1 + 2 + 1);
+    CHECK_OK(myr_pool_handles(pool, handles));
+    for (uint32_t i = 0, at = 0; i < COUNT_OF(names); i++) {
+        for (uint32_t left = counts[i] > 16 ? counts[i] - 4 : counts[i]; left > 0; left--)
+            CHECK(strcmp(myr_pool_group_of(pool, handles[at++]), names[i]) == 0);
+    }
+    free(saved);
+    myr_pool_destroy(pool);
+}
