@@ -41,15 +41,8 @@ static myr_status write_to_grown_storage(myr_pool *pool, const myr_batch *batch)
     myr_layout layout = pool->layout;
     layout.in_use |= myr_batch_columns(batch);
     myr_storage storage;
-    MYR_TRY(myr_storage_create(&storage, &layout,
-                               myr_pool_grown_capacity(pool, pool->capacity, missing, pool->growth_factor)));
-    myr_status status = write_and_reserve(pool, batch, &layout, &storage);
-    if (status == MYR_OK) {
-        myr_pool_resize_block(pool, pool->only_block, &storage);
-    } else {
-        myr_storage_destroy(&storage);
-    }
-    return status;
+    MYR_TRY(myr_pool_begin_growth(pool, pool->only_block, &layout, missing, pool->growth_factor, &storage));
+    return myr_pool_end_growth(pool, pool->only_block, &storage, write_and_reserve(pool, batch, &layout, &storage));
 }
 
 bool myr_draft_suits(const myr_pool *pool, const myr_batch *batch) {

@@ -16,11 +16,20 @@ void myr_feed_release(myr_cache *cache) {
     MYR_EACH_COLUMN(column, feed->columns) myr_bitset_destroy(&feed->changed[column]);
 }
 
+myr_status myr_feeds_resize(myr_block *block, uint32_t capacity) {
+    MYR_EACH(myr_feed, feed, block->feeds, cache.of_source) {
+        MYR_EACH_COLUMN(column, feed->started ? feed->columns : 0) {
+            if (block->storage.columns[column]) MYR_TRY(myr_bitset_resize(&feed->changed[column], capacity));
+        }
+    }
+    return MYR_OK;
+}
+
 static myr_status pass_on(myr_block *block, uint32_t column) {
     myr_bitset *changed = &block->storage.changed[column];
     if (myr_bitset_is_empty(changed)) return MYR_OK;
     MYR_EACH(myr_feed, feed, block->feeds, cache.of_source) {
-        if (!(feed->columns & MYR_COLUMN_BIT(column))) continue;
+        if (!feed->started || !(feed->columns & MYR_COLUMN_BIT(column))) continue;
         MYR_TRY(myr_bitset_resize(&feed->changed[column], block->storage.capacity));
         myr_bitset_merge(&feed->changed[column], changed);
     }

@@ -23,6 +23,8 @@ void myr_feed_release(myr_cache *cache);
 /* Brings `changed` up to date, with room for every row in each followed column that the block has. The first update
  * marks all rows that were ever written. */
 myr_status myr_feed_update(myr_feed *feed);
+/* Gives the block's feeds room for that many rows. */
+myr_status myr_feeds_resize(myr_block *block, uint32_t capacity);
 /* Whether nothing has happened to a block since its feed's consumer dealt with `count` rows. This is much quicker
  * than an update of the feed. */
 bool myr_feed_is_idle(const myr_feed *feed, uint32_t count);

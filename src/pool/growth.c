@@ -1,5 +1,7 @@
 #include "pool/growth.h"
 
+#include "pool/feed.h"
+
 #include <math.h>
 
 enum { SMALLEST_CHUNK = 16 };
@@ -15,8 +17,26 @@ static myr_block *growing_block(const myr_pool *pool, const myr_group *group) {
     return NULL;
 }
 
-uint32_t myr_pool_grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor) {
+static uint32_t grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor) {
     return (uint32_t)fmin(fmax(ceil(capacity * factor), capacity + missing), pool->block_limit);
+}
+
+myr_status myr_pool_end_growth(myr_pool *pool, myr_block *block, myr_storage *storage, myr_status status) {
+    if (status == MYR_OK) {
+        myr_pool_resize_block(pool, block, storage);
+    } else {
+        myr_storage_destroy(storage);
+        /* This has the room that was just freed. Should it fail even so, each feed's next update tries again. */
+        (void)myr_feeds_resize(block, block->storage.capacity);
+    }
+    return status;
+}
+
+myr_status myr_pool_begin_growth(myr_pool *pool, myr_block *block, const myr_layout *layout, uint32_t missing,
+                                 double factor, myr_storage *storage) {
+    MYR_TRY(myr_storage_create(storage, layout, grown_capacity(pool, block->storage.capacity, missing, factor)));
+    myr_status status = myr_feeds_resize(block, storage->capacity);
+    return status == MYR_OK ? MYR_OK : myr_pool_end_growth(pool, block, storage, status);
 }
 
 static myr_status add_blocks(myr_pool *pool, myr_group *group, uint32_t missing) {
@@ -42,14 +62,9 @@ static myr_status grow_group(myr_pool *pool, myr_group *group, uint32_t missing,
     if (!block) return add_blocks(pool, group, missing);
     uint32_t before = block->storage.capacity;
     myr_storage storage;
-    MYR_TRY(myr_storage_create(&storage, &pool->layout, myr_pool_grown_capacity(pool, before, missing, factor)));
+    MYR_TRY(myr_pool_begin_growth(pool, block, &pool->layout, missing, factor, &storage));
     myr_status status = add_blocks(pool, group, missing - MYR_MIN(missing, storage.capacity - before));
-    if (status == MYR_OK) {
-        myr_pool_resize_block(pool, block, &storage);
-    } else {
-        myr_storage_destroy(&storage);
-    }
-    return status;
+    return myr_pool_end_growth(pool, block, &storage, status);
 }
 
 static myr_status add_columns(myr_pool *pool, myr_columns columns) {

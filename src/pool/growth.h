@@ -6,8 +6,12 @@
 /* Puts `columns` to use and gives `group` room for `room` more instances, or does neither. */
 myr_status myr_pool_make_room(myr_pool *pool, myr_group *group, myr_columns columns, uint32_t room);
 
-/* What a block of `capacity` grows to when it lacks `missing` rows. */
-uint32_t myr_pool_grown_capacity(const myr_pool *pool, uint32_t capacity, uint32_t missing, double factor);
+/* Allocates the storage for a block that lacks `missing` rows. Its feeds grow now too, so that whoever has to pass the
+ * edit on cannot run out of memory once it is made. */
+myr_status myr_pool_begin_growth(myr_pool *pool, myr_block *block, const myr_layout *layout, uint32_t missing,
+                                 double factor, myr_storage *storage);
+/* Moves the block into `storage` if `status` is MYR_OK, and otherwise calls the growth off. Returns `status`. */
+myr_status myr_pool_end_growth(myr_pool *pool, myr_block *block, myr_storage *storage, myr_status status);
 
 /* Takes an optional column of the table out of use, and with it its values. */
 void myr_pool_drop_column(myr_pool *pool, uint32_t column);

@@ -83,3 +83,29 @@ TEST(each_feed_sees_every_change_whenever_it_asks) {
     CHECK(!owners[0].first && !owners[1].first);
     free(handles);
 }
+
+TEST(a_tracker_needs_no_memory_to_report_an_edit_that_succeeded) {
+    myr_pool *pool = create_pool(0, 0);
+    myr_tracker *tracker, *refused;
+    myr_range ranges[MYR_MAX_RANGES];
+    uint32_t count;
+    CHECK_OK(myr_tracker_create(pool, MYR_COLUMN_MATRIX, &tracker));
+    CHECK_OK(myr_tracker_create(pool, MYR_COLUMN_MATRIX, &refused));
+    CHECK_OK(myr_tracker_take_changes(tracker, ranges, &count));
+    /* This leaves a second feed, which has no room for marks yet. */
+    fail_allocation_after(1);
+    CHECK_EQUAL(myr_tracker_take_changes(refused, ranges, &count), MYR_ERROR_OUT_OF_MEMORY);
+    for (uint32_t step = 0; step < 3; step++) {
+        uint32_t first = myr_pool_count(pool);
+        if (step == 1) CHECK_OK(myr_pool_reserve(pool, 1000));
+        free(add_line(pool, step == 2 ? 5000 : 1, NULL));
+        fail_allocation_after(0);
+        myr_status status = myr_tracker_take_changes(tracker, ranges, &count);
+        fail_allocation_after(-1);
+        CHECK_OK(status);
+        CHECK(count == 1 && ranges[0].first == first && ranges[0].end == myr_pool_count(pool));
+    }
+    myr_tracker_destroy(tracker);
+    myr_tracker_destroy(refused);
+    myr_pool_destroy(pool);
+}
