@@ -31,7 +31,11 @@ function columnsOf(
     const subject = `the itemSize of the geometry's ${JSON.stringify(name)}`;
     if (attribute.itemSize !== declared.itemSize)
       throw outOfRange(method, subject, attribute.itemSize, `${declared.itemSize}, as in \`attributes\``);
-    columns.set(declared.column, unpack(attribute, declared.itemSize, rows));
+    const values = unpack(attribute, declared.itemSize, rows);
+    const bad = values.find((value) => !Number.isFinite(value));
+    if (bad !== undefined)
+      throw outOfRange(method, `a value of the geometry's ${JSON.stringify(name)}`, bad, 'finite numbers');
+    columns.set(declared.column, values);
   }
   if (source.morphTexture) {
     const width = checkWeights(method, source.morphTexture);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { configure, memoryStats } from 'myriad-mesh';
 import * as THREE from 'three';
 import { box, ENTRIES, forEachMesh } from './entries.mjs';
-import { at, contentsOf, row } from './helpers.mjs';
+import { assertRefused, at, contentsOf, row } from './helpers.mjs';
 
 configure({ maxHeapBytes: 2 ** 24 });
 
@@ -102,6 +102,14 @@ forEachMesh(({ create, chunked, entry }) => {
   });
 
   if (chunked) return;
+
+  test('a stock source with an attribute that is not finite, which no snapshot could bring back', () => {
+    const source = new THREE.InstancedMesh(ball.clone(), undefined, 2);
+    source.geometry.setAttribute('age', new THREE.InstancedBufferAttribute(Float32Array.of(1, NaN), 1));
+    const mesh = create({ attributes: { age: { itemSize: 1 } } });
+    mesh.addInstance(at(5));
+    assertRefused(mesh, () => mesh.copy(source), RangeError, /^copy: .*"age".* NaN/);
+  });
 
   test('a stock source with too many morph targets, or too large for the heap', () => {
     const source = stock();
