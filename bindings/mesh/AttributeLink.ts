@@ -48,9 +48,14 @@ export class AttributeLink implements RowStore {
     try {
       this.skipChanges(method);
     } catch (error) {
-      this.#tracker.free();
+      this.cancel();
       throw error;
     }
+  }
+
+  /** Frees a link that was never started. */
+  cancel(): void {
+    this.#tracker.free();
   }
 
   start(rows: Rows): this {

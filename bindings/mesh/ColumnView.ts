@@ -221,15 +221,25 @@ export class ColumnView {
     const { name } = this;
     const state = this.#state;
     const { engine } = state;
-    state.reserveForLink(name, count);
     const pool = state.pool(name);
-    const held = this.storage(name) === former?.array;
-    if (held) {
-      engine.check(name, engine.c._myr_pool_renew_column(pool, this.column));
-      this.#array = undefined;
+    const isNew = state.rows.width(this.column) === 0;
+    let link: AttributeLink | undefined;
+    try {
       this.storage(name);
+      link = new AttributeLink(name, engine, pool, this.column, state.rows);
+      // Growth and renewal cannot be undone, so they come last. A column that has grown needs no renewal.
+      state.reserveForLink(name, count);
+      if (this.storage(name) === former?.array) {
+        engine.check(name, engine.c._myr_pool_renew_column(pool, this.column));
+        this.#array = undefined;
+        this.storage(name);
+      }
+      return link;
+    } catch (error) {
+      link?.cancel();
+      if (isNew) state.dropColumn(name, this.column);
+      throw error;
     }
-    return new AttributeLink(name, engine, pool, this.column, state.rows);
   }
 
   #follow(link: AttributeLink, rows: Rows): void {
