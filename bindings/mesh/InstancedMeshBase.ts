@@ -7,7 +7,7 @@ import { checkGeometry, type GeometryLike } from '../geometry/nativeGeometry.js'
 import { identity, plain } from '../plain.js';
 import { type Material, sideOf } from '../render/Material.js';
 import type { Matrix, RaycasterLike } from '../shapes.js';
-import { copyMesh } from './copy.js';
+import { cloneMesh, copyMesh } from './copy.js';
 import { type MeshEvents, MeshState, STATE } from './MeshState.js';
 import type { PoolOptions } from './options.js';
 import { type Intersection, raycast } from './queries.js';
@@ -93,6 +93,6 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
 
   clone(): this {
     this[STATE]().currentPool('clone');
-    return new (this.constructor as new () => this)().copy(this);
+    return cloneMesh(this, (clone) => clone.copy(this));
   }
 }

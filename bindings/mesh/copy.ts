@@ -45,3 +45,14 @@ export function copyMesh(method: string, state: MeshState, source: MeshState, co
     copyOwner();
   });
 }
+
+/** A new mesh of the same class, filled by `copy`. If that is refused, nobody else could delete it. */
+export function cloneMesh<Mesh extends { delete(): void }>(mesh: Mesh, copy: (clone: Mesh) => Mesh): Mesh {
+  const clone = new (mesh.constructor as new () => Mesh)();
+  try {
+    return copy(clone);
+  } catch (error) {
+    clone.delete();
+    throw error;
+  }
+}

@@ -2,6 +2,7 @@ import type { Box3, Intersection, Object3D, Raycaster, Sphere } from 'three';
 import { wrongType } from '../engine/errors.js';
 import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import type { InstanceData } from '../mesh/bulk.js';
+import { cloneMesh } from '../mesh/copy.js';
 import type { InstanceMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
@@ -61,7 +62,7 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
 
     override clone(recursive?: boolean): this {
       this[STATE]().currentPool('clone');
-      return super.clone(recursive);
+      return cloneMesh(this, (clone) => clone.copy(this, recursive));
     }
 
     override dispose(): void {
