@@ -33,20 +33,22 @@ function leaveOnlyHighRoom(entry) {
 }
 
 forEachDynamicMesh(({ create }) => {
-  test('a request too large for the free room at the top of the heap is refused', () => {
+  test('a heap that is filled with ever smaller meshes refuses the rest, and all that were made work', () => {
     const made = [];
-    for (let capacity = 2 ** 24; capacity >= 2 ** 10; capacity /= 2) {
-      try {
+    const noRoom = { name: 'RangeError', message: /more than the heap has room for/ };
+    for (let capacity = 2 ** 24; capacity >= 1; capacity /= 2) {
+      assert.throws(() => {
         for (;;) made.push(create({ capacity }));
-      } catch (error) {
-        assert.match(error.message, /more than the heap has room for/);
-      }
-      assert.throws(() => create({ capacity: 2 ** 24 }), /more than the heap has room for/);
+      }, noRoom);
+      assert.throws(() => create({ capacity: 2 ** 24 }), noRoom);
+      const { bytesInUse, heapBytes } = memoryStats();
+      const reserved = made.reduce((sum, mesh) => sum + mesh.capacity * 68, 0);
+      assert.ok(reserved <= bytesInUse && bytesInUse <= heapBytes, `${reserved}, ${bytesInUse}, ${heapBytes} B`);
+      if (capacity === 1) assert.ok(reserved > 3.9 * 2 ** 30 && reserved < 4 * 2 ** 30, `${reserved} B`);
     }
-    const reserved = made.reduce((sum, { capacity }) => sum + capacity * 68, 0);
-    assert.ok(reserved > 3.5 * 2 ** 30 && reserved < 4 * 2 ** 30, `${reserved} B`);
-    for (const [i, mesh] of made.entries()) mesh.addInstance(at(i));
-    for (const [i, mesh] of made.entries()) assert.equal(xOf(mesh, mesh.handleAt(0)), i);
+    // By index, since there is no room left for a table of handles.
+    for (const [i, mesh] of made.entries()) mesh.setMatrixAt(0, at(i));
+    for (const [i, mesh] of made.entries()) assert.equal(mesh.getMatrixAt(0, [])[12], i);
     for (const mesh of made) mesh.delete();
   });
 });
