@@ -21,8 +21,8 @@ typedef struct myr_entry_numbers {
 
 /* The position of the first entry whose number is at most `number`, or else the count. */
 uint32_t myr_sparse_entries_search(const myr_sparse_entries *entries, uint32_t number);
-/* NULL if there is none. */
-myr_entry *myr_sparse_entries_find(const myr_sparse_entries *entries, uint32_t number);
+/* NULL if there is none. Being pure, it lets loops over handles keep the table in registers. */
+__attribute__((pure)) myr_entry *myr_sparse_entries_find(const myr_sparse_entries *entries, uint32_t number);
 /* Adds `initial` under each of the numbers from `least` on that has no entry yet. They may come in any order, and
  * repeat. */
 myr_status myr_sparse_entries_add(myr_sparse_entries *entries, myr_entry_numbers numbers, uint32_t least,
