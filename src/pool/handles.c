@@ -102,11 +102,6 @@ static myr_status cover(myr_handle_table *table, uint32_t size, myr_entry_number
     return table->sparse.count ? myr_bitset_resize(&table->listed, table->capacity + table->sparse.count) : MYR_OK;
 }
 
-static myr_status cover_table(myr_handle_table *table, const myr_handle_table *other) {
-    const myr_sparse_entries *sparse = &other->sparse;
-    return cover(table, other->size, (myr_entry_numbers){sparse->items, sparse->count, sizeof *sparse->items});
-}
-
 myr_status myr_handles_prepare(myr_handle_table *table, const void *handles, uint32_t count) {
     const myr_entry_numbers numbers = {handles, count, sizeof(myr_handle)};
     /* A size of 0 would say that there are no handles. */
@@ -131,10 +126,11 @@ myr_status myr_handles_copy(myr_handle_table *table, const myr_handle_table *sou
     table->cursor = source->cursor;
     myr_bitset_merge(&table->free, &source->free);
     if (!sparse->count) return MYR_OK;
-    MYR_TRY(cover_table(table, source));
-    memcpy(table->sparse.items, sparse->items, sparse->count * sizeof *sparse->items);
+    myr_sparse_entry *items = myr_duplicate(sparse->items, sparse->count, sizeof *items);
+    if (!items) return MYR_ERROR_OUT_OF_MEMORY;
+    table->sparse = (myr_sparse_entries){items, sparse->count, sparse->count};
     table->sparse_in_use = source->sparse_in_use;
-    return MYR_OK;
+    return myr_bitset_resize(&table->listed, table->capacity + sparse->count);
 }
 
 static void retire_sparse(myr_handle_table *table, myr_entry *entry) {
@@ -190,7 +186,8 @@ static myr_status start_detour(myr_handle_table *table) {
 }
 
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old) {
-    MYR_TRY(cover_table(table, old));
+    MYR_TRY(
+        cover(table, old->size, (myr_entry_numbers){old->sparse.items, old->sparse.count, sizeof(myr_sparse_entry)}));
     table->detour_from = old->detour_from;
     if (old->size) table->cursor = old->cursor;
     bool rewound = false;
