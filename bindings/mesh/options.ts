@@ -40,34 +40,49 @@ export type AttributeColumns = ReadonlyMap<string, { column: number; itemSize: n
 const NO_ATTRIBUTES: AttributeColumns = new Map();
 const SHARED_KEYS = ['maxCapacity', 'defragmentThreshold', 'attributes'];
 
+function copyAttribute(method: string, name: string, given: AttributeOptions): AttributeOptions {
+  const { itemSize, default: initial } = options(method, `attributes.${name}`, given, ['itemSize', 'default']);
+  if (name === 'color')
+    throw outOfRange(method, 'the name of an attribute', name, 'another; for a colour, use setInstanceColor()');
+  const size = whole(method, `attributes.${name}.itemSize`, itemSize);
+  if (initial === undefined) return { itemSize };
+  const values = numbers(method, `attributes.${name}.default`, initial);
+  if (values.length !== size) throw outOfRange(method, `attributes.${name}.default`, initial, `${size} numbers`);
+  return { itemSize, default: Array.from(values) };
+}
+
+/** A mesh keeps its options for `copy`, and the caller may go on to change theirs. */
+function copyOptions(method: string, given: PoolOptions, keys: string[]): PoolOptions {
+  options(method, 'options', given, keys);
+  const copy: PoolOptions = {};
+  for (const key of keys) if (key in given) Reflect.set(copy, key, Reflect.get(given, key));
+  if (copy.attributes == null) return copy;
+  const attributes = Object.entries(object(method, 'attributes', copy.attributes));
+  copy.attributes = Object.fromEntries(attributes.map(([name, each]) => [name, copyAttribute(method, name, each)]));
+  return copy;
+}
+
 /** A bare count also sets the capacity, as in three.js, where programs rely on the length of the arrays. */
 export function dynamicOptions(method: string, given: DynamicMeshOptions | number = {}): PoolOptions {
   if (typeof given === 'number') return { count: given, capacity: given };
-  return options(method, 'options', given, ['count', 'capacity', 'growthFactor', ...SHARED_KEYS]);
+  return copyOptions(method, given, ['count', 'capacity', 'growthFactor', ...SHARED_KEYS]);
 }
 
 export function chunkedOptions(method: string, given: ChunkedMeshOptions = {}): PoolOptions {
-  const { chunkSize = 4096 } = options(method, 'options', given, ['chunkSize', ...SHARED_KEYS]);
-  return { ...given, chunkSize };
+  const { chunkSize = 4096, ...others } = copyOptions(method, given, ['chunkSize', ...SHARED_KEYS]);
+  return { ...others, chunkSize };
 }
 
 function putAttributes(method: string, engine: Engine, attributes: [string, AttributeOptions][]): number {
   const desc = myr_attribute_desc;
   const first = engine.temporary(method, attributes.length, desc.sizeof);
-  attributes.forEach(([name, attribute], i) => {
-    const { itemSize, default: initial } = options(method, `attributes.${name}`, attribute, ['itemSize', 'default']);
+  attributes.forEach(([name, { itemSize, default: values = [] }], i) => {
     const at = first + i * desc.sizeof;
-    if (name === 'color')
-      throw outOfRange(method, 'the name of an attribute', name, 'another; for a colour, use setInstanceColor()');
-    const size = whole(method, `attributes.${name}.itemSize`, itemSize);
-    const values = initial === undefined ? [] : numbers(method, `attributes.${name}.default`, initial);
-    if (initial !== undefined && values.length !== size)
-      throw outOfRange(method, `attributes.${name}.default`, initial, `${size} numbers`);
     // A zero would cut the name short.
     const namePointer = engine.temporaryString(method, name.replaceAll('\0', ' '));
     const data = engine.heap();
     data.setUint32(at + desc.name, namePointer, true);
-    data.setUint32(at + desc.size, size, true);
+    data.setUint32(at + desc.size, itemSize, true);
     for (let k = 0; k < MYR_MAX_ATTRIBUTE_FLOATS; k++) data.setFloat32(at + desc.initial + 4 * k, values[k] ?? 0, true);
   });
   return first;
@@ -81,7 +96,7 @@ export function createPool(
   const { scratch } = engine;
   const desc = myr_pool_desc;
   const { words, doubles } = scratch;
-  const attributes = Object.entries(object(method, 'attributes', chosen.attributes ?? {}));
+  const attributes = Object.entries(chosen.attributes ?? {});
   const putWhole = (name: keyof PoolOptions, offset: number, least: number): void => {
     if (chosen[name] === undefined) return;
     words[offset / 4] = whole(method, name, chosen[name]);
