@@ -72,14 +72,14 @@ export function numbers(method: string, subject: string, value: unknown): FloatS
   return value;
 }
 
-/** Handles or vertex indices. */
+/** Handles or vertex indices, in a typed array, which can be read again without running a getter. */
 export function wholeNumbers(method: string, subject: string, value: unknown): ArrayLike<number> {
   const values = numbers(method, subject, value);
   if (values instanceof Uint32Array || values instanceof Uint16Array) return values;
   for (let i = 0; i < values.length; i++) {
     if (values[i] >>> 0 !== values[i]) whole(method, `${subject}[${i}]`, values[i]);
   }
-  return values;
+  return Array.isArray(values) ? new Uint32Array(values) : values;
 }
 
 function wrongLength(method: string, subject: string, value: unknown, wanted: string): Error {

@@ -16,36 +16,6 @@ export interface RowStore {
 /** Below the square of the largest float. */
 const LARGEST_SQUARE = 1e77;
 
-function areSixteenNumbers(m: ArrayLike<unknown>): boolean {
-  // biome-ignore format: a column of the matrix on each line
-  return (
-    m.length === 16 &&
-    typeof m[0] === 'number' && typeof m[1] === 'number' && typeof m[2] === 'number' && typeof m[3] === 'number' &&
-    typeof m[4] === 'number' && typeof m[5] === 'number' && typeof m[6] === 'number' && typeof m[7] === 'number' &&
-    typeof m[8] === 'number' && typeof m[9] === 'number' && typeof m[10] === 'number' && typeof m[11] === 'number' &&
-    typeof m[12] === 'number' && typeof m[13] === 'number' && typeof m[14] === 'number' && typeof m[15] === 'number'
-  );
-}
-
-function copyToRow(m: ArrayLike<number>, floats: Float32Array, at: number): void {
-  floats[at] = m[0];
-  floats[at + 1] = m[1];
-  floats[at + 2] = m[2];
-  floats[at + 3] = m[3];
-  floats[at + 4] = m[4];
-  floats[at + 5] = m[5];
-  floats[at + 6] = m[6];
-  floats[at + 7] = m[7];
-  floats[at + 8] = m[8];
-  floats[at + 9] = m[9];
-  floats[at + 10] = m[10];
-  floats[at + 11] = m[11];
-  floats[at + 12] = m[12];
-  floats[at + 13] = m[13];
-  floats[at + 14] = m[14];
-  floats[at + 15] = m[15];
-}
-
 function copyFromRow(floats: Float32Array, at: number, m: NumberArray): void {
   m[0] = floats[at];
   m[1] = floats[at + 1];
@@ -65,12 +35,30 @@ function copyFromRow(floats: Float32Array, at: number, m: NumberArray): void {
   m[15] = floats[at + 15];
 }
 
+/** The elements are read once, before the row is claimed, since a getter among them could move it. */
+// biome-ignore format: a column of the matrix on each line
 export function storeMatrix(matrix: unknown, store: RowStore, index: number): boolean {
-  if (!matrix) return false;
-  const { elements } = matrix as Matrix;
-  const at = elements && areSixteenNumbers(elements) ? store.claimRow(index) : -1;
-  if (at >= 0) copyToRow(elements, store.floats, at);
-  return at >= 0;
+  const elements = (matrix as Partial<Matrix> | undefined)?.elements;
+  if (elements?.length !== 16) return false;
+  const {
+    0: a, 1: b, 2: c, 3: d,
+    4: e, 5: f, 6: g, 7: h,
+    8: i, 9: j, 10: k, 11: l,
+    12: m, 13: n, 14: o, 15: p,
+  } = elements;
+  const areNumbers =
+    typeof a === 'number' && typeof b === 'number' && typeof c === 'number' && typeof d === 'number' &&
+    typeof e === 'number' && typeof f === 'number' && typeof g === 'number' && typeof h === 'number' &&
+    typeof i === 'number' && typeof j === 'number' && typeof k === 'number' && typeof l === 'number' &&
+    typeof m === 'number' && typeof n === 'number' && typeof o === 'number' && typeof p === 'number';
+  const at = areNumbers ? store.claimRow(index) : -1;
+  if (at < 0) return false;
+  const { floats } = store;
+  floats[at] = a; floats[at + 1] = b; floats[at + 2] = c; floats[at + 3] = d;
+  floats[at + 4] = e; floats[at + 5] = f; floats[at + 6] = g; floats[at + 7] = h;
+  floats[at + 8] = i; floats[at + 9] = j; floats[at + 10] = k; floats[at + 11] = l;
+  floats[at + 12] = m; floats[at + 13] = n; floats[at + 14] = o; floats[at + 15] = p;
+  return true;
 }
 
 export function loadMatrix(target: unknown, store: RowStore, index: number): boolean {

@@ -94,7 +94,8 @@ class Bound<T extends Box | Sphere> {
     const { engine } = this.#state;
     const { scratch } = engine;
     const kind = this.#kind;
-    engine.check(method, kind.compute(engine, syncShape(method, this.#state, 'bounds', kind.name)));
+    syncShape(method, this.#state, 'bounds', kind.name);
+    engine.check(method, kind.compute(engine, this.#state.mesh(method)));
     // Renderers cull by the sphere, and the GPU may put an instance anywhere.
     if (kind.name === 'sphere' && this.#state.hasStorageMatrices) scratch.doubles[myr_sphere.radius / 8] = Infinity;
     this.#value ??= this.#state.factory[kind.name]() as T;

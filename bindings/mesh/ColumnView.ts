@@ -135,7 +135,7 @@ export class ColumnView {
   rereadMatrices(method: string): void {
     if (this.column !== MYR_COLUMN_MATRIX) return;
     if (this.#link) this.readLink(method);
-    else if (this.rows.reads > 0) this.#state.engine.c._myr_mesh_reread_matrices(this.#state.mesh);
+    else if (this.rows.reads > 0) this.#state.engine.c._myr_mesh_reread_matrices(this.#state.mesh(method));
     this.#readsAtQuery = this.rows.reads;
   }
 

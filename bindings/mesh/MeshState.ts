@@ -64,8 +64,6 @@ function destroyer(engine: Engine, mesh: number): (pool: number) => void {
 /** A mesh's side of the engine, whichever entry and class it is of. */
 export class MeshState {
   declare readonly engine: Engine;
-  /** The engine's mesh. `syncMesh` brings it up to date. */
-  readonly mesh: number;
   readonly owner: MeshOwner;
   readonly factory: ValueFactory;
   readonly dispatch: Dispatch;
@@ -96,6 +94,7 @@ export class MeshState {
   beforeFrame: (() => void) | undefined;
 
   readonly #owned: Owned;
+  readonly #mesh: number;
   #pool: number;
   #beforeUse: (() => void) | undefined;
   #observed = false;
@@ -120,8 +119,8 @@ export class MeshState {
     }
     // Signed, as C returns them: smaller numbers pass into calls faster.
     this.#pool = pool | 0;
-    this.mesh = engine.result() | 0;
-    this.#owned = new Owned(this, pool, destroyer(engine, this.mesh));
+    this.#mesh = engine.result() | 0;
+    this.#owned = new Owned(this, pool, destroyer(engine, this.#mesh));
     this.options = options;
     this.engine = engine;
     this.rows = new RowAccess(engine, pool);
@@ -157,6 +156,13 @@ export class MeshState {
     this.rows.close(ALL_COLUMNS);
   }
 
+  /** The engine's mesh. `syncMesh` brings it up to date. */
+  mesh(method: string): number {
+    this.pool(method);
+    return this.#mesh;
+  }
+
+  /** Ask for this and for `mesh` once the caller's values have been read: a getter among them may delete the mesh. */
   pool(method: string): number {
     if (this.#pool === 0 || this.#beforeUse) this.#open(method);
     return this.#pool;
@@ -304,7 +310,8 @@ export class MeshState {
     for (const view of this.views) view.replaced();
     finish?.();
     this.revise();
-    this.edited(method, MYR_OK);
+    // It adds children, whose listeners may do anything.
+    if (!this.deleted) this.edited(method, MYR_OK);
   }
 
   attribute(method: string, name: string): { column: number; itemSize: number } {

@@ -51,9 +51,12 @@ function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
   return accepted;
 }
 
-/** The batch being gathered: a bit for each field, and its number of instances once that is known. */
-let fields = 0;
-let count: number | undefined;
+/** The arrays of a call by field, with a bit for each, and its number of instances once that is known. */
+interface Gathered {
+  arrays: (FloatSource | undefined)[];
+  fields: number;
+  count: number | undefined;
+}
 
 /** A view of the heap could change under the call that reads it. Any shared array is taken for one. */
 function stable(values: FloatSource | number[]): FloatSource {
@@ -61,10 +64,10 @@ function stable(values: FloatSource | number[]): FloatSource {
   return values.buffer instanceof ArrayBuffer ? values : new Float32Array(values);
 }
 
-function gatherField(method: string, name: string, field: number, itemSize: number, given: unknown): void {
+function gatherField(method: string, into: Gathered, { name, field, itemSize }: Field, given: unknown): void {
   if (given === undefined) return;
-  const values = numbers(method, name, given);
-  count ??= Math.floor(values.length / itemSize);
+  const values = stable(numbers(method, name, given));
+  const count = into.count ?? Math.floor(values.length / itemSize);
   if (values.length !== count * itemSize) {
     throw outOfRange(
       method,
@@ -73,28 +76,33 @@ function gatherField(method: string, name: string, field: number, itemSize: numb
       `${itemSize} for each of ${count} instances, which is ${count * itemSize} numbers`,
     );
   }
-  batch.fields[field] = stable(values);
-  fields |= 1 << field;
+  into.count = count;
+  into.arrays[field] = values;
+  into.fields |= 1 << field;
 }
 
-/** Puts the arrays of `data` where the engine will read them, and returns the number of instances. */
-function gather(method: string, data: InstanceData, state: MeshState, expected?: number): number | undefined {
-  const { engine } = state;
-  fields = 0;
-  count = expected;
-  batch.heap = engine.floats;
-  for (const { name, field, itemSize } of acceptedBy(engine).fields)
-    gatherField(method, name, field, itemSize, data[name as keyof InstanceData]);
-  if (data.attributes === undefined) return count;
-  for (const name in object(method, 'attributes', data.attributes)) {
+/** Reads all of `data`, which may run the caller's getters, before anything is given to the engine. */
+function gather(method: string, data: InstanceData, state: MeshState, count?: number): Gathered {
+  const gathered: Gathered = { arrays: [], fields: 0, count };
+  for (const field of acceptedBy(state.engine).fields)
+    gatherField(method, gathered, field, data[field.name as keyof InstanceData]);
+  const { attributes } = data;
+  if (attributes === undefined) return gathered;
+  for (const name in object(method, 'attributes', attributes)) {
     const { column, itemSize } = state.attribute(method, name);
-    gatherField(method, name, column, itemSize, data.attributes[name]);
+    gatherField(method, gathered, { name, field: column, itemSize }, attributes[name]);
   }
-  return count;
+  return gathered;
+}
+
+/** Puts the arrays where the engine will read them. */
+function start(engine: Engine, { arrays }: Gathered): void {
+  batch.fields = arrays;
+  batch.heap = engine.floats;
 }
 
 function finish(engine: Engine): void {
-  batch.fields.fill(undefined);
+  batch.fields.length = 0;
   engine.freeTemporaries();
 }
 
@@ -106,14 +114,17 @@ export function groupName(method: string, group: unknown): string {
 
 export function addInstances(method: string, state: MeshState, data: GroupedData): Uint32Array {
   const { engine } = state;
+  state.pool(method);
+  const { keys, groupedKeys } = acceptedBy(engine);
+  const { group } = options(method, 'data', data, state.chunked ? groupedKeys : keys);
+  const gathered = gather(method, data, state);
+  const { count: added, fields } = gathered;
+  if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
   const pool = state.currentPool(method);
   let status: number;
   let handles: Uint32Array;
   try {
-    const { keys, groupedKeys } = acceptedBy(engine);
-    const { group } = options(method, 'data', data, state.chunked ? groupedKeys : keys);
-    const added = gather(method, data, state);
-    if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
+    start(engine, gathered);
     const name = engine.temporaryString(method, group === undefined ? undefined : groupName(method, group));
     const pointer = engine.temporary(method, added, 4);
     // Made first, so that nothing can fail once the instances are in.
@@ -134,15 +145,18 @@ export function updateInstances(
   data: InstanceData,
 ): void {
   const { engine } = state;
+  state.currentPool(method);
+  const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
+  const updated = listed?.length ?? state.rows.instanceCount;
+  const gathered = gather(method, options(method, 'data', data, acceptedBy(engine).keys), state, updated);
   // Positions, rotations or scales alone leave the rest of each matrix as it is.
-  const partial = data?.positions ?? data?.quaternions ?? data?.scales;
+  const partial = TRANSFORM_PARTS.some(({ field }) => gathered.arrays[field]);
   const pool = partial ? state.readLinks(method) : state.currentPool(method);
   let status: number;
   try {
-    const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
-    const updated = listed?.length ?? state.rows.instanceCount;
-    gather(method, options(method, 'data', data, acceptedBy(engine).keys), state, updated);
-    status = engine.c._myr_js_update_batch(pool, updated, fields, engine.temporaryArray(method, Uint32Array, listed));
+    start(engine, gathered);
+    const pointer = engine.temporaryArray(method, Uint32Array, listed);
+    status = engine.c._myr_js_update_batch(pool, updated, gathered.fields, pointer);
   } finally {
     finish(engine);
   }

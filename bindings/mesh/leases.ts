@@ -32,3 +32,9 @@ export function lend(engine: Engine, pointer: number, length: number): Float32Ar
 export function takeBack(array: Float32Array): void {
   leaseOf.get(array)?.free();
 }
+
+/** Makes `takeBack` leave the array to the collector, since a caller may have seen it. */
+export function expose(array: Float32Array): Float32Array {
+  leaseOf.delete(array);
+  return array;
+}

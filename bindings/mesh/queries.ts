@@ -1,7 +1,7 @@
 /** Rays and volume queries: arguments into the scratch space, and results out of the heap. */
 
 import { number, object, putVector } from '../arguments.js';
-import type { Engine } from '../engine/Engine.js';
+import type { Scratch } from '../engine/Engine.js';
 import { MYR_SCRATCH_BYTES, myr_found, myr_hit, myr_hits, myr_ray } from '../generated/abi.js';
 import { hasTriangle } from '../geometry/bufferGeometry.js';
 import { type NativeGeometry, releaseGeometry } from '../geometry/nativeGeometry.js';
@@ -31,16 +31,18 @@ export interface Intersection<Mesh = unknown> {
 /** Where in the scratch space a query leaves its list, clear of its arguments. */
 const LIST = MYR_SCRATCH_BYTES / 2;
 
-/** `query` is one of the engine's, and `shape` the address of its argument. */
+/** `query` is one of the engine's, and `put` leaves its argument in the scratch space. */
 export function findHandles(
   method: string,
-  engine: Engine,
+  state: MeshState,
   query: (mesh: number, shape: number, found: number) => number,
-  mesh: number,
-  shape: number,
+  put: (scratch: Scratch) => number,
 ): Uint32Array {
+  const { engine } = state;
   const { scratch } = engine;
-  engine.check(method, query(mesh, shape, scratch.pointer + LIST));
+  syncMesh(method, state);
+  const shape = put(scratch);
+  engine.check(method, query(state.mesh(method), shape, scratch.pointer + LIST));
   return engine.readWords(scratch.words[(LIST + myr_found.handles) / 4], scratch.words[(LIST + myr_found.count) / 4]);
 }
 
@@ -79,13 +81,13 @@ function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: numbe
   const { scratch } = engine;
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
-  const mesh = syncMesh(method, state, 'query', 'triangles');
+  syncMesh(method, state, 'query', 'triangles');
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);
   doubles[myr_ray.near_distance / 8] = number(method, 'near', near);
   doubles[myr_ray.far_distance / 8] = number(method, 'far', far);
-  engine.check(method, engine.c._myr_mesh_raycast(mesh, scratch.pointer, side, scratch.pointer + LIST));
+  engine.check(method, engine.c._myr_mesh_raycast(state.mesh(method), scratch.pointer, side, scratch.pointer + LIST));
 
   const data = engine.heap();
   const first = words[(LIST + myr_hits.items) / 4];

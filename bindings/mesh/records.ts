@@ -65,7 +65,7 @@ export function takeInstance(method: string, state: MeshState, handle: number): 
 /** Checks the type of one member of a record. */
 function valuesOf(method: string, { column, name, itemSize, isBoolean }: Column, value: unknown): ArrayLike<number> {
   const subject = `record.${name}`;
-  if (itemSize === 0) return numbers(method, subject, value);
+  if (itemSize === 0) return Array.from(numbers(method, subject, value));
   if (itemSize === 1) return [isBoolean ? +boolean(method, subject, value) : number(method, subject, value)];
   const values: number[] = [];
   if (column === MYR_COLUMN_MATRIX) putMatrix(method, subject, value, values);
@@ -93,10 +93,12 @@ function checkColumns(method: string, state: MeshState, record: InstanceRecord):
 export function restoreInstance(method: string, state: MeshState, record: InstanceRecord): void {
   const { engine } = state;
   const { floats, words, pointer } = engine.scratch;
-  const pool = state.currentPool(method);
+  state.pool(method);
   const { handle, group } = object(method, 'record', record, 'what takeInstance() gave');
-  words[myr_record.handle / 4] = whole(method, 'record.handle', handle);
+  whole(method, 'record.handle', handle);
   const columns = checkColumns(method, state, record);
+  const pool = state.currentPool(method);
+  words[myr_record.handle / 4] = handle;
   // C refuses a column that is too wide for the record before it reads any of it.
   for (let column = 0, at = VALUES; column < MYR_COLUMN_COUNT; column++) {
     const values = columns[column] ?? [];

@@ -23,30 +23,29 @@ export function setLevels(
     engine.heap().setFloat64(at + myr_level.distance, distance, true);
     engine.heap().setFloat64(at + myr_level.hysteresis, hysteresis, true);
   });
-  engine.check(method, engine.c._myr_mesh_set_levels(state.mesh, scratch.pointer, levels.length));
+  engine.check(method, engine.c._myr_mesh_set_levels(state.mesh(method), scratch.pointer, levels.length));
   state.levels = state.sentLevels = levels;
   state.sentGeometries = geometries;
   state.revise();
 }
 
-/** The engine's mesh with the instances and geometries as they are now: all that bounds depend on. */
-export function syncShape(method: string, state: MeshState, use: Use, need: GeometryNeed): number {
+/** Passes on the instances and geometries as they are now: all that bounds depend on. */
+export function syncShape(method: string, state: MeshState, use: Use, need: GeometryNeed): void {
   const { engine, ownGeometry, levels } = state;
   state.currentPool(method);
   for (let i = 0; i < state.views.length; i++) state.views[i].flush(method, use);
   state.geometry = ownGeometry ? nativeGeometry(method, engine, ownGeometry, need) : undefined;
-  engine.c._myr_mesh_set_geometry(state.mesh, state.geometry?.owned.pointer ?? 0);
+  engine.c._myr_mesh_set_geometry(state.mesh(method), state.geometry?.owned.pointer ?? 0);
   // Rays meet the first level only.
   const ofLevels = need === 'triangles' && use === 'query' ? 'sphere' : need;
   let current = levels === state.sentLevels;
   for (let i = 0; i < levels.length; i++)
     current &&= nativeGeometry(method, engine, levels[i].geometry, ofLevels) === state.sentGeometries[i];
   if (!current) setLevels(method, state, levels, ofLevels);
-  return state.mesh;
 }
 
-/** The engine's mesh with all of the owner's properties as they are now, for a query or a draw. */
-export function syncMesh(method: string, state: MeshState, use: Use = 'query', need: GeometryNeed = 'sphere'): number {
+/** Passes on all of the owner's properties, for a query or a draw. */
+export function syncMesh(method: string, state: MeshState, use: Use = 'query', need: GeometryNeed = 'sphere'): void {
   const { engine, owner } = state;
   const { scratch } = engine;
   state.beforeFrame?.();
@@ -55,22 +54,23 @@ export function syncMesh(method: string, state: MeshState, use: Use = 'query', n
       `${method}: instanceMatrix is a storage attribute, so only the GPU knows where the instances are; read it back with renderer.getArrayBufferAsync() and assign an InstancedBufferAttribute.`,
     );
   }
-  const { frustumCulled } = owner;
-  const mesh = syncShape(method, state, use, need);
+  const { frustumCulled, perObjectFrustumCulled, sortObjects } = owner;
+  syncShape(method, state, use, need);
   putMatrix(method, 'matrixWorld', owner.matrixWorld, scratch.doubles);
+  const mesh = state.mesh(method);
   engine.check(method, engine.c._myr_mesh_set_world(mesh, scratch.pointer));
-  const culling = (frustumCulled ? MYR_CULL_BLOCKS : 0) | (owner.perObjectFrustumCulled ? MYR_CULL_INSTANCES : 0);
-  engine.c._myr_mesh_set_flags(mesh, culling | (owner.sortObjects ? MYR_SORT_INSTANCES : 0));
-  engine.c._myr_mesh_assign_sphere(mesh, state.bounds.putAssignedSphere(method));
-  return mesh;
+  const culling = (frustumCulled ? MYR_CULL_BLOCKS : 0) | (perObjectFrustumCulled ? MYR_CULL_INSTANCES : 0);
+  engine.c._myr_mesh_set_flags(mesh, culling | (sortObjects ? MYR_SORT_INSTANCES : 0));
+  const sphere = state.bounds.putAssignedSphere(method);
+  engine.c._myr_mesh_assign_sphere(state.mesh(method), sphere);
 }
 
 export function releaseCaches(method: string, state: MeshState): void {
   const { engine } = state;
   state.currentPool(method);
-  engine.c._myr_mesh_release_caches(state.mesh);
-  engine.c._myr_mesh_set_geometry(state.mesh, 0);
-  engine.c._myr_mesh_set_levels(state.mesh, 0, 0);
+  engine.c._myr_mesh_release_caches(state.mesh(method));
+  engine.c._myr_mesh_set_geometry(state.mesh(method), 0);
+  engine.c._myr_mesh_set_levels(state.mesh(method), 0, 0);
   state.sentLevels = undefined;
   state.revise();
 }

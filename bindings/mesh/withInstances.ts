@@ -41,7 +41,7 @@ import type { Constructor } from './mixins.js';
 import { findHandles } from './queries.js';
 import { type InstanceRecord, restoreInstance, takeInstance } from './records.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
-import { releaseCaches, setLevels, syncMesh } from './sync.js';
+import { releaseCaches, setLevels } from './sync.js';
 
 /** Leaves the instance's value in the scratch space. */
 export function readByHandle(method: string, state: MeshState, handle: number, column: number): void {
@@ -305,37 +305,22 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
     }
 
     queryBox(box: { min: VectorLike; max: VectorLike }): Uint32Array {
-      const { engine } = this[STATE]();
-      const { scratch } = engine;
-      return findHandles(
-        'queryBox',
-        engine,
-        engine.c._myr_mesh_query_box,
-        syncMesh('queryBox', this[STATE]()),
+      const state = this[STATE]();
+      return findHandles('queryBox', state, state.engine.c._myr_mesh_query_box, (scratch) =>
         putBox('queryBox', scratch, 'box', box),
       );
     }
 
     querySphere(sphere: { center: VectorLike; radius: number }): Uint32Array {
-      const { engine } = this[STATE]();
-      const { scratch } = engine;
-      return findHandles(
-        'querySphere',
-        engine,
-        engine.c._myr_mesh_query_sphere,
-        syncMesh('querySphere', this[STATE]()),
+      const state = this[STATE]();
+      return findHandles('querySphere', state, state.engine.c._myr_mesh_query_sphere, (scratch) =>
         putSphere('querySphere', scratch, 'sphere', sphere),
       );
     }
 
     queryFrustum(camera: CameraLike): Uint32Array {
-      const { engine } = this[STATE]();
-      const { scratch } = engine;
-      return findHandles(
-        'queryFrustum',
-        engine,
-        engine.c._myr_mesh_query_frustum,
-        syncMesh('queryFrustum', this[STATE]()),
+      const state = this[STATE]();
+      return findHandles('queryFrustum', state, state.engine.c._myr_mesh_query_frustum, (scratch) =>
         putCamera('queryFrustum', scratch, camera),
       );
     }

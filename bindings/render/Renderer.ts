@@ -236,7 +236,8 @@ export class Renderer extends Emitter<RendererEvents> {
     if (!mesh.visible || !mesh.geometry) return;
     if (!mesh.material) this.#defaultMaterial ??= new Material();
     const at = drawn.length * myr_render_item.sizeof;
-    const native = onGpu || syncMesh('render', (mesh as Mesh)[STATE](), 'draw', 'triangles');
+    if (!onGpu) syncMesh('render', (mesh as Mesh)[STATE](), 'draw', 'triangles');
+    const native = onGpu || (mesh as Mesh)[STATE]().mesh('render');
     rootEngine().c._myr_mesh_set_viewer(native, 0, 0, 0, 0, zoom);
     this.#items[(at + myr_render_item.mesh) / 4] = native;
     this.#items[(at + myr_render_item.material) / 4] = nativeMaterial(

@@ -1,4 +1,4 @@
-import { BufferGeometry, Group, type Material, MeshBasicMaterial, type Object3D } from 'three';
+import { BufferGeometry, Group, type Material, MeshBasicMaterial, Object3D } from 'three';
 import { wrongType } from '../engine/errors.js';
 import type { GroupedData } from '../mesh/bulk.js';
 import { copyMesh } from '../mesh/copy.js';
@@ -71,7 +71,7 @@ export class ChunkedInstancedMesh<
     if (!(source instanceof ChunkedInstancedMesh))
       throw wrongType('copy', 'source', source, 'a mesh of the same class');
     if (source[STATE]() === this[STATE]()) return this;
-    const children = prepareCopy(source, recursive);
+    const children = prepareCopy(new Object3D(), source, recursive);
     copyMesh('copy', this[STATE](), source[STATE](), () => {
       const { geometry, material, perObjectFrustumCulled, sortObjects } = source;
       super.copy(source, false);

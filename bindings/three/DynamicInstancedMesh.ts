@@ -106,7 +106,7 @@ export class DynamicInstancedMesh<
     if (!source?.isInstancedMesh) throw wrongType('copy', 'source', source, 'an instanced mesh');
     const state = this[STATE]();
     if (source instanceof DynamicInstancedMesh && source[STATE]() === state) return this;
-    const children = prepareCopy(source, recursive);
+    const children = prepareCopy(new Mesh(this.geometry, this.material), source, recursive);
     const copyObject = () => {
       Mesh.prototype.copy.call(this, asObject(source, this), false);
       for (const child of children) this.add(child);

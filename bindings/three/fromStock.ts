@@ -1,5 +1,6 @@
 /** Takes over the instances of a stock `InstancedMesh`. */
 import type { InstancedMesh } from 'three';
+import { number, whole } from '../arguments.js';
 import { outOfRange } from '../engine/errors.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../generated/abi.js';
 import { refill } from '../mesh/copy.js';
@@ -52,18 +53,21 @@ export function copyStock(method: string, state: MeshState, source: InstancedMes
   const engine = threeEngine();
   const { c } = engine;
   const rows = checkSource('instanceMatrix', 16, source.instanceMatrix);
+  const count = Math.min(Math.floor(number(method, 'source.count', source.count)), rows);
+  whole(method, 'source.count', count);
+  const width = source.morphTexture ? checkWeights(method, source.morphTexture) : 0;
   const columns = columnsOf(method, state, source, rows);
   state.checkCapacity(method, rows);
   const capacity = Math.max(state.rows.capacity, rows);
   const maxCapacity = c._myr_pool_max_capacity(state.pool(method));
   refill(method, state, { ...state.options, capacity, maxCapacity }, (pool) => {
-    if (source.morphTexture) engine.check(method, c._myr_pool_use_morphs(pool, source.morphTexture.image.width));
+    if (width > 0) engine.check(method, c._myr_pool_use_morphs(pool, width));
     for (const [column, values] of columns) {
       engine.check(method, c._myr_pool_column(pool, column, engine.resultPointer));
       new Float32Array(engine.heap().buffer, engine.result(), values.length).set(values);
       c._myr_pool_touch(pool, column, 0, rows);
     }
-    c._myr_pool_set_count(pool, Math.min(source.count, rows));
+    c._myr_pool_set_count(pool, count);
   });
   state.replaced(method, () => {
     state.bounds.box.set(method, null);

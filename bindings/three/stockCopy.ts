@@ -18,7 +18,7 @@ export interface StockCopy {
 
 export function stockCopy(method: string, state: MeshState): StockCopy {
   state.readLinks(method);
-  const list = DrawList.list(method, state.mesh);
+  const list = DrawList.list(method, state.mesh(method));
   try {
     list.gather(method);
     const { count } = list;

@@ -101,7 +101,43 @@ forEachMesh(({ create, chunked, entry }) => {
     }
   });
 
+  test("a listener may delete the mesh while the source's children are added", () => {
+    const [mesh, source] = [create(), createSource().add(new THREE.Group())];
+    const events = [];
+    let other;
+    mesh.addEventListener('resize', () => events.push(mesh.isDeleted()));
+    mesh.addEventListener('childadded', () => {
+      mesh.delete();
+      other = createSource(1234);
+    });
+    mesh.copy(source);
+    assert.deepEqual([events.includes(true), other.instanceCount], [false, 1234]);
+  });
+
   if (chunked) return;
+
+  test("a source that three.js's own copy throws for", () => {
+    for (const source of sources())
+      assertUnchanged(Object.assign(source, { morphTargetInfluences: null }), TypeError, /null/);
+  });
+
+  test('a stock source whose count is no number of instances', () => {
+    for (const count of [-1, NaN]) assertUnchanged(Object.assign(stock(), { count }), RangeError, /source.count/);
+  });
+
+  test('a mesh keeps its attributes as they were given, when the caller reuses the options', () => {
+    const attributes = { tint: { itemSize: 4, default: [1, 2, 3, 4] } };
+    const mesh = create({ attributes });
+    attributes.tint.itemSize = 1;
+    attributes.tint.default.length = 1;
+    const source = new THREE.InstancedMesh(ball.clone(), undefined, 2);
+    source.geometry.setAttribute('tint', new THREE.InstancedBufferAttribute(new Float32Array(8).fill(7), 4));
+    mesh.copy(source);
+    const tints = [mesh.handleAt(1), mesh.addInstance()].map((handle) => [
+      ...mesh.getInstanceAttribute(handle, 'tint'),
+    ]);
+    assert.deepEqual(tints, [Array(4).fill(7), [1, 2, 3, 4]]);
+  });
 
   test('a stock source with an attribute that is not finite, which no snapshot could bring back', () => {
     const source = new THREE.InstancedMesh(ball.clone(), undefined, 2);

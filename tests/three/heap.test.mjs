@@ -1,6 +1,6 @@
 // Memory in a real browser, whose garbage collector is not Node's.
 import assert from 'node:assert/strict';
-import { drawn, GL } from './harness.mjs';
+import { drawn, GL, GPU } from './harness.mjs';
 
 drawn(
   '300 meshes of a million that are disposed of and dropped keep the heap under 1 GiB',
@@ -38,4 +38,34 @@ drawn(
     const expected = await draw(stockMesh(box, unlit, instances));
     for (const mesh of others) same('another mesh', await draw(mesh), expected);
   },
+);
+
+drawn(
+  "an array that is first read in the middle of WebGPURenderer's draw cannot change another mesh",
+  async ({ DynamicInstancedMesh, THREE, box, draw, nodes, sun, unlit }) => {
+    sun.castShadow = true;
+    sun.shadow.mapSize.set(32, 32);
+    const speck = box.clone().scale(0.01, 0.01, 0.01);
+    const create = () => new DynamicInstancedMesh(speck, new nodes.MeshLambertNodeMaterial(), 3000);
+    const changed = [];
+    for (const perObjectFrustumCulled of [false, true]) {
+      for (const reader of ['node', 'shadow caster']) {
+        const mesh = Object.assign(create(), { perObjectFrustumCulled, receiveShadow: true, renderOrder: -1 });
+        const caster = Object.assign(new THREE.Mesh(box, unlit), { castShadow: true });
+        const kept = new Set();
+        const read = () => kept.add(mesh.instanceMatrix.array) && 1;
+        // The shadow map is drawn within the draw of the first object that receives it.
+        if (reader === 'node') mesh.material.opacityNode = nodes.TSL.uniform(1).onObjectUpdate(read);
+        else caster.onBeforeShadow = read;
+        await draw([mesh, caster]);
+        mesh.reserve(5000).delete();
+        const others = Array.from({ length: 8 }, create);
+        for (const array of kept) array.fill(3);
+        changed.push(kept.size > 0 && others.filter((other) => other.instanceMatrix.array.includes(3)).length);
+      }
+    }
+    return changed;
+  },
+  (changed) => assert.deepEqual(changed, [0, 0, 0, 0]),
+  { on: [GPU] },
 );

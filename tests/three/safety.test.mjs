@@ -197,6 +197,28 @@ drawn(
 );
 
 drawn(
+  "a material's hook may dispose or delete the mesh that is being drawn",
+  async ({ bothClasses, box, draw, same, scattered, stockMesh, unlit }) => {
+    const instances = scattered(40);
+    const expected = await draw(stockMesh(box, unlit, instances));
+    for (const action of ['dispose', 'delete']) {
+      for (const mesh of bothClasses(box, unlit.clone(), instances)) {
+        await draw(mesh);
+        mesh.material.onBeforeRender = function () {
+          delete this.onBeforeRender;
+          mesh[action]();
+        };
+        await draw(mesh);
+        const [next] = mesh.isDeleted() ? bothClasses(box, unlit, instances) : [mesh];
+        same(`${mesh.name} after ${action}`, await draw(next), expected);
+      }
+    }
+  },
+  undefined,
+  { on: [GL_172, GL] },
+);
+
+drawn(
   'more instances than one buffer holds are drawn whole',
   async ({ DynamicInstancedMesh, THREE, at, draw, unlit }) => {
     const corners = [new THREE.Vector3(-1, -1), new THREE.Vector3(1, -1), new THREE.Vector3(0, 1)];

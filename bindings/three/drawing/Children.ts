@@ -218,7 +218,7 @@ export class Children {
       sphere.copy(state.bounds.sphere.get(METHOD) as Sphere);
       return;
     }
-    if (!isAssigned) engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh, block, pointer));
+    if (!isAssigned) engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh(METHOD), block, pointer));
     sphere.center.fromArray(doubles, myr_sphere.center / 8);
     sphere.radius = doubles[myr_sphere.radius / 8];
   }

@@ -9,6 +9,7 @@ import {
   myr_gather_desc,
   myr_list_column,
 } from '../../generated/abi.js';
+import { lend } from '../../mesh/leases.js';
 import type { CameraLike } from '../../shapes.js';
 import { threeEngine } from '../engine.js';
 import { type Changes, UNCHANGED } from './adapter.js';
@@ -116,16 +117,21 @@ export class DrawList {
     return Math.max(Math.min(rows - this.#first, this.#mostRows), 0);
   }
 
-  /** The same array for as long as the column stays where it is. */
-  column(column: number, width: number): Float32Array {
+  /** The same array for as long as the column stays where it is. One that is `shown` to callers keeps its memory. */
+  column(column: number, width: number, shown = false): Float32Array {
     const engine = threeEngine();
     const { scratch } = engine;
     engine.c._myr_draw_list_column(scratch.pointer, this.pointer, column);
+    const values = scratch.words[myr_list_column.values / 4];
     const length = this.#share(scratch.words[myr_list_column.capacity / 4]) * width;
-    const address = length && scratch.words[myr_list_column.values / 4] + this.#first * width * 4;
+    const first = this.#first * width;
+    const address = length && values + first * 4;
     const known = this.#arrays[column];
-    if (known?.byteOffset !== address || known.length !== length)
-      this.#arrays[column] = new Float32Array(engine.heap().buffer, address, length);
+    if (known?.byteOffset === address && known.length === length) return known;
+    this.#arrays[column] =
+      shown && length > 0
+        ? lend(engine, values, first + length).subarray(first)
+        : new Float32Array(engine.heap().buffer, address, length);
     return this.#arrays[column];
   }
 

@@ -28,7 +28,7 @@ export class FallbackMesh {
 
   constructor(state: MeshState, beforeDraw: () => void) {
     this.#state = state;
-    this.#list = DrawList.list(METHOD, state.mesh);
+    this.#list = DrawList.list(METHOD, state.mesh(METHOD));
     this.#createObject = () => {
       const present = () => {
         beforeDraw();
@@ -58,7 +58,7 @@ export class FallbackMesh {
     this.#versions = versions;
     if (edited) list.gather(METHOD);
 
-    const arrays = columns.map(({ column, itemSize }) => list.column(column, itemSize));
+    const arrays = columns.map(({ column, itemSize }) => list.column(column, itemSize, true));
     const layout = [owner.geometry, morphWidth, ...arrays, ...indexed.flat()];
     const same = layout.length === this.#layout.length && layout.every((each, i) => each === this.#layout[i]);
     this.#layout = layout;

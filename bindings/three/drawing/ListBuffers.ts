@@ -72,7 +72,8 @@ export class ListBuffers {
   }
 
   #column(column: number, itemSize: number): Float32Array {
-    const values = this.#list?.column(column, itemSize);
+    // Only WebGPURenderer's attributes have arrays.
+    const values = this.#list?.column(column, itemSize, this.#adapter.isWebGPU && column !== MYR_COLUMN_MORPH);
     if (values?.length) return values;
     this.#blanks[itemSize] ??= new Float32Array(itemSize);
     return this.#blanks[itemSize];

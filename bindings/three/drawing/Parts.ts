@@ -84,7 +84,8 @@ export class PartMesh extends InstancedMesh {
 
   override dispose(): void {
     this[TARGET]().dispose();
-    super.dispose();
+    // A material's hook may call this in the middle of a draw.
+    this[TARGET]().asItIs(() => super.dispose());
   }
 
   static {

@@ -42,7 +42,7 @@ export class Presenter {
   }
 
   get lists(): ListCache {
-    this.#lists ??= new ListCache(this.#state.mesh);
+    this.#lists ??= new ListCache(this.#state.mesh(METHOD));
     return this.#lists;
   }
 
@@ -142,11 +142,11 @@ export class Presenter {
     const { matrixWorld, material, sortObjects } = state.owner as Owner;
     // A stock mesh with NaN in its place is unseen, and does not stop the frame.
     for (let i = 0; i < 16; i++) if (!Number.isFinite(matrixWorld.elements[i])) return undefined;
-    const mesh = syncMesh(METHOD, state, 'draw');
+    syncMesh(METHOD, state, 'draw');
     if (state.levels.length > 0) {
       const viewer: Camera & { zoom?: number } = this.viewers.of(draw);
       const [x, y, z] = viewer.matrixWorld.elements.slice(12);
-      threeEngine().c._myr_mesh_set_viewer(mesh, cameraId(viewer), x, y, z, viewer.zoom ?? 1);
+      threeEngine().c._myr_mesh_set_viewer(state.mesh(METHOD), cameraId(viewer), x, y, z, viewer.zoom ?? 1);
     }
     const camera = (!draw.isShadow && ofPart) || draw.camera;
     const { cameras } = camera as Partial<ArrayCamera>;

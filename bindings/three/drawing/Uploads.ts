@@ -1,4 +1,5 @@
 import { type InstancedBufferAttribute, StaticDrawUsage, type Usage } from 'three';
+import { expose } from '../../mesh/leases.js';
 import type { Rows, UpdateRange } from '../../mesh/Rows.js';
 import { MOST_WAITING_RANGES } from './adapter.js';
 import { GlCopies } from './WebGLAdapter.js';
@@ -41,8 +42,9 @@ export class Uploads {
     this.gl = new GlCopies(attribute);
   }
 
+  /** The caller's code runs in the middle of WebGPURenderer's draws too, and may keep what it reads there. */
   get array(): Float32Array {
-    return this.inGpuDraw ? this.#rows.peek() : this.#rows.array;
+    return this.inGpuDraw ? expose(this.#rows.peek()) : this.#rows.array;
   }
 
   get isUploadable(): boolean {

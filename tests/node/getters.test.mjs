@@ -1,0 +1,95 @@
+// A getter or Proxy among a call's arguments may use the library itself. Whatever it does, other meshes stay whole.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as THREE from 'three';
+import { forEachMesh } from './entries.mjs';
+import { at, contentsOf, row, xOf } from './helpers.mjs';
+
+/** `value` behind proxies at every depth, which call `onRead` for each property that is read. */
+function watched(value, onRead) {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  return new Proxy(value, {
+    get(target, key) {
+      onRead();
+      return watched(target[key], onRead);
+    },
+  });
+}
+
+const tint = { tint: { itemSize: 3 } };
+const data = (count) => ({ positions: [...row(count)], colors: row(count), attributes: { tint: [...row(count)] } });
+const { projectionMatrix, matrixWorldInverse } = new THREE.OrthographicCamera(-9, 9, 9, -9, -9, 9);
+
+/** The arguments of each method, given a mesh of four instances and their handles. */
+const CALLS = {
+  addInstance: () => [at(7), new THREE.Color()],
+  addInstances: () => [data(2)],
+  updateInstances: (_, handles) => [handles.slice(0, 2), data(2)],
+  removeInstances: (_, handles) => [handles.slice(0, 2)],
+  setInstanceMatrix: (_, [handle]) => [handle, at(7)],
+  setInstanceColor: (_, [handle]) => [handle, new THREE.Color()],
+  setInstanceAttribute: (_, [handle]) => [handle, 'tint', [1, 2, 3]],
+  restoreInstance: (mesh, [handle]) => [mesh.takeInstance(handle)],
+  setMatrixAt: () => [1, at(7)],
+  setColorAt: () => [1, new THREE.Color()],
+  setMorphAt: () => [1, { morphTargetInfluences: [0.5] }],
+  queryBox: () => [{ min: [-9, -9, -9], max: [9, 9, 9] }],
+  querySphere: () => [{ center: [0, 0, 0], radius: 9 }],
+  queryFrustum: () => [{ projectionMatrix, matrixWorldInverse }],
+  raycast: () => [new THREE.Raycaster(new THREE.Vector3(0.1, 0.2, 5), new THREE.Vector3(0, 0, -1)), []],
+};
+
+const ACTIONS = { deletes: (mesh) => mesh.delete(), grows: (mesh) => mesh.reserve(1000) };
+
+forEachMesh(({ Class, chunked, create }) => {
+  const filled = () => {
+    const mesh = create({ attributes: tint, ...(!chunked && { capacity: 4 }) });
+    return [mesh, [...mesh.addInstances(data(4))]];
+  };
+
+  /** Returns false once the call makes fewer reads than `step`. */
+  function interrupt(method, action, step) {
+    const [mesh, handles] = filled();
+    let [reads, other, before, result] = [0];
+    const onRead = () => {
+      if (++reads !== step) return;
+      action(mesh);
+      // It gets the memory that has just been freed.
+      [other] = filled();
+      before = contentsOf(other);
+    };
+    try {
+      result = mesh[method](...CALLS[method](mesh, handles).map((value) => watched(value, onRead)));
+    } catch (error) {
+      assert.ok(mesh.isDeleted(), error);
+      assert.match(String(error), /^TypeError: .*has been deleted/);
+    }
+    if (other) assert.deepEqual(contentsOf(other), before, `at read ${step}`);
+    if (mesh.isDeleted() && method.startsWith('query')) assert.equal(result, undefined);
+    mesh.delete();
+    other?.delete();
+    return other !== undefined;
+  }
+
+  for (const method of Object.keys(CALLS).filter((name) => name in Class.prototype)) {
+    for (const [name, action] of Object.entries(ACTIONS)) {
+      test(`a getter that ${name} the mesh during ${method} harms no other`, () => {
+        let step = 1;
+        while (interrupt(method, action, step)) step++;
+        assert.ok(step > 1);
+      });
+    }
+  }
+
+  test('a getter may make a bulk call of its own', () => {
+    const [mesh, other] = [create(), create()];
+    const handles = mesh.addInstances({
+      positions: row(2),
+      get scales() {
+        other.addInstances({ positions: [5, 5, 5] });
+        return Array(6).fill(1);
+      },
+    });
+    assert.deepEqual([xOf(mesh, handles[0]), xOf(mesh, handles[1]), xOf(other, other.handles()[0])], [0, 1, 5]);
+  });
+});
