@@ -1,6 +1,7 @@
 // A GPU without memory. The expected pictures come from another renderer, once there is memory again.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 
 // Both APIs complain of work on an object that they refused.
@@ -149,51 +150,55 @@ onBothBackends(
   REFUSED,
 );
 
-test('GPU instances whose growth is refused go back to what they were, and count what was sent since', async () => {
-  const rounds = await inPage(
-    async ({ GPUDynamicInstances, Geometry, failure, gpu, stage }) => {
-      const memory = (await import('./gpu-faults.mjs')).scarceMemory();
-      const { renderer, draw } = await stage('webgpu', { size: 32 });
-      const update =
-        'fn update(instance: ptr<function, Instance>, dt: f32) -> bool { return (*instance).data.x != dt; }';
-      const rounds = [];
-      for (let granted = 0, left = -1; left < 0; granted++) {
-        const particles = new GPUDynamicInstances(renderer, Geometry.box(), undefined, { capacity: 4, update });
-        const errors = [];
-        particles.addEventListener('error', ({ error }) => errors.push(String(error)));
-        await particles.addInstances({ positions: [-2, 0, 0, 2, 0, 0], data: [1, 0, 0, 0, 2, 0, 0, 0] }).read();
-        left = granted;
-        memory.refuses = () => left-- === 0;
-        particles.emit(10);
-        memory.refuses = () => false;
-        if (left >= 0) break;
-        const doomed = [failure(() => particles.step(9).read())];
-        // A second growth finds memory, and a step on it would remove an instance.
-        doomed.push(failure(() => particles.emit(100).step(1).read()));
-        for (const error of await Promise.all(doomed)) errors.push(`${error?.name}: ${error?.message}`);
-        await gpu.settle();
-        const { data, dropped } = await particles.read();
-        const shown = (await draw(particles)).at(-2)[0] > 0;
-        const ids = [...data.filter((_, i) => i % 4 === 0)].sort();
-        const state = { ids, dropped, shown, capacity: particles.capacity };
-        state.later = (await particles.reserve(50).emit(40).step(9).read()).count;
-        rounds.push({ errors, state });
-        particles.dispose();
-      }
-      return rounds;
-    },
-    undefined,
-    REFUSED,
-  );
-  assert.ok(rounds.length >= 5);
-  for (const { errors, state } of rounds) {
-    assert.deepEqual(state, { ids: [1, 2], dropped: 110, shown: true, capacity: 4, later: 42 });
-    assert.equal(errors.length, 3);
-    for (const error of errors) assert.match(error, NO_ROOM);
-  }
-});
+test(
+  'GPU instances whose growth is refused go back to what they were, and count what was sent since',
+  needing('webgpu'),
+  async () => {
+    const rounds = await inPage(
+      async ({ GPUDynamicInstances, Geometry, failure, gpu, stage }) => {
+        const memory = (await import('./gpu-faults.mjs')).scarceMemory();
+        const { renderer, draw } = await stage('webgpu', { size: 32 });
+        const update =
+          'fn update(instance: ptr<function, Instance>, dt: f32) -> bool { return (*instance).data.x != dt; }';
+        const rounds = [];
+        for (let granted = 0, left = -1; left < 0; granted++) {
+          const particles = new GPUDynamicInstances(renderer, Geometry.box(), undefined, { capacity: 4, update });
+          const errors = [];
+          particles.addEventListener('error', ({ error }) => errors.push(String(error)));
+          await particles.addInstances({ positions: [-2, 0, 0, 2, 0, 0], data: [1, 0, 0, 0, 2, 0, 0, 0] }).read();
+          left = granted;
+          memory.refuses = () => left-- === 0;
+          particles.emit(10);
+          memory.refuses = () => false;
+          if (left >= 0) break;
+          const doomed = [failure(() => particles.step(9).read())];
+          // A second growth finds memory, and a step on it would remove an instance.
+          doomed.push(failure(() => particles.emit(100).step(1).read()));
+          for (const error of await Promise.all(doomed)) errors.push(`${error?.name}: ${error?.message}`);
+          await gpu.settle();
+          const { data, dropped } = await particles.read();
+          const shown = (await draw(particles)).at(-2)[0] > 0;
+          const ids = [...data.filter((_, i) => i % 4 === 0)].sort();
+          const state = { ids, dropped, shown, capacity: particles.capacity };
+          state.later = (await particles.reserve(50).emit(40).step(9).read()).count;
+          rounds.push({ errors, state });
+          particles.dispose();
+        }
+        return rounds;
+      },
+      undefined,
+      REFUSED,
+    );
+    assert.ok(rounds.length >= 5);
+    for (const { errors, state } of rounds) {
+      assert.deepEqual(state, { ids: [1, 2], dropped: 110, shown: true, capacity: 4, later: 42 });
+      assert.equal(errors.length, 3);
+      for (const error of errors) assert.match(error, NO_ROOM);
+    }
+  },
+);
 
-test('GPU instances that get no memory at all say so, and work once there is some', async () => {
+test('GPU instances that get no memory at all say so, and work once there is some', needing('webgpu'), async () => {
   const { error, count } = await inPage(
     async ({ GPUDynamicInstances, Geometry, stage }) => {
       const { next, scarceMemory } = await import('./gpu-faults.mjs');

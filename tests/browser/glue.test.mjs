@@ -1,6 +1,7 @@
 // Emscripten's tables of GPU objects, which no public figure shows, and the rules of both APIs.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 
 onBothBackends(
@@ -43,7 +44,7 @@ onBothBackends(
   { allow: /CONTEXT_LOST_WEBGL/ },
 );
 
-test('drawing goes on after 2,147,483,648 WebGPU objects of each kind', async () => {
+test('drawing goes on after 2,147,483,648 WebGPU objects of each kind', needing('webgpu'), async () => {
   const pictures = await inPage(async ({ compare, stage }) => {
     const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { gallery } = await import('./gallery.mjs');
@@ -111,33 +112,37 @@ test('flat values come from the first vertex where the browser offers that as fa
   assert.deepEqual(chosen, [0x8e4d]);
 });
 
-test("a compiler's message that arrives when the heap is full is reported, and harms nothing", async () => {
-  const { message, picture } = await inPage(
-    async ({ DynamicInstancedMesh, Geometry, Material, compare, stage }) => {
-      const engine = (await import('/dist/engine/root.js')).rootEngine();
-      const { next } = await import('./gpu-faults.mjs');
-      const { gallery } = await import('./gallery.mjs');
-      // Whatever was collected would make room.
-      FinalizationRegistry.prototype.register = () => {};
-      const { renderer, camera, draw } = await stage('webgpu');
-      const expected = await draw(gallery().meshes);
-      const material = new Material({ shader: { wgsl: { vertex: `${'long'.repeat(5000)}();` } } });
-      renderer.render(new DynamicInstancedMesh(Geometry.box(), material, 1), camera);
-      const ballast = [];
-      for (let size = 2 ** 30; size >= 1; size /= 2) {
-        do ballast.push(engine.c._myr_alloc(size, 1));
-        while (ballast.at(-1));
-      }
-      const { error } = await next(renderer, 'error');
-      for (const block of ballast) engine.c._myr_release(block);
-      return {
-        message: error.message,
-        picture: compare(await (await stage('webgpu')).draw(gallery().meshes), expected),
-      };
-    },
-    undefined,
-    { allow: /WGSL|Invalid|invalid/ },
-  );
-  assert.match(message, /^render: the material's shader: it did not compile/);
-  assertSamePicture(picture, { tolerance: 0 });
-});
+test(
+  "a compiler's message that arrives when the heap is full is reported, and harms nothing",
+  needing('webgpu'),
+  async () => {
+    const { message, picture } = await inPage(
+      async ({ DynamicInstancedMesh, Geometry, Material, compare, stage }) => {
+        const engine = (await import('/dist/engine/root.js')).rootEngine();
+        const { next } = await import('./gpu-faults.mjs');
+        const { gallery } = await import('./gallery.mjs');
+        // Whatever was collected would make room.
+        FinalizationRegistry.prototype.register = () => {};
+        const { renderer, camera, draw } = await stage('webgpu');
+        const expected = await draw(gallery().meshes);
+        const material = new Material({ shader: { wgsl: { vertex: `${'long'.repeat(5000)}();` } } });
+        renderer.render(new DynamicInstancedMesh(Geometry.box(), material, 1), camera);
+        const ballast = [];
+        for (let size = 2 ** 30; size >= 1; size /= 2) {
+          do ballast.push(engine.c._myr_alloc(size, 1));
+          while (ballast.at(-1));
+        }
+        const { error } = await next(renderer, 'error');
+        for (const block of ballast) engine.c._myr_release(block);
+        return {
+          message: error.message,
+          picture: compare(await (await stage('webgpu')).draw(gallery().meshes), expected),
+        };
+      },
+      undefined,
+      { allow: /WGSL|Invalid|invalid/ },
+    );
+    assert.match(message, /^render: the material's shader: it did not compile/);
+    assertSamePicture(picture, { tolerance: 0 });
+  },
+);

@@ -1,8 +1,10 @@
 // What GPU instances refuse.
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { testNeeding } from '../support/browsers.mjs';
 import { NUMBERED, update } from './gpu-snippets.mjs';
 import { inPage } from './harness.mjs';
+
+const test = testNeeding('webgpu');
 
 const WITH_ERROR = { allow: /WebGPU|WGSL|Invalid|invalid/ };
 

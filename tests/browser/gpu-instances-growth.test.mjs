@@ -1,8 +1,10 @@
 // How GPU instances grow, up to the limits.
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { testNeeding } from '../support/browsers.mjs';
 import { IDENTITY, NUMBERED, update } from './gpu-snippets.mjs';
 import { inPage } from './harness.mjs';
+
+const test = testNeeding('webgpu');
 
 test('children without room are counted and cause growth, and never displace what JavaScript sends', async () => {
   const shaders = {

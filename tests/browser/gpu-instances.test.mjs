@@ -1,8 +1,10 @@
 // What GPU instances hold and show.
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { testNeeding } from '../support/browsers.mjs';
 import { IDENTITY, NUMBERED, update } from './gpu-snippets.mjs';
 import { assertSamePicture, inPage } from './harness.mjs';
+
+const test = testNeeding('webgpu');
 
 // An instance's data is its id, age, lifetime and generation. All numbers are exact in 32 bits, so that the GPU
 // and the plain model below can be compared for equality.

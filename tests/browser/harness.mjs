@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
-import { launchChromium, watchConsole } from '../support/chromium.mjs';
+import { launchBrowser, needing } from '../support/browsers.mjs';
+import { watchConsole } from '../support/chromium.mjs';
 import { withinTimeLimit } from '../support/time-limit.mjs';
 
 export const BACKENDS = ['webgl2', 'webgpu'];
@@ -11,7 +12,7 @@ let browser;
 let server;
 
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), serve()]);
+  [browser, server] = await Promise.all([launchBrowser(), serve()]);
 });
 
 after(async () => {
@@ -41,10 +42,15 @@ export function inPage(program, argument, options) {
   return withPage('/tests/browser/page/', (page) => page.evaluate(call), options);
 }
 
-/** One test for each backend. `verify` gets what `program(kit, backend)` returned. */
-export function onBothBackends(name, program, verify, options) {
+/**
+ * One test for each backend. `verify` gets what `program(kit, backend)` returned.
+ * `needs` lists what else it takes that only some browsers have.
+ */
+export function onBothBackends(name, program, verify, { needs = [], ...options } = {}) {
   for (const backend of BACKENDS) {
-    test(`${name} (${backend})`, async () => verify(await inPage(program, backend, options), backend));
+    test(`${name} (${backend})`, needing(backend, ...needs), async () =>
+      verify(await inPage(program, backend, options), backend),
+    );
   }
 }
 

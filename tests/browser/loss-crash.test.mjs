@@ -1,6 +1,7 @@
 // A real loss. It has a browser of its own, since Chromium gives up on its GPU process after a few crashes.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, BACKENDS, withPage } from './harness.mjs';
 
 async function drawAndWait(kit, backends) {
@@ -32,17 +33,21 @@ async function drawAndWait(kit, backends) {
   );
 }
 
-test("the picture comes back on both backends after the browser's GPU process crashes", async () => {
-  const pictures = await withPage(
-    '/tests/browser/page/',
-    async (page) => {
-      await page.evaluate(`import('./kit.mjs').then((kit) => kit.run(${drawAndWait}, ${JSON.stringify(BACKENDS)}))`);
-      const session = await page.context().browser().newBrowserCDPSession();
-      await session.send('Browser.crashGpuProcess');
-      return page.evaluate('window.outcome');
-    },
-    { allow: /CONTEXT_LOST_WEBGL|^A valid external Instance reference no longer exists.$/ },
-  );
-  assert.equal(pictures.length, 2);
-  for (const picture of pictures.flat()) assertSamePicture(picture);
-});
+test(
+  "the picture comes back on both backends after the browser's GPU process crashes",
+  needing('gpuCrash'),
+  async () => {
+    const pictures = await withPage(
+      '/tests/browser/page/',
+      async (page) => {
+        await page.evaluate(`import('./kit.mjs').then((kit) => kit.run(${drawAndWait}, ${JSON.stringify(BACKENDS)}))`);
+        const session = await page.context().browser().newBrowserCDPSession();
+        await session.send('Browser.crashGpuProcess');
+        return page.evaluate('window.outcome');
+      },
+      { allow: /CONTEXT_LOST_WEBGL|^A valid external Instance reference no longer exists.$/ },
+    );
+    assert.equal(pictures.length, 2);
+    for (const picture of pictures.flat()) assertSamePicture(picture);
+  },
+);

@@ -1,6 +1,7 @@
 // A lost WebGL context or WebGPU device. The expected pictures come from a renderer that lost nothing.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 
 const LOSS = { allow: /CONTEXT_LOST_WEBGL/ };
@@ -117,7 +118,7 @@ onBothBackends(
     return compare(new Picture(await renderer.readPixels(), 128, 128), await witness.draw(meshes[0]));
   },
   assertSamePicture,
-  LOSS,
+  { ...LOSS, needs: ['offscreenWebgl2'] },
 );
 
 onBothBackends(
@@ -230,7 +231,7 @@ test('a WebGL context may be lost at any call of a frame', async () => {
   for (const { fatal, picture } of rounds) assertSamePicture(picture, { tolerance: 0, label: fatal });
 });
 
-test('while the browser offers no adapter, the renderer keeps asking', async () => {
+test('while the browser offers no adapter, the renderer keeps asking', needing('webgpu'), async () => {
   const { refusals, covered } = await inPage(async ({ Picture, stage }) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
     const ours = await stage('webgpu');
@@ -247,52 +248,56 @@ test('while the browser offers no adapter, the renderer keeps asking', async () 
   assert.ok(covered > 1000);
 });
 
-test('GPU instances tell that they are gone, and keep what is added or emitted until the device is back', async () => {
-  const result = await inPage(async ({ GPUDynamicInstances, Geometry, Material, Picture, failure, stage }) => {
-    const { loseGpu } = await import('./gpu-faults.mjs');
-    const ours = await stage('webgpu');
-    const { renderer, camera } = ours;
-    const create = () => new GPUDynamicInstances(renderer, Geometry.box(), new Material({ lit: false }));
-    const particles = create().addInstances({ positions: [-2, 0, 0] });
-    const result = { losses: 0, rounds: [] };
-    particles.addEventListener('lost', () => {
-      result.losses++;
-      particles.addInstances({ positions: [2, 0, 0] });
-    });
-    for (let round = 0; round < 2; round++) {
-      await particles.read();
-      renderer.render(particles, camera);
-      const { lost, restore } = loseGpu(ours);
-      const pending = failure(() => particles.read());
-      await lost;
-      const count = particles.count;
-      for (const emitted of [3, 5, 4]) particles.emit(emitted).step(1);
-      renderer.render(particles.reserve(2000), camera);
-      const refused = await failure(() => particles.read());
-      const newborn = create().emit(7);
-      await restore();
-      const picture = new Picture(await renderer.readPixels(), 128, 128);
-      result.rounds.push({
-        errors: [(await pending).message, refused.message],
-        pixels: [picture.at(-2)[0], picture.at(2)[0]],
-        picked: await renderer.pick(96, 64),
-        counts: [count, (await particles.step(1).read()).count, (await newborn.step(1).read()).count],
-        capacity: particles.capacity,
+test(
+  'GPU instances tell that they are gone, and keep what is added or emitted until the device is back',
+  needing('webgpu'),
+  async () => {
+    const result = await inPage(async ({ GPUDynamicInstances, Geometry, Material, Picture, failure, stage }) => {
+      const { loseGpu } = await import('./gpu-faults.mjs');
+      const ours = await stage('webgpu');
+      const { renderer, camera } = ours;
+      const create = () => new GPUDynamicInstances(renderer, Geometry.box(), new Material({ lit: false }));
+      const particles = create().addInstances({ positions: [-2, 0, 0] });
+      const result = { losses: 0, rounds: [] };
+      particles.addEventListener('lost', () => {
+        result.losses++;
+        particles.addInstances({ positions: [2, 0, 0] });
       });
-    }
-    // This is no loss, and a listener could not refill them.
-    renderer.dispose();
-    await new Promise((resolve) => setTimeout(resolve));
-    return result;
-  });
-  const errors = Array(2).fill('read: no answer, because the GPU was lost or the renderer disposed of; draw again.');
-  const round = { errors, pixels: [0, 255], picked: null, counts: [0, 1 + 5, 7], capacity: 2000 };
-  assert.deepEqual(result, { losses: 2, rounds: [round, round] });
-});
+      for (let round = 0; round < 2; round++) {
+        await particles.read();
+        renderer.render(particles, camera);
+        const { lost, restore } = loseGpu(ours);
+        const pending = failure(() => particles.read());
+        await lost;
+        const count = particles.count;
+        for (const emitted of [3, 5, 4]) particles.emit(emitted).step(1);
+        renderer.render(particles.reserve(2000), camera);
+        const refused = await failure(() => particles.read());
+        const newborn = create().emit(7);
+        await restore();
+        const picture = new Picture(await renderer.readPixels(), 128, 128);
+        result.rounds.push({
+          errors: [(await pending).message, refused.message],
+          pixels: [picture.at(-2)[0], picture.at(2)[0]],
+          picked: await renderer.pick(96, 64),
+          counts: [count, (await particles.step(1).read()).count, (await newborn.step(1).read()).count],
+          capacity: particles.capacity,
+        });
+      }
+      // This is no loss, and a listener could not refill them.
+      renderer.dispose();
+      await new Promise((resolve) => setTimeout(resolve));
+      return result;
+    });
+    const errors = Array(2).fill('read: no answer, because the GPU was lost or the renderer disposed of; draw again.');
+    const round = { errors, pixels: [0, 255], picked: null, counts: [0, 1 + 5, 7], capacity: 2000 };
+    assert.deepEqual(result, { losses: 2, rounds: [round, round] });
+  },
+);
 
 onBothBackends(
   "a renderer that only its 'restored' listener refers to comes back after garbage collection",
-  async ({ stage }, backend) => {
+  async ({ collectGarbage, stage }, backend) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
     const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
     let restored = false;
@@ -307,11 +312,11 @@ onBothBackends(
       return giveBack;
     };
     const giveBack = await lose();
-    for (let i = 0; i < 3; i++) await pause(10).then(() => gc());
+    for (let i = 0; i < 3; i++) await pause(10).then(collectGarbage);
     giveBack();
     for (let i = 0; i < 600 && !restored; i++) await pause(100);
     return restored;
   },
   (restored) => assert.ok(restored),
-  LOSS,
+  { ...LOSS, needs: ['gc'] },
 );

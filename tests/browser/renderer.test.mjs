@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 
 /** Breaks WebGPU in the named way, then asks for 'auto' and for 'webgpu'. */
@@ -18,12 +19,13 @@ async function chooseBackend({ DynamicInstancedMesh, Geometry, Camera, Picture, 
   ];
 }
 
-test("'auto' takes WebGPU where it works", async () => {
+test("'auto' takes WebGPU where it works", needing('webgpu'), async () => {
   assert.deepEqual(await inPage(chooseBackend), ['webgpu', 256, undefined]);
 });
 
 for (const fault of ['no navigator.gpu', 'no adapter', 'no device']) {
-  test(`'auto' falls back to WebGL2 with ${fault}, and 'webgpu' says why it cannot`, async () => {
+  const needs = needing('offscreenWebgl2');
+  test(`'auto' falls back to WebGL2 with ${fault}, and 'webgpu' says why it cannot`, needs, async () => {
     const [backend, covered, message] = await inPage(chooseBackend, fault);
     assert.deepEqual([backend, covered], ['webgl2', 256]);
     assert.match(message, /WebGPU/);
@@ -93,7 +95,7 @@ onBothBackends(
   },
 );
 
-test('three renderers on one page draw one mesh, and each sees every change', async () => {
+test('three renderers on one page draw one mesh, and each sees every change', needing('webgpu'), async () => {
   const results = await inPage(async ({ DynamicInstancedMesh, Geometry, Material, at, stage }) => {
     const stages = [await stage('webgl2'), await stage('webgpu'), await stage('webgl2')];
     const mesh = new DynamicInstancedMesh(Geometry.plane(), new Material(), { capacity: 1 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { inPage, onBothBackends } from './harness.mjs';
 
 onBothBackends(
@@ -71,7 +72,7 @@ onBothBackends(
   { allow: /WGSL|Invalid|invalid/ },
 );
 
-test('WGSL that compiles but makes no pipeline is reported, and the renderer goes on', async () => {
+test('WGSL that compiles but makes no pipeline is reported, and the renderer goes on', needing('webgpu'), async () => {
   const { messages, covered } = await inPage(
     async ({ DynamicInstancedMesh, Geometry, Material, failure, stage }) => {
       const { draw, renderer } = await stage('webgpu');
@@ -102,35 +103,39 @@ test('WGSL that compiles but makes no pipeline is reported, and the renderer goe
   assert.equal(covered, 256);
 });
 
-test('no reading is answered before a slow compiler has told of the error that spoilt it', async () => {
-  const messages = await inPage(
-    async ({ DynamicInstancedMesh, GPUDynamicInstances, Geometry, Material, failure, stage }) => {
-      const { draw, renderer } = await stage('webgpu');
-      const { getCompilationInfo } = GPUShaderModule.prototype;
-      const { mapAsync } = GPUBuffer.prototype;
-      const mappings = [];
-      GPUBuffer.prototype.mapAsync = function (...parameters) {
-        mappings.push(mapAsync.apply(this, parameters));
-        return mappings.at(-1);
-      };
-      GPUShaderModule.prototype.getCompilationInfo = async function () {
-        const info = await getCompilationInfo.call(this);
-        await Promise.allSettled(mappings);
-        await new Promise((resolve) => setTimeout(resolve, 100));
-        return info;
-      };
-      const material = new Material({ shader: { wgsl: { vertex: 'nonsense();' } } });
-      const particles = new GPUDynamicInstances(renderer, Geometry.box(), undefined, { update: 'nonsense' });
-      for (const each of [renderer, particles]) each.addEventListener('error', () => {});
-      const errors = await Promise.all([
-        failure(() => particles.emit(1).step(1).read()),
-        failure(() => draw(new DynamicInstancedMesh(Geometry.box(), material, 1))),
-        failure(() => renderer.pick(64, 64)),
-      ]);
-      return errors.map((error) => /\w+, line \d+/.exec(error?.message)?.[0]);
-    },
-    undefined,
-    { allow: /WGSL|Invalid|invalid/ },
-  );
-  assert.deepEqual(messages, ['update, line 1', 'vertex, line 1', 'vertex, line 1']);
-});
+test(
+  'no reading is answered before a slow compiler has told of the error that spoilt it',
+  needing('webgpu'),
+  async () => {
+    const messages = await inPage(
+      async ({ DynamicInstancedMesh, GPUDynamicInstances, Geometry, Material, failure, stage }) => {
+        const { draw, renderer } = await stage('webgpu');
+        const { getCompilationInfo } = GPUShaderModule.prototype;
+        const { mapAsync } = GPUBuffer.prototype;
+        const mappings = [];
+        GPUBuffer.prototype.mapAsync = function (...parameters) {
+          mappings.push(mapAsync.apply(this, parameters));
+          return mappings.at(-1);
+        };
+        GPUShaderModule.prototype.getCompilationInfo = async function () {
+          const info = await getCompilationInfo.call(this);
+          await Promise.allSettled(mappings);
+          await new Promise((resolve) => setTimeout(resolve, 100));
+          return info;
+        };
+        const material = new Material({ shader: { wgsl: { vertex: 'nonsense();' } } });
+        const particles = new GPUDynamicInstances(renderer, Geometry.box(), undefined, { update: 'nonsense' });
+        for (const each of [renderer, particles]) each.addEventListener('error', () => {});
+        const errors = await Promise.all([
+          failure(() => particles.emit(1).step(1).read()),
+          failure(() => draw(new DynamicInstancedMesh(Geometry.box(), material, 1))),
+          failure(() => renderer.pick(64, 64)),
+        ]);
+        return errors.map((error) => /\w+, line \d+/.exec(error?.message)?.[0]);
+      },
+      undefined,
+      { allow: /WGSL|Invalid|invalid/ },
+    );
+    assert.deepEqual(messages, ['update, line 1', 'vertex, line 1', 'vertex, line 1']);
+  },
+);

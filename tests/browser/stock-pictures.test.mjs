@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, BACKENDS, inPage } from './harness.mjs';
 
 const sample = new URL('../../../shared/data/GpuInstancesMetadata.gltf', import.meta.url);
@@ -67,10 +68,10 @@ for (const backend of BACKENDS) {
       for (const [label, difference] of Object.entries(steps)) assertSamePicture(difference, { label });
     };
     const steps = `through growth, removal and defragmenting (${className}, ${backend})`;
-    test(`teapots look as in stock three.js ${steps}`, () => verify());
+    test(`teapots look as in stock three.js ${steps}`, needing(backend), () => verify());
     test(
       `a glTF file's instances look as in stock three.js ${steps}`,
-      { skip: !existsSync(sample) && 'the sample is absent' },
+      existsSync(sample) ? needing(backend) : { skip: 'the sample is absent' },
       () => verify(readFileSync(sample, 'utf8')),
     );
   }

@@ -219,7 +219,7 @@ onBothBackends(
 
 onBothBackends(
   'dropped meshes and renderers give their GPU objects back after garbage collection',
-  async ({ Camera, DynamicInstancedMesh, Geometry, createRenderer, gpu, memoryStats }, backend) => {
+  async ({ Camera, DynamicInstancedMesh, Geometry, collectGarbage, createRenderer, gpu, memoryStats }, backend) => {
     await (async () => {
       const renderer = await createRenderer({ canvas: new OffscreenCanvas(4, 4), backend });
       renderer.render(new DynamicInstancedMesh(Geometry.plane(), undefined, 3), Camera.orthographic({ near: -1 }));
@@ -227,10 +227,11 @@ onBothBackends(
     })();
     const held = gpu.liveObjects;
     for (let turn = 0; turn < 200 && memoryStats().bytesInUse > 0; turn++) {
-      await gc({ type: 'major', execution: 'async' });
+      await collectGarbage();
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
     return [held > 4, gpu.liveObjects, memoryStats().bytesInUse];
   },
   (result) => assert.deepEqual(result, [true, 0, 0]),
+  { needs: ['gc'] },
 );

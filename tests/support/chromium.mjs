@@ -33,7 +33,7 @@ export function watchConsole(page) {
   const aboutSpeed = /GPU stall due to ReadPixels/;
   page.on('pageerror', (error) => messages.push(error.stack ?? String(error)));
   page.on('console', (message) => {
-    if (['error', 'warning'].includes(message.type()) && !aboutSpeed.test(message.text()))
+    if (['error', 'warn', 'warning'].includes(message.type()) && !aboutSpeed.test(message.text()))
       messages.push(message.text());
   });
   return messages;

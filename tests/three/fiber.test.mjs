@@ -6,6 +6,7 @@ import { before, test } from 'node:test';
 import { build } from 'esbuild';
 import { repository } from '../../tools/serve.mjs';
 import { assertSamePicture, withPage } from '../browser/harness.mjs';
+import { needing } from '../support/browsers.mjs';
 
 const ELEMENTS = ['dynamicInstancedMesh', 'chunkedInstancedMesh'];
 /** react-three-fiber causes these by itself. */
@@ -24,7 +25,7 @@ before(() =>
 
 function inFiber(name, use) {
   for (const renderer of ['WebGLRenderer', 'WebGPURenderer']) {
-    test(`${name} (${renderer})`, () =>
+    test(`${name} (${renderer})`, needing(renderer === 'WebGPURenderer' ? 'webgpu' : 'webgl2'), () =>
       withPage(
         `/tests/three/page/r188.html?${renderer}`,
         async (page) => {
@@ -32,7 +33,8 @@ function inFiber(name, use) {
           await use(page);
         },
         { allow: OWN_WARNINGS },
-      ));
+      ),
+    );
   }
 }
 

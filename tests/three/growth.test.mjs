@@ -120,7 +120,8 @@ drawn(
     const speck = new THREE.BufferGeometry().setFromPoints([0, 1, 2].map(() => new THREE.Vector3()));
     const positions = new Float32Array(300_000);
     // Only uploads count here, and software rendering would take a minute over the draws.
-    WebGL2RenderingContext.prototype.drawArraysInstanced = GPURenderPassEncoder.prototype.draw = () => {};
+    WebGL2RenderingContext.prototype.drawArraysInstanced = () => {};
+    if (navigator.gpu) GPURenderPassEncoder.prototype.draw = () => {};
     const results = [];
     for (const Mesh of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
       const mesh = new Mesh(speck, unlit);

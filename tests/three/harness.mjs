@@ -1,6 +1,7 @@
 // Runs test programs on each pairing of three.js and renderer. A program is a function of tests/three/page/kit.mjs.
 import { test } from 'node:test';
 import { assertSamePicture, withPage } from '../browser/harness.mjs';
+import { needing } from '../support/browsers.mjs';
 
 export const GL_172 = { revision: 172, renderer: 'WebGLRenderer' };
 export const GL = { revision: 188, renderer: 'WebGLRenderer' };
@@ -17,7 +18,9 @@ export function onPairing(pairing, program, options) {
 /** One test for each pairing. Each pair of pictures that the program gave to `same` must agree. */
 export function drawn(name, program, verify, { on = [GL_172, GL, GPU], ...options } = {}) {
   for (const pairing of on) {
-    test(`${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''})`, async () => {
+    const backend = pairing.renderer === 'WebGPURenderer' && !pairing.forceWebGL ? 'webgpu' : 'webgl2';
+    const title = `${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''})`;
+    test(title, needing(backend), async () => {
       const { result, comparisons } = await onPairing(pairing, program, options);
       if (!verify && comparisons.length === 0) throw new Error('The program compared nothing.');
       for (const { label, ...comparison } of comparisons) assertSamePicture(comparison, { label: `${label}:` });

@@ -7,28 +7,21 @@ import { drawn, GL, GL_172, GPU } from './harness.mjs';
 
 drawn(
   'dispose frees what the mesh put on the GPU, and geometry.dispose the rest',
-  async ({ THREE, bothClasses, box, draw, gpu, memoryStats, scattered, stockMesh, unlit }) => {
+  async ({ THREE, bothClasses, box, draw, gpu, memoryStats, renderer, scattered, stockMesh, unlit }) => {
     const buffers = new Set();
-    for (const [owner, name] of [
-      [WebGL2RenderingContext, 'createBuffer'],
-      [GPUDevice, 'createBuffer'],
-    ]) {
-      const create = owner.prototype[name];
-      owner.prototype[name] = function (descriptor) {
-        const buffer = create.call(this, descriptor);
-        if (!descriptor || descriptor.usage & GPUBufferUsage.VERTEX) buffers.add(buffer);
-        return buffer;
-      };
-    }
-    const { deleteBuffer } = WebGL2RenderingContext.prototype;
-    WebGL2RenderingContext.prototype.deleteBuffer = function (buffer) {
-      buffers.delete(buffer);
-      deleteBuffer.call(this, buffer);
+    const [creator, destroyer, destroyName] = renderer.isWebGPURenderer
+      ? [GPUDevice, GPUBuffer, 'destroy']
+      : [WebGL2RenderingContext, WebGL2RenderingContext, 'deleteBuffer'];
+    const create = creator.prototype.createBuffer;
+    creator.prototype.createBuffer = function (descriptor) {
+      const buffer = create.call(this, descriptor);
+      if (!descriptor || descriptor.usage & GPUBufferUsage.VERTEX) buffers.add(buffer);
+      return buffer;
     };
-    const { destroy } = GPUBuffer.prototype;
-    GPUBuffer.prototype.destroy = function () {
-      buffers.delete(this);
-      destroy.call(this);
+    const destroy = destroyer.prototype[destroyName];
+    destroyer.prototype[destroyName] = function (...parameters) {
+      buffers.delete(parameters[0] ?? this);
+      destroy.apply(this, parameters);
     };
     await draw(stockMesh(box, unlit, scattered(3)));
     const before = { buffers: buffers.size, bytes: memoryStats().bytesInUse };
@@ -250,15 +243,11 @@ drawn(
 );
 
 test('a three.js before r172 gets one clear message', async () => {
-  const message = await withPage('/tests/three/page/r172.html', async (page) => {
-    await page.route('**/three.core.js', async (route) => {
-      const body = (await (await route.fetch()).text()).replace("REVISION = '172'", "REVISION = '171'");
-      await route.fulfill({ body, contentType: 'text/javascript' });
-    });
-    return page.evaluate(() =>
+  const message = await withPage('/tests/three/page/r171.html', (page) =>
+    page.evaluate(() =>
       import('myriad-mesh/three').then((entry) => new entry.DynamicInstancedMesh()).catch((error) => error.message),
-    );
-  });
+    ),
+  );
   assert.match(message, /needs three.js r172 or later for WebGLRenderer, and this is r171/);
 });
 

@@ -12,15 +12,19 @@ const FILES = {
 };
 
 /** The exit status, and the counts of the last line. */
-function outcome(text, files = FILES) {
+function outcome(text, files = FILES, listed = []) {
   const folder = emptyFolder();
   for (const [name, tests] of Object.entries(files))
     writeFileSync(join(folder, `${name}.test.mjs`), `import { describe, test } from 'node:test';\n${tests}`);
   // With this set, Node takes the runner for a test file and runs nothing.
   const { NODE_TEST_CONTEXT: _, ...env } = process.env;
   const options = { cwd: repository, encoding: 'utf8', env };
-  const { status, stdout } = spawnSync(process.execPath, ['tools/run-tests.mjs', folder, '1', text], options);
-  return [status, /\d+ passed, \d+ failed(?=\n$)/.exec(stdout)[0]];
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    ['tools/run-tests.mjs', folder, '1', text, ...listed],
+    options,
+  );
+  return [status, /\d+ passed, \d+ failed.*(?=\n$)/.exec(stdout)[0]];
 }
 
 test('the runner fails when a test fails, and when a file cannot load', () => {
@@ -37,4 +41,14 @@ test("ONLY picks by a file's name, or by plain text in a test's", () => {
 
 test('the runner tells when ONLY picks nothing', () => {
   assert.deepEqual(outcome('plum'), [3, '0 passed, 0 failed']);
+});
+
+test('only the listed files run, and one that is missing fails', () => {
+  assert.deepEqual(outcome('', FILES, ['fruit']), [0, '2 passed, 0 failed']);
+  assert.deepEqual(outcome('', FILES, ['fruit', 'nuts']), [1, '2 passed, 1 failed']);
+});
+
+test('skipped tests are counted, apart from those that ONLY leaves out', () => {
+  const files = { ...FILES, berries: "test('currant (red)', { skip: 'out of season' }, () => {});" };
+  assert.deepEqual(outcome('(red)', files), [0, '2 passed, 0 failed, 1 skipped']);
 });

@@ -27,7 +27,7 @@ export function next(emitter, type) {
 export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 let adapters = Promise.resolve();
-replace(GPU, 'requestAdapter', (call) => adapters.then(() => call()));
+if (navigator.gpu) replace(GPU, 'requestAdapter', (call) => adapters.then(() => call()));
 
 /** Takes the GPU from a renderer, which hears of it later. It stays away until `restore` is called. */
 export function loseGpu({ canvas, renderer }) {
@@ -81,6 +81,7 @@ export function scarceMemory() {
   for (const [name, bytesOf] of Object.entries(GL_BYTES))
     replace(GL, name, (call, parameters, gl) => (memory.refuses(bytesOf(parameters)) ? flagged.add(gl) : call()));
   replace(GL, 'getError', (call, _, gl) => (flagged.delete(gl) ? GL.OUT_OF_MEMORY : call()));
+  if (!navigator.gpu) return memory;
 
   // A refused object is really invalid, so that WebGPU voids all work that uses it.
   const scopes = [];
@@ -116,6 +117,7 @@ export function smallGpu(bindingBytes) {
     enforce(gl, Math.max(width, height), 2048);
     return call();
   });
+  if (!navigator.gpu) return;
   const limits = {
     maxStorageBufferBindingSize: bindingBytes,
     maxBufferSize: bindingBytes * 4,

@@ -2,6 +2,7 @@
 
 const live = new Set();
 const devices = [];
+const contexts = [];
 let counts;
 let drawsAreSkipped = false;
 
@@ -64,27 +65,43 @@ spy(GL, 'copyTexSubImage2D', ([, , , , , , width, height], _, gl) => {
 spy(GL, 'drawElementsInstanced', (parameters) => draw(parameters[4]));
 spy(GL, 'drawArraysInstanced', (parameters) => draw(parameters[3]));
 spy(GL, 'linkProgram', () => counts.compiles++);
+for (const owner of [HTMLCanvasElement, OffscreenCanvas])
+  spy(owner, 'getContext', (_, context) => context instanceof GL && contexts.push(new WeakRef(context)));
 
-for (const name of ['createBuffer', 'createTexture']) spy(GPUDevice, name, (_, object) => live.add(object));
-for (const owner of [GPUBuffer, GPUTexture]) spy(owner, 'destroy', (_, __, object) => live.delete(object));
-spy(GPUQueue, 'writeBuffer', ([buffer, , data, offset, length]) =>
-  upload(bytesOf(data, offset, length), buffer.usage & GPUBufferUsage.UNIFORM),
-);
-spy(GPUQueue, 'writeTexture', ([, data]) => upload(data.byteLength));
-spy(GPUCommandEncoder, 'copyBufferToBuffer', (parameters) => {
-  counts.copied += parameters.at(-1);
-});
-for (const name of ['draw', 'drawIndexed']) spy(GPURenderPassEncoder, name, ([, instances = 1]) => draw(instances));
-spy(GPUDevice, 'createShaderModule', () => counts.compiles++);
-spy(GPUAdapter, 'requestDevice', (_, request) =>
-  request.then(
-    (device) => {
-      devices.push(device);
-      device.addEventListener('uncapturederror', ({ error }) => console.error(`WebGPU: ${error.message}`));
-    },
-    () => {},
-  ),
-);
+const { getError } = GL.prototype;
+
+/** Only Chromium shows its driver the console messages of WebGL. */
+function reportGlErrors() {
+  for (const gl of contexts.map((context) => context.deref())) {
+    const error = gl && getError.call(gl);
+    if (error && error !== GL.CONTEXT_LOST_WEBGL) console.error(`WebGL: error 0x${error.toString(16)}`);
+  }
+}
+
+function spyOnWebGPU() {
+  for (const name of ['createBuffer', 'createTexture']) spy(GPUDevice, name, (_, object) => live.add(object));
+  for (const owner of [GPUBuffer, GPUTexture]) spy(owner, 'destroy', (_, __, object) => live.delete(object));
+  spy(GPUQueue, 'writeBuffer', ([buffer, , data, offset, length]) =>
+    upload(bytesOf(data, offset, length), buffer.usage & GPUBufferUsage.UNIFORM),
+  );
+  spy(GPUQueue, 'writeTexture', ([, data]) => upload(data.byteLength));
+  spy(GPUCommandEncoder, 'copyBufferToBuffer', (parameters) => {
+    counts.copied += parameters.at(-1);
+  });
+  for (const name of ['draw', 'drawIndexed']) spy(GPURenderPassEncoder, name, ([, instances = 1]) => draw(instances));
+  spy(GPUDevice, 'createShaderModule', () => counts.compiles++);
+  spy(GPUAdapter, 'requestDevice', (_, request) =>
+    request.then(
+      (device) => {
+        devices.push(device);
+        device.addEventListener('uncapturederror', ({ error }) => console.error(`WebGPU: ${error.message}`));
+      },
+      () => {},
+    ),
+  );
+}
+
+if (navigator.gpu) spyOnWebGPU();
 
 reset();
 
@@ -107,5 +124,6 @@ export const gpu = {
   /** Waits until the errors of all work so far have been reported. */
   async settle() {
     await Promise.allSettled(devices.map((device) => device.queue.onSubmittedWorkDone()));
+    reportGlErrors();
   },
 };

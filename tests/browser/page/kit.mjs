@@ -77,9 +77,27 @@ async function failure(action) {
   }
 }
 
+/** Needs the browser's `gc`. */
+const collectGarbage = () => globalThis.TestUtils?.gc() ?? gc({ type: 'major', execution: 'async' });
+
 export async function run(program, argument) {
   const result = await program(
-    { ...myriad, THREE, Picture, at, compare, failure, gpu, perspective, tilted, scatter, seeded, stage, stock },
+    {
+      ...myriad,
+      THREE,
+      Picture,
+      at,
+      collectGarbage,
+      compare,
+      failure,
+      gpu,
+      perspective,
+      tilted,
+      scatter,
+      seeded,
+      stage,
+      stock,
+    },
     argument,
   );
   await gpu.settle();
