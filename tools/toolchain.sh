@@ -2,7 +2,7 @@
 # Finds or installs what building and testing need. What is on PATH comes first, then micromamba or conda and
 # apt; where none of them serves, it prints the command to run.
 #
-# usage: toolchain.sh compiler|linters|sanitizers|cmake_and_pkg_config|chromium|firefox...
+# usage: toolchain.sh compiler|linters|sanitizers|cmake_and_pkg_config|chromium|firefox|webkit...
 # `compiler` leaves in build/toolchain: emcc; with-emscripten, which runs a command with Emscripten's tools on PATH;
 # and include, with a link to cglm.
 set -euo pipefail
@@ -98,10 +98,26 @@ chromium() {
     node tools/find-chromium.mjs >/dev/null 2>&1 || install_packages Chromium "brew install --cask chromium" chromium
 }
 
-# On Linux, Firefox has WebGL only in a window, which Xvfb and Mesa give it.
+# On Linux, Firefox and WebKitGTK draw only in a window. Xvfb gives them one, and Mesa both graphics APIs in software.
+software_display() {
+    local library complete=yes
+    if [ "$(uname)" = Darwin ]; then return; fi
+    for library in libEGL.so.1 libEGL_mesa.so.0 libGL.so.1 libGLESv2.so.2 libvulkan.so.1 libvulkan_lvp.so; do
+        PATH=$PATH:/sbin ldconfig -p | grep -F "$library" >/dev/null || complete=
+    done
+    [ "$complete" ] && has Xvfb || install_packages "Xvfb with Mesa" "" \
+        xvfb libegl1 libegl-mesa0 libgl1 libgles2 libgl1-mesa-dri libvulkan1 mesa-vulkan-drivers
+}
+
 firefox() {
-    { has firefox-esr || type -P firefox >/dev/null; } && { has Xvfb || [ "$(uname)" = Darwin ]; } ||
-        install_packages "Firefox with Xvfb" "brew install --cask firefox" firefox-esr xvfb libgl1-mesa-dri libegl1 libgl1
+    software_display
+    has firefox-esr || type -P firefox >/dev/null || [ -d /Applications/Firefox.app ] ||
+        install_packages Firefox "brew install --cask firefox" firefox-esr
+}
+
+webkit() {
+    software_display
+    has WebKitWebDriver || install_packages WebKitGTK "(WebKitGTK runs only on Linux)" webkit2gtk-driver
 }
 
 for need in "$@"; do "$need"; done
