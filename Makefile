@@ -33,8 +33,8 @@ SUITES := test-node test-browser
 
 # Follows a command that runs tests. It exits with 3 if ONLY picks none, which is fine if another suite has some.
 NOTE_PICKED = && touch build/picked $(if $(ONE_OF_SEVERAL),|| test $$? = 3)
-# usage: $(call node_tests,FOLDER,FILES_AT_ONCE)
-node_tests = mkdir -p build && node --expose-gc tools/run-tests.mjs tests/$1 $(or $2,1) "$$ONLY" $(NOTE_PICKED)
+# usage: $(call node_tests,FOLDER,FILES_AT_ONCE,FILES)
+node_tests = mkdir -p build && node --expose-gc tools/run-tests.mjs tests/$1 $(or $2,1) "$$ONLY" $3 $(NOTE_PICKED)
 # usage: $(call run_suites,MAKE_ARGUMENTS)
 run_suites = rm -f build/picked && $(MAKE) $1 ONE_OF_SEVERAL=1 && \
 	{ test -e build/picked || { echo "No test has '$$ONLY' in its name or its file's." >&2; exit 1; }; }
