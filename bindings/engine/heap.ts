@@ -4,14 +4,16 @@ import { MYR_INITIAL_HEAP_PAGES } from '../generated/abi.js';
 import { outOfRange } from './errors.js';
 
 export interface Configuration {
-  /** The most that each entry's heap may grow to, from 2 MiB to 4 GiB. */
+  /** The most that each entry's heap may grow to, from 2 MiB to 4 GiB. Default 4 GiB, or 1 GiB in WebKit. */
   maxHeapBytes?: number;
 }
 
 const PAGE_BYTES = 65536;
 const MAX_PAGES = 65536;
+/** WebKit fits all heaps and typed arrays of a process into one range of addresses, which 15 heaps of 4 GiB fill. */
+const WEBKIT_PAGES = MAX_PAGES / 4;
 
-let wantedPages = MAX_PAGES;
+let wantedPages: number | undefined;
 let reserved = false;
 
 /** Holds for both entries, and must come before either is first used. */
@@ -25,9 +27,14 @@ export function configure(configuration: Configuration): void {
   wantedPages = Math.floor(pages);
 }
 
+/** Chromium calls itself AppleWebKit too, but has stayed at version 537. */
+function defaultPages(): number {
+  return globalThis.navigator?.userAgent?.includes('AppleWebKit/6') ? WEBKIT_PAGES : MAX_PAGES;
+}
+
 /** Shared memory reserves its maximum at once, which a phone may refuse. */
 export function reserveHeap(): { memory: WebAssembly.Memory; maxBytes: number } {
-  for (let maximum = wantedPages; ; maximum = Math.max(maximum >> 1, MYR_INITIAL_HEAP_PAGES)) {
+  for (let maximum = wantedPages ?? defaultPages(); ; maximum = Math.max(maximum >> 1, MYR_INITIAL_HEAP_PAGES)) {
     try {
       const memory = new WebAssembly.Memory({ initial: MYR_INITIAL_HEAP_PAGES, maximum, shared: true });
       reserved = true;
