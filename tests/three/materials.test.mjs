@@ -149,6 +149,26 @@ drawn(
 );
 
 drawn(
+  "6,400 morphing instances are drawn where textures end at 4,096, as in WebGPU's compatibility mode",
+  async ({ DynamicInstancedMesh, THREE, at, draw, same, stockMesh, unlit }) => {
+    (await import('../../browser/page/gpu-faults.mjs')).limitTextures(4096);
+    // A square that its one target shrinks to nothing.
+    const geometry = new THREE.PlaneGeometry(0.1, 0.1);
+    geometry.morphAttributes.position = [new THREE.BufferAttribute(new Float32Array(12), 3)];
+    const all = Array.from({ length: 6400 }, (_, i) => ({
+      matrix: at((i % 80) / 10 - 3.95, Math.floor(i / 80) / 10 - 3.95),
+      morphTargetInfluences: [i % 7 < 3 ? 1 : 0],
+    }));
+    const expected = await draw([all.slice(0, 3200), all.slice(3200)].map((half) => stockMesh(geometry, unlit, half)));
+    for (const perObjectFrustumCulled of [false, true]) {
+      const mesh = Object.assign(new DynamicInstancedMesh(geometry, unlit), { perObjectFrustumCulled });
+      for (const instance of all) mesh.setMorphAt(mesh.indexOf(mesh.addInstance(instance.matrix)), instance);
+      same(`culled: ${perObjectFrustumCulled}`, await draw(mesh), expected);
+    }
+  },
+);
+
+drawn(
   'a clone, a mesh loaded from JSON and one loaded from glTF give the same picture',
   async ({ THREE, bothClasses, box, draw, same, scattered }) => {
     const { GLTFExporter } = await import('three/addons/exporters/GLTFExporter.js');

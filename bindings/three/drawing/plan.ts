@@ -12,9 +12,10 @@ import type { Format } from './ListBuffers.js';
 
 export const METHOD = 'render';
 
-/** WebGPU's default limits: 256 MiB of matrices in a buffer, and the height of the texture of morph weights. */
+/** WebGPU's default limit of 256 MiB for a buffer, in matrices. */
 export const ROWS_IN_BUFFER = 2 ** 22;
-const ROWS_IN_TEXTURE = 8192;
+/** Each row of morph weights is a line of a texture, and WebGPU's compatibility mode allows no more. */
+const ROWS_IN_TEXTURE = 4096;
 
 export interface Plan {
   /** Whether instances are chosen or ordered for each pass. */

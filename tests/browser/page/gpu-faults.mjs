@@ -103,6 +103,16 @@ export function scarceMemory() {
   return memory;
 }
 
+/** Makes no texture with a longer side, and complains of each that is asked for. */
+export function limitTextures(side) {
+  const fits = (...sides) => Math.max(...sides) <= side || console.error(`${sides.join(' by ')} exceeds ${side}`);
+  replace(GL, 'texStorage2D', (call, [, , , width, height]) => fits(width, height) && call());
+  if (!navigator.gpu) return;
+  replace(GPUDevice, 'createTexture', (call, [{ size, ...rest }]) =>
+    fits(size.width ?? size[0], size.height ?? size[1]) ? call() : call({ ...rest, size: [0, 0] }),
+  );
+}
+
 /** With these, 60,787 instances fill the small GPU's largest texture, or a binding of 16 MiB. */
 export const MANY_ATTRIBUTES = Object.fromEntries(Array.from({ length: 16 }, (_, i) => [`extra${i}`, { itemSize: 4 }]));
 
