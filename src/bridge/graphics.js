@@ -22,7 +22,8 @@ for (const name of [
 }
 
 // The original writes the messages to the heap without checking its allocations, and never answers if the GPU process
-// dies. This one gives the first error only, on the stack.
+// dies. This one gives the first error only, on the stack. Long lines are cut first, since Firefox quotes the source
+// before it gives the cause.
 const { WGPUCompilationInfo: info, WGPUCompilationMessage: message } = C_STRUCTS;
 addToLibrary({
   wgpuShaderModuleGetCompilationInfo__deps: [
@@ -42,7 +43,8 @@ addToLibrary({
       ${makeSetValue('info', info.messageCount, '+!!error', '*')};
       ${makeSetValue('info', info.messages, 'message', '*')};
       if (error) {
-        ${makeSetValue('message', message.message, 'stringToUTF8OnStack(error.message.slice(0, 512))', '*')};
+        var text = error.message.replace(/(.{512}).+/g, '$1').slice(0, 16384);
+        ${makeSetValue('message', message.message, 'stringToUTF8OnStack(text)', '*')};
         ${makeSetValue('message', message.type, 'WebGPU.Int_CompilationMessageType[error.type]', 'i32')};
         ${makeSetValue('message', message.lineNum, 'error.lineNum', 'i64')};
       }

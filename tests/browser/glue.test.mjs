@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needing } from '../support/browsers.mjs';
-import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
+import { assertSamePicture, inPage, onBothBackends, WGSL_COMPLAINTS } from './harness.mjs';
 
 onBothBackends(
   "renderers that draw, pick, grow and lose their GPU leave Emscripten's tables empty and no longer",
@@ -140,7 +140,7 @@ test(
         };
       },
       undefined,
-      { allow: /WGSL|Invalid|invalid/ },
+      { allow: WGSL_COMPLAINTS },
     );
     assert.match(message, /^render: the material's shader: it did not compile/);
     assertSamePicture(picture, { tolerance: 0 });

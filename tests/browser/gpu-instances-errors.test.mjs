@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { testNeeding } from '../support/browsers.mjs';
 import { NUMBERED, update } from './gpu-snippets.mjs';
-import { inPage } from './harness.mjs';
+import { inPage, WGSL_COMPLAINTS } from './harness.mjs';
 
 const test = testNeeding('webgpu');
 
-const WITH_ERROR = { allow: /WebGPU|WGSL|Invalid|invalid/ };
+const WITH_ERROR = { allow: new RegExp(`WebGPU|${WGSL_COMPLAINTS.source}`) };
 
 test("an error in the WGSL is reported with the user's own line, and the renderer goes on", async () => {
   const cases = [

@@ -7,6 +7,8 @@ import { watchConsole } from '../support/chromium.mjs';
 import { withinTimeLimit } from '../support/time-limit.mjs';
 
 export const BACKENDS = ['webgl2', 'webgpu'];
+/** What Chromium and Firefox print about WGSL that does not compile, and about all that is made from it. */
+export const WGSL_COMPLAINTS = /WGSL|[Ii]nvalid|[Ss]hader module|^\nShader .*error: /;
 
 let browser;
 let server;

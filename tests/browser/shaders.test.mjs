@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needing } from '../support/browsers.mjs';
-import { inPage, onBothBackends } from './harness.mjs';
+import { inPage, onBothBackends, WGSL_COMPLAINTS } from './harness.mjs';
 
 onBothBackends(
   'snippets read attributes of every size, move vertices, colour and discard',
@@ -69,8 +69,38 @@ onBothBackends(
     assert.match(messages[4], new RegExp(`shader.${language} is missing`));
     assert.deepEqual([events, covered], [backend === 'webgpu' ? [messages[0], messages[2]] : [], 256]);
   },
-  { allow: /WGSL|Invalid|invalid/ },
+  { allow: WGSL_COMPLAINTS },
 );
+
+test('an error in WGSL is one line with its place and cause, however it was found', needing('webgpu'), async () => {
+  // Chromium's words come first, then Firefox's.
+  const faults = [
+    ['color.b = missing;', /(unresolved value|no definition).*missing/],
+    ['color.b = sin(true);', /(no matching call|wrong type).*sin/],
+    ['color.b = vec2f(1);', /cannot assign|doesn't match the type stored/],
+    ['position = position * vec2f(1.0, color.r);', /no matching overload|Multiply can't work/],
+  ];
+  const messages = await inPage(
+    async ({ DynamicInstancedMesh, Geometry, Material, failure, stage }, statements) => {
+      const { draw, renderer } = await stage('webgpu');
+      renderer.addEventListener('error', () => {});
+      // Firefox quotes the lines around an error before it gives the cause.
+      const long = `color.r = 1.0; // ${'long '.repeat(2000)}`;
+      const messages = [];
+      for (const statement of statements) {
+        const material = new Material({ shader: { wgsl: { vertex: [long, long, statement, long].join('\n') } } });
+        messages.push((await failure(() => draw(new DynamicInstancedMesh(Geometry.plane(), material, 1))))?.message);
+      }
+      return messages;
+    },
+    faults.map(([statement]) => statement),
+    { allow: WGSL_COMPLAINTS },
+  );
+  for (const [i, [, cause]] of faults.entries()) {
+    assert.match(messages[i], /^render: the material's shader.wgsl.vertex, line 3: \S.*$/);
+    assert.match(messages[i], cause);
+  }
+});
 
 test('WGSL that compiles but makes no pipeline is reported, and the renderer goes on', needing('webgpu'), async () => {
   const { messages, covered } = await inPage(
@@ -98,7 +128,7 @@ test('WGSL that compiles but makes no pipeline is reported, and the renderer goe
     undefined,
     { allow: /Invalid|invalid/ },
   );
-  assert.match(messages[0], /^render: the material's shader.wgsl: .*visibility/);
+  assert.match(messages[0], /^render: the material's shader.wgsl: .*visibility/i);
   assert.equal(messages[1], "render: the material's shader.wgsl: out of registers");
   assert.equal(covered, 256);
 });
@@ -134,7 +164,7 @@ test(
         return errors.map((error) => /\w+, line \d+/.exec(error?.message)?.[0]);
       },
       undefined,
-      { allow: /WGSL|Invalid|invalid/ },
+      { allow: WGSL_COMPLAINTS },
     );
     assert.deepEqual(messages, ['update, line 1', 'vertex, line 1', 'vertex, line 1']);
   },

@@ -71,7 +71,7 @@ static void on_compiled(WGPUCompilationInfoRequestStatus status, const WGPUCompi
     for (size_t i = 0; status == WGPUCompilationInfoRequestStatus_Success && i < info->messageCount; i++) {
         const WGPUCompilationMessage *message = &info->messages[i];
         if (program->resource->gpu && message->type == WGPUCompilationMessageType_Error)
-            myr_program_fail(program->resource, (uint32_t)message->lineNum, message->message, true);
+            myr_wgpu_report_compile_error(program->resource, (uint32_t)message->lineNum, message->message);
     }
     myr_wgpu_answer(&program->wait);
 }

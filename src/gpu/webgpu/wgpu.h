@@ -45,12 +45,14 @@ typedef struct myr_wgpu_texture {
 /* Three sides, opaque or three blendings, depth written or not, one sample or four. */
 enum { MYR_PIPELINE_STATES = 3 * 4 * 2 * 2 };
 
+enum { MYR_WGPU_ERROR_BYTES = 512 };
+
 typedef struct myr_wgpu_program {
     myr_wgpu_wait wait;
     myr_resource *resource; /* retained while waiting, as is this struct */
     WGPUShaderModule module;
     WGPURenderPipeline pipelines[MYR_PIPELINE_STATES];
-    char refusal[256]; /* why a pipeline could not be made */
+    char refusal[MYR_WGPU_ERROR_BYTES]; /* why a pipeline could not be made */
 } myr_wgpu_program;
 
 enum { MYR_TARGET_COLOR, MYR_TARGET_DEPTH, MYR_TARGET_SAMPLES, MYR_TARGET_TEXTURES };
@@ -98,6 +100,10 @@ void myr_wgpu_create_texture(const myr_wgpu *wgpu, const myr_image *image, myr_w
 void myr_wgpu_destroy_texture(myr_wgpu_texture *texture);
 void myr_wgpu_write(myr_resource *buffer, size_t offset, const void *data, size_t bytes);
 void myr_wgpu_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes);
+
+/* compile_errors.c */
+
+void myr_wgpu_report_compile_error(myr_resource *program, uint32_t line, const char *message);
 
 /* pipelines.c */
 void myr_wgpu_create_layouts(myr_wgpu *wgpu);
