@@ -40,12 +40,22 @@ export async function requestDevice(): Promise<GPUDevice> {
     .catch(refused);
 }
 
+/** Browsers throw for a canvas that has been transferred, and not all of them say so. */
+function contextOf(canvas: Canvas, api: 'WebGPU' | 'WebGL2', attributes?: WebGLContextAttributes): unknown {
+  try {
+    return (canvas as OffscreenCanvas).getContext(api.toLowerCase() as BackendName, attributes);
+  } catch (error) {
+    if ((error as Error).name !== 'InvalidStateError') throw error;
+    throw unavailable(api, 'the canvas has been transferred', 'pass the OffscreenCanvas that took its place');
+  }
+}
+
 /** @internal The canvas is asked last, since it can never give WebGL2 once it has given WebGPU. */
 export function openWebGPU(canvas: Canvas, antialias: boolean, device: GPUDevice): Backend {
   const engine = rootEngine();
   let context: GPUCanvasContext | null = null;
   try {
-    context = (canvas as OffscreenCanvas).getContext('webgpu') as GPUCanvasContext | null;
+    context = contextOf(canvas, 'WebGPU') as GPUCanvasContext | null;
   } finally {
     if (!context) device.destroy();
   }
@@ -74,7 +84,7 @@ export function openWebGL2(canvas: Canvas, antialias: boolean): Backend {
     depth: false,
     powerPreference: 'high-performance',
   };
-  const context = (canvas as OffscreenCanvas).getContext('webgl2', attributes);
+  const context = contextOf(canvas, 'WebGL2', attributes) as WebGL2RenderingContext | null;
   if (!context) {
     throw unavailable(
       'WebGL2',

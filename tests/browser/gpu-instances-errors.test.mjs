@@ -13,7 +13,7 @@ test("an error in the WGSL is reported with the user's own line, and the rendere
     [{ spawn: NUMBERED, update: update('\n\nreturn nonsense;\n') }, /^GPUDynamicInstances: update, line 3: .*nonsense/],
     [{ spawn: `\n${NUMBERED.replace('f32(serial)', 'serial')}` }, /^GPUDynamicInstances: spawn, line 2: /],
     [{ spawn: `\n\n${NUMBERED.slice(0, -1)}` }, /^GPUDynamicInstances: spawn, line 3: /],
-    [{ update: 'fn updaet() {}' }, /^GPUDynamicInstances: spawn or update: .*'update'/],
+    [{ update: 'fn updaet() {}' }, /^GPUDynamicInstances: spawn or update: .*['`]update['`]/],
     // These two compile, and fail only as pipelines.
     [
       { update: `override alive: bool;\n${update('return alive;')}` },

@@ -95,26 +95,30 @@ test('a step uploads under 1 kB, growth copies on the GPU, and dispose leaves no
   assert.deepEqual([twice.objects, twice.bytes, left], [once.objects, once.bytes, 0]);
 });
 
-test('it works past 2,097,152 instances', async () => {
-  const shaders = { spawn: NUMBERED, update: update('return (*instance).data.x % 1000 == 0;') };
-  const { full, ids } = await inPage(async ({ GPUDynamicInstances, Geometry, gpu, stage }, shaders) => {
-    const particles = new GPUDynamicInstances((await stage('webgpu')).renderer, Geometry.box(), undefined, shaders);
-    const until = async (count) => {
-      while (count(particles.count)) await gpu.settle();
-      return particles.count;
-    };
-    particles.emit(2_200_000).step(1);
-    const full = await until((count) => count === 0);
-    particles.step(1);
-    await until((count) => count === full);
-    return { full, ids: [...(await particles.read()).data.filter((_, i) => i % 4 === 0).sort()] };
-  }, shaders);
-  assert.equal(full, 2_200_000);
-  assert.deepEqual(
-    ids,
-    Array.from({ length: 2200 }, (_, i) => i * 1000),
-  );
-});
+test(
+  'it works past 2,097,152 instances',
+  async () => {
+    const shaders = { spawn: NUMBERED, update: update('return (*instance).data.x % 1000 == 0;') };
+    const { full, ids } = await inPage(async ({ GPUDynamicInstances, Geometry, gpu, stage }, shaders) => {
+      const particles = new GPUDynamicInstances((await stage('webgpu')).renderer, Geometry.box(), undefined, shaders);
+      const until = async (count) => {
+        while (count(particles.count)) await gpu.settle();
+        return particles.count;
+      };
+      particles.emit(2_200_000).step(1);
+      const full = await until((count) => count === 0);
+      particles.step(1);
+      await until((count) => count === full);
+      return { full, ids: [...(await particles.read()).data.filter((_, i) => i % 4 === 0).sort()] };
+    }, shaders);
+    assert.equal(full, 2_200_000);
+    assert.deepEqual(
+      ids,
+      Array.from({ length: 2200 }, (_, i) => i * 1000),
+    );
+  },
+  'largeBindings',
+);
 
 test('with fewer workgroups than instances need, each is still added, spawned, updated and culled', async () => {
   const shaders = { spawn: NUMBERED, update: update('return (*instance).data.x % 2 == 0;') };

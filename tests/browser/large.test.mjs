@@ -1,6 +1,6 @@
 // Addresses above 2 GiB, and meshes too large for one buffer or texture.
 import assert from 'node:assert/strict';
-import { assertSamePicture, onBothBackends } from './harness.mjs';
+import { assertSamePicture, onBothBackends, WGSL_COMPLAINTS } from './harness.mjs';
 
 onBothBackends(
   'drawing, reading, picking and reporting work at addresses above 2 GiB',
@@ -44,7 +44,7 @@ onBothBackends(
     assert.match(facts.message, /vertex, line 2: .*nonsense/);
     if (backend === 'webgpu') assert.deepEqual(facts.particles, [1, 2, 3, 4, 255, 255, 255]);
   },
-  { allow: /nonsense|Invalid/ },
+  { allow: WGSL_COMPLAINTS },
 );
 
 onBothBackends(

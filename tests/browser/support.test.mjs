@@ -85,6 +85,7 @@ test(
             canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext(),
           ),
           await refusal('webgpu', (canvas) => canvas.transferControlToOffscreen()),
+          await refusal('webgl2', (canvas) => canvas.transferControlToOffscreen()),
         ];
         // This would wait for ever on a device that was not destroyed.
         const devices = (await Promise.all(gpu.devices.map(({ lost }) => lost))).map(({ reason }) => reason);
@@ -93,7 +94,14 @@ test(
       undefined,
       { allow: /CONTEXT_LOST_WEBGL/ },
     );
-    const expected = [/WebGPU.*another kind/, /WebGL2.*another kind/, /antialiasing/, /is lost/, /transferred/];
+    const expected = [
+      /WebGPU.*another kind/,
+      /WebGL2.*another kind/,
+      /antialiasing/,
+      /is lost/,
+      /WebGPU.*transferred/,
+      /WebGL2.*transferred/,
+    ];
     for (const [i, message] of messages.entries()) assert.match(message, expected[i]);
     assert.deepEqual(left, { bytes: 0, devices: Array(3).fill('destroyed') });
   },

@@ -10,7 +10,7 @@ const BROWSERS = {
   firefox: {
     name: 'Firefox',
     launch: async () => (await import('./drivers/firefox.mjs')).launchFirefox(),
-    lacks: { gpuCrash: NO_CRASH },
+    lacks: { largeBindings: 'binds at most 128 MiB on software rendering', gpuCrash: NO_CRASH },
   },
   webkit: {
     name: 'WebKitGTK',
@@ -38,7 +38,7 @@ export function needing(...needs) {
   return { skip: missing ? `${name} ${lacks[missing]}` : false };
 }
 
-/** A `test` for a file whose tests all need these. */
+/** A `test` for a file whose tests all need these. A test's further needs follow its body. */
 export function testNeeding(...needs) {
-  return (title, body) => test(title, needing(...needs), body);
+  return (title, body, ...further) => test(title, needing(...needs, ...further), body);
 }

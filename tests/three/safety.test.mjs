@@ -106,7 +106,8 @@ drawn(
     for (const mesh of meshes) same(mesh.name, await next.draw(mesh), expected);
   },
   undefined,
-  { on: [GPU], allow: /lost|destroyed/i },
+  // Firefox calls the buffers of a lost device invalid.
+  { on: [GPU], allow: /lost|destroyed|Buffer with '' label is invalid/i },
 );
 
 drawn(
