@@ -4,7 +4,8 @@ import { test } from 'node:test';
 import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends } from './harness.mjs';
 
-const LOSS = { allow: /CONTEXT_LOST_WEBGL/ };
+// Firefox calls the buffers of a lost device invalid.
+const LOSS = { allow: /CONTEXT_LOST_WEBGL|Buffer with '' label is invalid/ };
 
 onBothBackends(
   'the picture comes back by itself after each of three losses, with the edits made meanwhile',
