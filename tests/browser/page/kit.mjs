@@ -2,6 +2,7 @@
 import * as myriad from 'myriad-mesh';
 import * as THREE from 'three';
 import { seeded } from '../../support/random.mjs';
+import { collectGarbage } from './garbage.mjs';
 import { gpu } from './gpu-spy.mjs';
 import { compare, Picture } from './pictures.mjs';
 
@@ -76,9 +77,6 @@ async function failure(action) {
     return { name, message };
   }
 }
-
-/** Needs the browser's `gc`. */
-const collectGarbage = () => globalThis.TestUtils?.gc() ?? gc({ type: 'major', execution: 'async' });
 
 export async function run(program, argument) {
   const result = await program(

@@ -2,6 +2,7 @@
 import { memoryStats } from 'myriad-mesh';
 import { ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
+import { collectGarbage } from '../../browser/page/garbage.mjs';
 import { gpu } from '../../browser/page/gpu-spy.mjs';
 import { compare, Picture } from '../../browser/page/pictures.mjs';
 import { at, morphingBox, scattered, stockMesh } from '../scenes.mjs';
@@ -83,6 +84,12 @@ function tinted(nodes) {
   });
 }
 
+/** The bytes in use. Arrays that WebGPURenderer has read are freed only once they have been collected. */
+async function heapInUse({ renderer }) {
+  if (renderer === 'WebGPURenderer') for (let i = 0; i < 3; i++) await collectGarbage();
+  return memoryStats().bytesInUse;
+}
+
 export async function run(program, pairing) {
   const comparisons = [];
   const nodes = pairing.renderer === 'WebGPURenderer' && (await import('three/webgpu'));
@@ -91,6 +98,7 @@ export async function run(program, pairing) {
     ...{ THREE, ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats, gpu },
     ...{ at, bothClasses, compare, flatCamera, morphingBox, perspective, scattered, stockMesh },
     nodes,
+    heapInUse: () => heapInUse(pairing),
     tinted: tinted(nodes),
     anotherStage: (changes) => createStage({ ...pairing, ...changes }),
     box: new THREE.BoxGeometry(0.8, 0.8, 0.8),
