@@ -253,43 +253,47 @@ test(
   'GPU instances tell that they are gone, and keep what is added or emitted until the device is back',
   needing('webgpu'),
   async () => {
-    const result = await inPage(async ({ GPUDynamicInstances, Geometry, Material, Picture, failure, stage }) => {
-      const { loseGpu } = await import('./gpu-faults.mjs');
-      const ours = await stage('webgpu');
-      const { renderer, camera } = ours;
-      const create = () => new GPUDynamicInstances(renderer, Geometry.box(), new Material({ lit: false }));
-      const particles = create().addInstances({ positions: [-2, 0, 0] });
-      const result = { losses: 0, rounds: [] };
-      particles.addEventListener('lost', () => {
-        result.losses++;
-        particles.addInstances({ positions: [2, 0, 0] });
-      });
-      for (let round = 0; round < 2; round++) {
-        await particles.read();
-        renderer.render(particles, camera);
-        const { lost, restore } = loseGpu(ours);
-        const pending = failure(() => particles.read());
-        await lost;
-        const count = particles.count;
-        for (const emitted of [3, 5, 4]) particles.emit(emitted).step(1);
-        renderer.render(particles.reserve(2000), camera);
-        const refused = await failure(() => particles.read());
-        const newborn = create().emit(7);
-        await restore();
-        const picture = new Picture(await renderer.readPixels(), 128, 128);
-        result.rounds.push({
-          errors: [(await pending).message, refused.message],
-          pixels: [picture.at(-2)[0], picture.at(2)[0]],
-          picked: await renderer.pick(96, 64),
-          counts: [count, (await particles.step(1).read()).count, (await newborn.step(1).read()).count],
-          capacity: particles.capacity,
+    const result = await inPage(
+      async ({ GPUDynamicInstances, Geometry, Material, Picture, failure, stage }) => {
+        const { loseGpu } = await import('./gpu-faults.mjs');
+        const ours = await stage('webgpu');
+        const { renderer, camera } = ours;
+        const create = () => new GPUDynamicInstances(renderer, Geometry.box(), new Material({ lit: false }));
+        const particles = create().addInstances({ positions: [-2, 0, 0] });
+        const result = { losses: 0, rounds: [] };
+        particles.addEventListener('lost', () => {
+          result.losses++;
+          particles.addInstances({ positions: [2, 0, 0] });
         });
-      }
-      // This is no loss, and a listener could not refill them.
-      renderer.dispose();
-      await new Promise((resolve) => setTimeout(resolve));
-      return result;
-    });
+        for (let round = 0; round < 2; round++) {
+          await particles.read();
+          renderer.render(particles, camera);
+          const { lost, restore } = loseGpu(ours);
+          const pending = failure(() => particles.read());
+          await lost;
+          const count = particles.count;
+          for (const emitted of [3, 5, 4]) particles.emit(emitted).step(1);
+          renderer.render(particles.reserve(2000), camera);
+          const refused = await failure(() => particles.read());
+          const newborn = create().emit(7);
+          await restore();
+          const picture = new Picture(await renderer.readPixels(), 128, 128);
+          result.rounds.push({
+            errors: [(await pending).message, refused.message],
+            pixels: [picture.at(-2)[0], picture.at(2)[0]],
+            picked: await renderer.pick(96, 64),
+            counts: [count, (await particles.step(1).read()).count, (await newborn.step(1).read()).count],
+            capacity: particles.capacity,
+          });
+        }
+        // This is no loss, and a listener could not refill them.
+        renderer.dispose();
+        await new Promise((resolve) => setTimeout(resolve));
+        return result;
+      },
+      undefined,
+      LOSS,
+    );
     const errors = Array(2).fill('read: no answer, because the GPU was lost or the renderer disposed of; draw again.');
     const round = { errors, pixels: [0, 255], picked: null, counts: [0, 1 + 5, 7], capacity: 2000 };
     assert.deepEqual(result, { losses: 2, rounds: [round, round] });
