@@ -76,8 +76,8 @@ export const myr_bitset = { sizeof: 12, words: 0, summary: 4, word_count: 8 } as
 export const myr_column = { sizeof: 32, name: 0, bulk_name: 4, width: 8, initial: 12, flags: 16, snapshot_bit: 20, instance_offset: 24, data_offset: 28 } as const;
 export const myr_layout = { sizeof: 104, in_use: 0, uploaded: 4, attribute_count: 8, widths: 12, attributes: 100 } as const;
 export const myr_storage = { sizeof: 368, capacity: 0, columns: 4, changed: 92, holes: 356 } as const;
-export const myr_block = { sizeof: 436, storage: 0, count: 368, initialized: 372, hole_count: 376, written: 380, holes_from: 384, removals: 388, exposed: 392, holes_to_wipe: 393, awaits_compaction: 394, next_to_compact: 396, group: 400, of_pool: 404, of_group: 412, feeds: 420, tags: 428 } as const;
-export const myr_pool = { sizeof: 248, only_block: 0, ungrouped: 4, blocks: 8, live: 16, capacity: 20, block_count: 24, version: 28, max_capacity: 32, block_limit: 36, reserved: 40, growth_factor: 48, defragment_threshold: 56, handles: 64, groups: 124, on_move: 136, on_move_user: 140, layout: 144 } as const;
+export const myr_block = { sizeof: 456, storage: 0, count: 368, initialized: 372, hole_count: 376, written: 380, holes_from: 384, removals: 388, exposed: 392, holes_to_wipe: 393, awaits_compaction: 394, number: 396, last_edit: 400, next_to_compact: 408, group: 412, of_pool: 416, of_group: 424, by_edit: 432, feeds: 440, tags: 448 } as const;
+export const myr_pool = { sizeof: 280, only_block: 0, ungrouped: 4, blocks: 8, blocks_by_edit: 16, edits: 24, live: 32, capacity: 36, block_count: 40, version: 44, blocks_version: 48, max_capacity: 52, block_limit: 56, reserved: 60, growth_factor: 64, defragment_threshold: 72, handles: 80, groups: 156, on_move: 168, on_move_user: 172, layout: 176 } as const;
 export const myr_record = { sizeof: 2140, handle: 0, widths: 4, values: 92 } as const;
 export const myr_snapshot_header = { sizeof: 36, magic: 0, version: 8, checksum: 12, size: 16, instance_count: 20, optional_columns: 24, morph_width: 26, attribute_count: 28, run_count: 32 } as const;
 export interface SharedFunctions {
@@ -105,7 +105,6 @@ export interface SharedFunctions {
   _myr_pool_group_of(pool: number, handle: number): number;
   _myr_pool_serialized_size(pool: number, size: number): number;
   _myr_pool_serialize(pool: number, bytes: number): number;
-  _myr_pool_deserialize(pool: number, bytes: number, size: number): number;
   _myr_pool_set_count(pool: number, count: number): number;
   _myr_pool_index_of(pool: number, handle: number, index: number): number;
   _myr_pool_handle_at(pool: number, index: number, handle: number): number;
@@ -138,11 +137,13 @@ export interface SharedFunctions {
   _myr_release(memory: number): void;
   _myr_column_row(column: number): number;
   _myr_pool_clear_touched(pool: number): void;
+  _myr_pool_replace(pool: number, replacement: number, status: number): number;
   _myr_pool_drop_column(pool: number, column: number): void;
   _myr_pool_renew_column(pool: number, column: number): number;
   _myr_pool_take_record(pool: number, handle: number, record: number): number;
   _myr_pool_restore_record(pool: number, record: number, group: number): number;
   _myr_snapshot_check_header(pool: number, bytes: number, size: number): number;
+  _myr_snapshot_load_strictly(pool: number, bytes: number, size: number): number;
   _myr_tracker_take_runs(tracker: number, runs: number, run_count: number): number;
   _myr_geometry_set_box(geometry: number, box: number): number;
   _myr_mesh_assign_sphere(mesh: number, sphere: number): void;
