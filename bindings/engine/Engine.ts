@@ -115,6 +115,7 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
   /** The error for the call that has just failed. */
   error(method: string, status: number): Error {
     const { c, scratch } = this;
+    if (status === MYR_ERROR_OUT_OF_MEMORY) this.pressure.apply();
     c._myr_last_error(scratch.pointer);
     return errorOf(method, status, {
       text: this.readString(c._myr_status_message(status)),

@@ -2,6 +2,7 @@
 import { number, options } from '../arguments.js';
 import { MYR_INITIAL_HEAP_PAGES } from '../generated/abi.js';
 import { outOfRange } from './errors.js';
+import { isWebKit } from './support.js';
 
 export interface Configuration {
   /** The most that each entry's heap may grow to, from 2 MiB to 4 GiB. Default 4 GiB, or 1 GiB in WebKit. */
@@ -27,14 +28,10 @@ export function configure(configuration: Configuration): void {
   wantedPages = Math.floor(pages);
 }
 
-/** Chromium calls itself AppleWebKit too, but has stayed at version 537. */
-function defaultPages(): number {
-  return globalThis.navigator?.userAgent?.includes('AppleWebKit/6') ? WEBKIT_PAGES : MAX_PAGES;
-}
-
 /** Shared memory reserves its maximum at once, which a phone may refuse. */
 export function reserveHeap(): { memory: WebAssembly.Memory; maxBytes: number } {
-  for (let maximum = wantedPages ?? defaultPages(); ; maximum = Math.max(maximum >> 1, MYR_INITIAL_HEAP_PAGES)) {
+  const wanted = wantedPages ?? (isWebKit() ? WEBKIT_PAGES : MAX_PAGES);
+  for (let maximum = wanted; ; maximum = Math.max(maximum >> 1, MYR_INITIAL_HEAP_PAGES)) {
     try {
       const memory = new WebAssembly.Memory({ initial: MYR_INITIAL_HEAP_PAGES, maximum, shared: true });
       reserved = true;

@@ -1,4 +1,4 @@
-/** Tells why the engine could not start, and what would help. */
+/** Tells what kind of browser this is, and why the engine could not start in it. */
 
 const EMPTY_MODULE = [0, 97, 115, 109, 1, 0, 0, 0];
 /** Adds a type section whose one function returns a v128, which only engines with SIMD accept. */
@@ -20,4 +20,9 @@ export function explainFailure(cause: unknown): string {
     return 'this browser has no WebAssembly SIMD; use a newer one.';
   if (cause instanceof RangeError) return 'the browser has no memory for its heap; close other tabs.';
   return `this browser refused its WebAssembly (${cause}); use a newer one.`;
+}
+
+/** Chromium calls itself AppleWebKit too, but has stayed at version 537. */
+export function isWebKit(): boolean {
+  return globalThis.navigator?.userAgent?.includes('AppleWebKit/6') ?? false;
 }

@@ -18,7 +18,7 @@ test-firefox test-webkit: test-%: $(DRIVER_MODULES)
 # WebKitGTK exists only on Linux.
 OTHER_BROWSERS := firefox $(if $(filter Linux,$(shell uname)),webkit)
 SHORT_SET_browser := heap shaders
-SHORT_SET_three := growth
+SHORT_SET_three := growth heap
 
 # usage: $(call short_set,BROWSER,FOLDER)
 short_set = export MYRIAD_BROWSER=$1 && echo "In $1:" && $(call node_tests,$2,1,$(SHORT_SET_$2))

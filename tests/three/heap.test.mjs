@@ -17,6 +17,31 @@ drawn(
 );
 
 drawn(
+  'when a full heap holds only dropped meshes, trying again soon finds room',
+  async ({ DynamicInstancedMesh, box, unlit }) => {
+    (await import('myriad-mesh/three')).configure({ maxHeapBytes: 2 ** 27 });
+    const task = () => new Promise((resolve) => setTimeout(resolve));
+    const made = (meshes) => {
+      try {
+        return meshes.push(new DynamicInstancedMesh(box, unlit, 100_000));
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+      }
+    };
+    const kept = [];
+    while (made(kept)) await task();
+    // Collections that are under way end while the meshes are still held.
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    const held = kept.splice(0).length;
+    let tries = 0;
+    for (; tries < 40 && !made([]); tries++) await task();
+    return { held, tries };
+  },
+  ({ held, tries }) => assert.ok(held > 15 && tries < 40, `${held} meshes, ${tries} tries`),
+  { on: [GL] },
+);
+
+drawn(
   'arrays kept from meshes that were drawn and deleted cannot change what another draws',
   async ({ DynamicInstancedMesh, box, draw, same, scattered, stockMesh, unlit }) => {
     const instances = scattered(40).map(({ matrix }) => ({ matrix }));
