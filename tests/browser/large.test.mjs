@@ -6,6 +6,7 @@ onBothBackends(
   'drawing, reading, picking and reporting work at addresses above 2 GiB',
   async (kit, backend) => {
     const { DynamicInstancedMesh, GPUDynamicInstances, Geometry, Material, compare, failure, stage } = kit;
+    kit.configure({ maxHeapBytes: 2 ** 32 });
     const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { gallery } = await import('./gallery.mjs');
     // Whatever was collected would leave a gap at a low address.

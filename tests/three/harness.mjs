@@ -16,11 +16,11 @@ export function onPairing(pairing, program, options) {
 }
 
 /** One test for each pairing. Each pair of pictures that the program gave to `same` must agree. */
-export function drawn(name, program, verify, { on = [GL_172, GL, GPU], ...options } = {}) {
+export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [], ...options } = {}) {
   for (const pairing of on) {
     const backend = pairing.renderer === 'WebGPURenderer' && !pairing.forceWebGL ? 'webgpu' : 'webgl2';
     const title = `${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''})`;
-    test(title, needing(backend), async () => {
+    test(title, needing(backend, ...needs), async () => {
       const { result, comparisons } = await onPairing(pairing, program, options);
       if (!verify && comparisons.length === 0) throw new Error('The program compared nothing.');
       for (const { label, ...comparison } of comparisons) assertSamePicture(comparison, { label: `${label}:` });

@@ -78,7 +78,8 @@ drawn(
           // The sampler keeps this function. three.js's ids use it too, and differ in number between the classes.
           const random = seeded(1);
           const { random: usual } = Math;
-          Math.random = () => (/Sampler|sample/.test(new Error().stack.split('\n')[2]) ? random() : usual());
+          const callerIn = ({ stack }) => stack.replace(/^Error\n/, '').split('\n')[1];
+          Math.random = () => (/Sampler|sample/.test(callerIn(new Error())) ? random() : usual());
           const scene = await update({ shift });
           Math.random = usual;
           stage.renderer.render(scene, stage.camera);

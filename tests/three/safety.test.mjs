@@ -66,7 +66,7 @@ drawn(
     return counts;
   },
   (counts) => assert.deepEqual(counts, Array(14).fill(1)),
-  { on: [GL, GPU] },
+  { on: [GL, GPU], needs: ['webgpu'] },
 );
 
 drawn(
