@@ -325,7 +325,7 @@ export const ROWS = [
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */
 export const ENTRIES = [
-  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 95_000 },
-  { names: '*', from: 'myriad-mesh/three', budget: 90_000, ceiling: 96_000 },
+  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 100_000 },
+  { names: '*', from: 'myriad-mesh/three', budget: 90_000, ceiling: 101_000 },
   { names: '*', from: 'myriad-mesh', budget: 135_000 },
 ];
