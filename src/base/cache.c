@@ -5,13 +5,13 @@ void *myr_cache_create(size_t size, myr_list *source, myr_list *owner, void (*re
     if (!cache) return NULL;
     *cache = (myr_cache){.source = source, .owner = owner, .release = release};
     myr_list_append(source, &cache->of_source);
-    myr_list_append(owner, &cache->of_owner);
+    if (owner) myr_list_append(owner, &cache->of_owner);
     return cache;
 }
 
 void myr_cache_destroy(myr_cache *cache) {
     myr_list_remove(cache->source, &cache->of_source);
-    myr_list_remove(cache->owner, &cache->of_owner);
+    if (cache->owner) myr_list_remove(cache->owner, &cache->of_owner);
     cache->release(cache);
     myr_release(cache);
 }

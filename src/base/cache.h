@@ -12,7 +12,7 @@ typedef struct myr_cache {
     void (*release)(struct myr_cache *cache); /* frees what the struct points to */
 } myr_cache;
 
-/* Allocates `size` zeroed bytes that start with a myr_cache. */
+/* Allocates `size` zeroed bytes that start with a myr_cache. With no owner, it goes with its source alone. */
 void *myr_cache_create(size_t size, myr_list *source, myr_list *owner, void (*release)(myr_cache *));
 void myr_cache_destroy(myr_cache *cache);
 void myr_caches_destroy_of_source(myr_list *source);

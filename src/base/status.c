@@ -33,6 +33,7 @@ static const char *const messages[] = {
     [MYR_ERROR_SNAPSHOT_DAMAGED] = "is wrong: the snapshot is damaged; load another copy",
     [MYR_ERROR_SNAPSHOT_ATTRIBUTES] = "in the snapshot does not fit this pool; create it with the same attributes",
     [MYR_ERROR_MEMORY_IN_USE] = "came from the present allocator; set another before creating anything",
+    [MYR_ERROR_NOT_BOOLEAN] = "is neither 0 nor 1; pass one of those",
 };
 
 static _Thread_local myr_error last_error = {"", -1, 0};

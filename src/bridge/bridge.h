@@ -12,6 +12,7 @@
 #include "pool/tracker.h"
 #include "spatial/bounds.h"
 #include "spatial/mirror.h"
+#include "spatial/subsets.h"
 
 enum { MYR_SCRATCH_BYTES = 4096, MYR_INITIAL_HEAP_PAGES = 32 };
 

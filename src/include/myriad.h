@@ -65,6 +65,7 @@ typedef enum myr_status {
     MYR_ERROR_SNAPSHOT_DAMAGED,
     MYR_ERROR_SNAPSHOT_ATTRIBUTES,
     MYR_ERROR_MEMORY_IN_USE,
+    MYR_ERROR_NOT_BOOLEAN,
 } myr_status;
 
 typedef struct myr_error {
@@ -133,6 +134,7 @@ typedef struct myr_instance_data {
     const float *colors;
     const float *opacities;
     const float *attributes[MYR_MAX_ATTRIBUTES];
+    const float *visible; /* 0 or 1 */
 } myr_instance_data;
 
 typedef void (*myr_move_callback)(void *user, uint32_t from, uint32_t to);
@@ -151,6 +153,12 @@ myr_status myr_pool_reserve(myr_pool *pool, uint32_t capacity);
 myr_status myr_pool_shrink_to_fit(myr_pool *pool);
 /* Returns the number of instances moved. */
 uint32_t myr_pool_defragment(myr_pool *pool);
+
+/* The attribute gets the next column, and all instances take its initial value. */
+myr_status myr_pool_add_attribute(myr_pool *pool, const myr_attribute_desc *attribute);
+/* Later attributes move down a column, so trackers of those report all rows. A myr_instance that was taken before
+ * still has them in their old places. */
+myr_status myr_pool_remove_attribute(myr_pool *pool, uint32_t column);
 
 /* `matrix` and `color` may be NULL. */
 myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle);
@@ -321,18 +329,29 @@ void myr_mesh_release_caches(myr_mesh *mesh);
 void myr_mesh_set_geometry(myr_mesh *mesh, myr_geometry *geometry);
 /* Replaces the levels of detail beyond the mesh's own geometry. They may come in any order. */
 myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t count);
+/* An instance whose origin is this far from the camera or farther is not drawn. INFINITY at first. */
+myr_status myr_mesh_set_max_distance(myr_mesh *mesh, double distance);
 myr_status myr_mesh_set_world(myr_mesh *mesh, const double matrix[16]);
 void myr_mesh_set_flags(myr_mesh *mesh, uint32_t flags);
 
 /* Of the live instances, in the mesh's own space. */
 myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box);
 myr_status myr_mesh_bounding_sphere(myr_mesh *mesh, myr_sphere *sphere);
+/* The box around these instances alone. */
+myr_status myr_mesh_bounds_of(myr_mesh *mesh, const myr_handle *handles, uint32_t count, myr_box *box);
 
 /* In world space, of live and visible instances. */
 myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits);
+/* Gives the nearest hit alone, if there is one, and skips the instances behind it. */
+myr_status myr_mesh_raycast_first(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits);
+/* These go by the instances' bounding spheres. */
 myr_status myr_mesh_query_box(myr_mesh *mesh, const myr_box *box, myr_found *found);
 myr_status myr_mesh_query_sphere(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found);
 myr_status myr_mesh_query_frustum(myr_mesh *mesh, const myr_camera *camera, myr_found *found);
+/* These find the instances with a triangle of the mesh's own geometry that touches the volume or lies in it. */
+myr_status myr_mesh_query_box_exact(myr_mesh *mesh, const myr_box *box, myr_found *found);
+myr_status myr_mesh_query_sphere_exact(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found);
+myr_status myr_mesh_query_frustum_exact(myr_mesh *mesh, const myr_camera *camera, myr_found *found);
 
 /* ---- Drawing with a renderer of your own ---- */
 
@@ -422,6 +441,9 @@ myr_style myr_style_defaults(void);
 myr_status myr_material_create(const myr_material_desc *desc, myr_material **material);
 void myr_material_destroy(myr_material *material);
 myr_status myr_material_set_style(myr_material *material, const myr_style *style);
+/* Gives an added level a material in place of the render item's. Levels count from 1, by rising distance. It holds
+ * until NULL is passed, the levels are set again, or the material is destroyed. */
+myr_status myr_mesh_set_level_material(myr_mesh *mesh, uint32_t level, myr_material *material);
 
 /* ---- Renderers ---- */
 
@@ -520,7 +542,7 @@ myr_gpu_instances_info myr_gpu_instances_get_info(const myr_gpu_instances *insta
 myr_status myr_gpu_instances_reserve(myr_gpu_instances *instances, uint32_t capacity);
 /* Has the next step spawn `count` more. */
 myr_status myr_gpu_instances_emit(myr_gpu_instances *instances, uint32_t count);
-/* Attribute 0 is the four floats of Instance.data, here and in what is read. */
+/* Attribute 0 is the four floats of Instance.data, here and in what is read. `visible` is refused. */
 myr_status myr_gpu_instances_add(myr_gpu_instances *instances, const myr_instance_data *data);
 /* `params` may be NULL for zeros. */
 myr_status myr_gpu_instances_step(myr_gpu_instances *instances, float dt, const float params[MYR_GPU_PARAMS]);

@@ -3,6 +3,8 @@
 #include "kernels/check.h"
 #include "kernels/compose.h"
 
+#include <math.h>
+
 static const uint32_t MATRICES = MYR_COLUMN_BIT(MYR_COLUMN_MATRIX);
 static const uint32_t PARTS =
     MYR_COLUMN_BIT(MYR_FIELD_POSITIONS) | MYR_COLUMN_BIT(MYR_FIELD_QUATERNIONS) | MYR_COLUMN_BIT(MYR_FIELD_SCALES);
@@ -46,13 +48,23 @@ static const char *name_of(const myr_layout *layout, uint32_t field) {
     return myr_column_is_attribute(field) ? myr_layout_name(layout, field) : myr_column_row(field)->bulk_name;
 }
 
+uint32_t myr_batch_find_bad_value(uint32_t field, const float *values, uint32_t floats) {
+    if (field >= MYR_COLUMN_COUNT || !(myr_column_row(field)->flags & MYR_COLUMN_BOOLEAN))
+        return (uint32_t)myr_find_not_finite(values, floats);
+    uint32_t good = 0;
+    while (good < floats && values[good] == (float)(values[good] != 0)) good++;
+    return good;
+}
+
 static myr_status check_field(const myr_batch *batch, const myr_layout *layout, uint32_t field) {
     uint32_t width = width_of(layout, field), total = batch->count * width;
     for (uint32_t first = 0; first < total; first += MYR_SLICE_INSTANCES * width) {
         uint32_t floats = MYR_MIN(total - first, MYR_SLICE_INSTANCES * width);
         const float *values = batch->read(batch->source, field, first, floats);
-        uint32_t bad = (uint32_t)myr_find_not_finite(values, floats);
-        if (bad < floats) return myr_fail_at(MYR_ERROR_NOT_FINITE, name_of(layout, field), first + bad, values[bad]);
+        uint32_t bad = myr_batch_find_bad_value(field, values, floats);
+        if (bad == floats) continue;
+        myr_status status = isfinite(values[bad]) ? MYR_ERROR_NOT_BOOLEAN : MYR_ERROR_NOT_FINITE;
+        return myr_fail_at(status, name_of(layout, field), first + bad, values[bad]);
     }
     return MYR_OK;
 }

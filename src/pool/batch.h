@@ -28,7 +28,9 @@ myr_batch myr_batch_of(const myr_instance_data *data);
 myr_columns myr_batch_columns(const myr_batch *batch);
 /* Checks all that can be without reading: the count, and that the fields exist and go together. */
 myr_status myr_batch_check_fields(const myr_batch *batch, const myr_layout *layout);
-/* Checks that the values are finite; those of transforms only if `transforms` is set. */
+/* The position of the first value that the field cannot hold, or else `floats`. */
+uint32_t myr_batch_find_bad_value(uint32_t field, const float *values, uint32_t floats);
+/* Checks the values; those of transforms only if `transforms` is set. */
 myr_status myr_batch_check_values(const myr_batch *batch, const myr_layout *layout, bool transforms);
 /* Writes a slice, from item `first` on, to the rows in order. In `fresh` rows, what the batch leaves out is
  * reset, the handle apart; in others it is kept. */

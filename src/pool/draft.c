@@ -1,32 +1,31 @@
 #include "pool/draft.h"
 
-#include "kernels/check.h"
 #include "pool/growth.h"
 
 enum { SMALLEST_DRAFT = 64 };
 
 typedef struct checked_source {
     const myr_batch *batch;
-    bool *finite;
+    bool *valid;
 } checked_source;
 
 static const float *read_and_check(const void *source, uint32_t field, uint32_t first, uint32_t floats) {
     const checked_source *checked = source;
     const float *values = checked->batch->read(checked->batch->source, field, first, floats);
-    if (myr_find_not_finite(values, floats) < floats) *checked->finite = false;
+    if (myr_batch_find_bad_value(field, values, floats) < floats) *checked->valid = false;
     return values;
 }
 
-/* Returns whether all values were finite. A block of its own has no feeds, so no row is marked. */
+/* Returns whether all values were valid. A block of its own has no feeds, so no row is marked. */
 static bool write_rows(const myr_batch *batch, const myr_layout *layout, const myr_storage *storage, uint32_t row) {
-    bool finite = true;
+    bool valid = true;
     myr_block unseen = {.storage = *storage};
-    myr_batch checked = {batch->count, batch->fields, read_and_check, &(checked_source){batch, &finite}};
-    for (uint32_t first = 0; first < batch->count && finite; first += MYR_SLICE_INSTANCES) {
+    myr_batch checked = {batch->count, batch->fields, read_and_check, &(checked_source){batch, &valid}};
+    for (uint32_t first = 0; first < batch->count && valid; first += MYR_SLICE_INSTANCES) {
         myr_rows rows = {&unseen, row + first, MYR_MIN(batch->count - first, MYR_SLICE_INSTANCES)};
         myr_batch_write(&checked, layout, first, &rows, 1, true);
     }
-    return finite;
+    return valid;
 }
 
 static myr_status write_and_reserve(myr_pool *pool, const myr_batch *batch, const myr_layout *layout,

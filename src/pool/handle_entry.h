@@ -13,6 +13,10 @@ struct myr_block;
 enum {
     MYR_ENTRY_BITS = 25,
     MYR_ENTRY_MASK = (1 << MYR_ENTRY_BITS) - 1,
+    /* Rows need one bit less than entry numbers. That bit is a mark, which lasts until the handle is retired, and so
+     * tells whoever keeps a handle that it has not come round to another instance. */
+    MYR_ENTRY_MARK = MYR_MAX_INSTANCES,
+    MYR_ENTRY_ROW_MASK = MYR_ENTRY_MARK - 1,
     MYR_GENERATIONS = 31,
     MYR_STATE_SHIFT = 30,
 };
@@ -25,7 +29,7 @@ typedef enum myr_entry_state {
 
 /* In a table with blocks, the address of its block follows each entry. Without, twice as many fit the cache. */
 typedef struct myr_entry {
-    uint32_t bits; /* state, generation and row */
+    uint32_t bits; /* state, generation, mark and row */
 } myr_entry;
 
 static inline myr_entry_state myr_entry_state_of(const myr_entry *entry) {
@@ -41,7 +45,15 @@ static inline uint32_t myr_entry_generation(const myr_entry *entry) {
 }
 
 static inline uint32_t myr_entry_row(const myr_entry *entry) {
-    return entry->bits & MYR_ENTRY_MASK;
+    return entry->bits & MYR_ENTRY_ROW_MASK;
+}
+
+static inline bool myr_entry_is_marked(const myr_entry *entry) {
+    return entry->bits & MYR_ENTRY_MARK;
+}
+
+static inline void myr_entry_set_mark(myr_entry *entry, bool marked) {
+    entry->bits = (entry->bits & ~(uint32_t)MYR_ENTRY_MARK) | (marked ? MYR_ENTRY_MARK : 0);
 }
 
 /* Only in a table with blocks. */

@@ -164,7 +164,10 @@ static bool inherit_entry(myr_entry *entry, const myr_entry *before) {
     uint32_t next = myr_entry_generation(before);
     if (myr_entry_state_of(before) != MYR_ENTRY_FREE) next = myr_next_generation(next);
     uint32_t ahead = generations_ahead(entry, next);
-    if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) return ahead > MYR_HARMLESS_SKIP;
+    if (myr_entry_state_of(entry) != MYR_ENTRY_FREE) {
+        myr_entry_set_mark(entry, !ahead && myr_entry_is_marked(before));
+        return ahead > MYR_HARMLESS_SKIP;
+    }
     if (!ahead || ahead > MYR_HARMLESS_SKIP) *entry = myr_entry_make(MYR_ENTRY_FREE, next, 0);
     return false;
 }

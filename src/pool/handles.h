@@ -42,7 +42,8 @@ void myr_handles_retire_all(myr_handle_table *table);
 /* Gives an empty table a free entry for each of `count` handles, which may lie at any alignment. The memory goes by
  * their count, however high they are. */
 myr_status myr_handles_prepare(myr_handle_table *table, const void *handles, uint32_t count);
-/* Prepares `table` to replace `old`: it will not soon give out the handles that `old` did. */
+/* Prepares `table` to replace `old`: it will not soon give out the handles that `old` did, and those in use in both
+ * keep their marks. */
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old);
 /* False if the handle's entry is live already. */
 bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_block *block, uint32_t row);
@@ -88,7 +89,7 @@ static inline void myr_entry_set_block(const myr_handle_table *table, myr_entry 
 static inline void myr_handles_point(myr_handle_table *table, myr_handle handle, struct myr_block *block,
                                      uint32_t row) {
     myr_entry *entry = myr_handles_entry(table, handle);
-    entry->bits = (entry->bits & ~(uint32_t)MYR_ENTRY_MASK) | row;
+    entry->bits = (entry->bits & ~(uint32_t)MYR_ENTRY_ROW_MASK) | row;
     myr_entry_set_block(table, entry, block);
 }
 

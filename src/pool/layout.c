@@ -17,11 +17,30 @@ static bool is_usable_name(const myr_layout *layout, const char *name) {
     return true;
 }
 
+static myr_status check_attribute_count(uint32_t count) {
+    if (count <= MYR_MAX_ATTRIBUTES) return MYR_OK;
+    return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of attributes (at most 16)", count);
+}
+
+myr_status myr_layout_add_attribute(myr_layout *layout, const myr_attribute_desc *attribute) {
+    myr_attribute_table *table = layout->attributes;
+    uint32_t i = layout->attribute_count;
+    MYR_TRY(check_attribute_count(i + 1));
+    if (!is_usable_name(layout, attribute->name)) return myr_fail(MYR_ERROR_ATTRIBUTE_NAME, "attribute number", i);
+    if (attribute->size < 1 || attribute->size > MYR_MAX_ATTRIBUTE_FLOATS) {
+        return myr_fail(MYR_ERROR_OUT_OF_RANGE, "attribute size (1 to 4)", attribute->size);
+    }
+    MYR_TRY(myr_check_floats("default value", attribute->initial, attribute->size));
+    memcpy(table->names[i], attribute->name, strlen(attribute->name) + 1);
+    memcpy(table->initials[i], attribute->initial, attribute->size * sizeof(float));
+    layout->widths[MYR_COLUMN_ATTRIBUTE + i] = attribute->size;
+    layout->attribute_count++;
+    return MYR_OK;
+}
+
 myr_status myr_layout_init(myr_layout *layout, myr_attribute_table *table, const myr_attribute_desc *attributes,
                            uint32_t count) {
-    if (count > MYR_MAX_ATTRIBUTES) {
-        return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of attributes (at most 16)", count);
-    }
+    MYR_TRY(check_attribute_count(count));
     *layout = (myr_layout){.attributes = table};
     if (count) memset(table, 0, sizeof *table);
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
@@ -31,18 +50,8 @@ myr_status myr_layout_init(myr_layout *layout, myr_attribute_table *table, const
         if (row->flags & MYR_COLUMN_UPLOADED) layout->uploaded |= MYR_COLUMN_BIT(column);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const myr_attribute_desc *attribute = &attributes[i];
-        uint32_t column = MYR_COLUMN_ATTRIBUTE + i;
-        if (!is_usable_name(layout, attribute->name)) return myr_fail(MYR_ERROR_ATTRIBUTE_NAME, "attribute number", i);
-        if (attribute->size < 1 || attribute->size > MYR_MAX_ATTRIBUTE_FLOATS) {
-            return myr_fail(MYR_ERROR_OUT_OF_RANGE, "attribute size (1 to 4)", attribute->size);
-        }
-        MYR_TRY(myr_check_floats("default value", attribute->initial, attribute->size));
-        memcpy(table->names[i], attribute->name, strlen(attribute->name) + 1);
-        memcpy(table->initials[i], attribute->initial, attribute->size * sizeof(float));
-        layout->widths[column] = attribute->size;
-        layout->in_use |= MYR_COLUMN_BIT(column);
-        layout->attribute_count++;
+        MYR_TRY(myr_layout_add_attribute(layout, &attributes[i]));
+        layout->in_use |= MYR_COLUMN_BIT(MYR_COLUMN_ATTRIBUTE + i);
     }
     return MYR_OK;
 }

@@ -21,6 +21,8 @@ typedef struct myr_layout {
 /* Fills `table` too, which the layout then points to. */
 myr_status myr_layout_init(myr_layout *layout, myr_attribute_table *table, const myr_attribute_desc *attributes,
                            uint32_t count);
+/* The layout must have a table. The new column is not in use yet. */
+myr_status myr_layout_add_attribute(myr_layout *layout, const myr_attribute_desc *attribute);
 /* What an error calls one value of the column. */
 const char *myr_layout_name(const myr_layout *layout, uint32_t column);
 

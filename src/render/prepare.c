@@ -5,6 +5,7 @@
 #include "render/assets.h"
 #include "render/draw_ranges.h"
 #include "render/indirect.h"
+#include "render/level_materials.h"
 #include "spatial/camera.h"
 #include "spatial/culling.h"
 
@@ -104,47 +105,61 @@ static myr_status add_indirect(myr_renderer *renderer, myr_indirect_source *sour
     return MYR_OK;
 }
 
-static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_t number, const myr_camera *camera,
-                           myr_uniforms uniforms) {
+/* Adds the draws of the ranges whose materials are blended, or else of the others. */
+static myr_status add_ranges(myr_renderer *renderer, myr_render_item item, bool blended, const myr_draw_ranges *ranges,
+                             const myr_camera *camera, bool has_mirrored, myr_uniforms uniforms) {
+    myr_render_item begun = {item.mesh, NULL};
+    myr_draw draw;
+    for (uint32_t i = 0; i < ranges->array.count; i++) {
+        const myr_draw_range *range = &ranges->array.items[i];
+        myr_material *material = myr_material_of_level(item, range->level);
+        if (myr_style_is_blended(&material->style) != blended) continue;
+        if (material != begun.material) {
+            begun.material = material;
+            MYR_TRY(begin_draw(renderer, begun, camera, has_mirrored, &draw, &uniforms));
+        }
+        myr_geometry *geometry = item.mesh->levels[range->level].geometry;
+        MYR_TRY(add_range(renderer, geometry, range, ranges->list.buffer, &draw, &uniforms));
+    }
+    return MYR_OK;
+}
+
+/* An item with both opaque and blended levels comes twice, once for each kind. */
+static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_t number, bool blended,
+                           const myr_camera *camera, myr_uniforms uniforms) {
     myr_mesh *mesh = item.mesh;
     myr_indirect_source *source = myr_cache_find(&mesh->caches, &renderer->indirect_sources);
     if (source) return add_indirect(renderer, source, item, camera, uniforms);
-    bool blended = myr_style_is_blended(&item.material->style), has_mirrored = false;
+    myr_view_request request = {.cameras = camera, .camera_count = 1, .blended = myr_item_has_levels(item, true)};
+    bool has_mirrored = false;
     myr_view *view;
     myr_gpu_mesh *gpu_mesh;
     myr_draw_ranges *ranges;
-    MYR_TRY(myr_mesh_update_view(mesh, &(myr_view_request){camera, 1, blended}, &view));
+    MYR_TRY(myr_mesh_update_view(mesh, &request, &view));
     MYR_TRY(myr_gpu_mesh_update(&renderer->caches, renderer->gpu, mesh, view, &gpu_mesh));
     if (!view->runs.count) return MYR_OK;
     MYR_TRY(upload_view(&renderer->frame, gpu_mesh, view, number, &has_mirrored));
     MYR_TRY(myr_draw_ranges_update(gpu_mesh, view, &ranges));
-
-    myr_draw draw;
-    MYR_TRY(begin_draw(renderer, item, camera, has_mirrored, &draw, &uniforms));
-    for (uint32_t i = 0; i < ranges->array.count; i++) {
-        const myr_draw_range *range = &ranges->array.items[i];
-        MYR_TRY(add_range(renderer, mesh->levels[range->level].geometry, range, ranges->list.buffer, &draw, &uniforms));
-    }
-    renderer->gpu->info.instances_drawn += ranges->instance_count;
-    return MYR_OK;
+    if (blended == request.blended) renderer->gpu->info.instances_drawn += ranges->instance_count;
+    return add_ranges(renderer, item, blended, ranges, camera, has_mirrored, uniforms);
 }
 
-static myr_status order_items(const myr_render_item *items, uint32_t count, const myr_camera *camera,
-                              myr_keyed *order) {
-    uint32_t blended = 0;
+/* Gives `order` the items that have blended levels, far to near, and `*blended` their number. */
+static myr_status order_blended(const myr_render_item *items, uint32_t count, const myr_camera *camera,
+                                myr_keyed *order, uint32_t *blended) {
+    *blended = 0;
     for (uint32_t i = 0; i < count; i++) {
-        order[i] = (myr_keyed){myr_style_is_blended(&items[i].material->style), i};
-        blended += order[i].key;
+        if (myr_item_has_levels(items[i], true)) order[(*blended)++] = (myr_keyed){0, i};
     }
-    for (uint32_t i = 0; blended > 1 && i < count; i++) {
-        if (!order[i].key) continue;
+    for (uint32_t i = 0; *blended > 1 && i < *blended; i++) {
+        myr_mesh *mesh = items[order[i].value].mesh;
         myr_sphere bounds;
-        MYR_TRY(myr_mesh_bounding_sphere(items[i].mesh, &bounds));
-        myr_transform(items[i].mesh->world, bounds.center, 1, bounds.center);
+        MYR_TRY(myr_mesh_bounding_sphere(mesh, &bounds));
+        myr_transform(mesh->world, bounds.center, 1, bounds.center);
         myr_transform(camera->view, bounds.center, 1, bounds.center);
         order[i].key = myr_float_key((float)bounds.center[2]);
     }
-    myr_sort(order, order + count, count);
+    myr_sort(order, order + *blended, *blended);
     return MYR_OK;
 }
 
@@ -152,9 +167,13 @@ static myr_status add_items(myr_renderer *renderer, const myr_render_item *items
                             const myr_camera *camera, myr_keyed *order) {
     myr_frame *frame = &renderer->frame;
     myr_uniforms shared = uniforms_of_camera(renderer, camera);
-    MYR_TRY(order_items(items, count, camera, order));
-    for (uint32_t i = 0; i < count; i++)
-        MYR_TRY(add_item(renderer, items[order[i].value], order[i].value, camera, shared));
+    uint32_t blended;
+    MYR_TRY(order_blended(items, count, camera, order, &blended));
+    for (uint32_t i = 0; i < count; i++) {
+        if (myr_item_has_levels(items[i], false)) MYR_TRY(add_item(renderer, items[i], i, false, camera, shared));
+    }
+    for (uint32_t i = 0; i < blended; i++)
+        MYR_TRY(add_item(renderer, items[order[i].value], order[i].value, true, camera, shared));
     return myr_diffed_buffer_update(&renderer->uniforms, renderer->gpu, MYR_RESOURCE_UNIFORMS, frame->uniforms.items,
                                     frame->uniforms.count * MYR_UNIFORM_WORDS);
 }

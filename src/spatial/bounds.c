@@ -87,6 +87,21 @@ myr_status myr_mesh_bounding_box(myr_mesh *mesh, myr_box *box) {
     return MYR_OK;
 }
 
+myr_status myr_mesh_bounds_of(myr_mesh *mesh, const myr_handle *handles, uint32_t count, myr_box *box) {
+    const myr_pool *pool = mesh->pool;
+    myr_extent all = MYR_EMPTY_EXTENT;
+    MYR_TRY(myr_handles_check_all(&pool->handles, handles, count));
+    myr_mesh_refresh_shape(mesh);
+    for (uint32_t i = 0; i < count; i++) {
+        const myr_entry *entry = myr_handles_entry(&pool->handles, handles[i]);
+        myr_enclose_boxes(myr_block_matrix(myr_pool_block_of(pool, entry), myr_entry_row(entry)), 1, &mesh->shape.box,
+                          &all);
+    }
+    myr_widen(all.min, 3, box->min);
+    myr_widen(all.max, 3, box->max);
+    return MYR_OK;
+}
+
 static myr_status add_spheres(myr_mesh *mesh, myr_block *block, myr_extent *all) {
     myr_spheres *spheres;
     MYR_TRY(myr_mesh_update_spheres(mesh, block, &spheres));
@@ -160,17 +175,22 @@ myr_status myr_mesh_bounding_sphere(myr_mesh *mesh, myr_sphere *sphere) {
     return MYR_OK;
 }
 
+myr_sphere myr_sphere_around(const myr_extent *extent) {
+    myr_sphere sphere = {.radius = -1};
+    if (extent->min[0] > extent->max[0]) return sphere;
+    double half[3];
+    for (int axis = 0; axis < 3; axis++) {
+        half[axis] = ((double)extent->max[axis] - extent->min[axis]) / 2;
+        sphere.center[axis] = extent->min[axis] + half[axis];
+    }
+    sphere.radius = myr_length(half);
+    return sphere;
+}
+
 myr_status myr_mesh_loose_sphere(myr_mesh *mesh, myr_block *block, myr_sphere *sphere) {
     myr_extent all = MYR_EMPTY_EXTENT;
     myr_mesh_refresh_shape(mesh);
     MYR_TRY(block ? add_spheres(mesh, block, &all) : enclose_spheres(mesh, &all));
-    *sphere = (myr_sphere){.radius = -1};
-    if (all.min[0] > all.max[0]) return MYR_OK;
-    double half[3];
-    for (int axis = 0; axis < 3; axis++) {
-        half[axis] = ((double)all.max[axis] - all.min[axis]) / 2;
-        sphere->center[axis] = all.min[axis] + half[axis];
-    }
-    sphere->radius = myr_length(half);
+    *sphere = myr_sphere_around(&all);
     return MYR_OK;
 }

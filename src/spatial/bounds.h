@@ -3,6 +3,7 @@
 
 #include "spatial/mesh.h"
 
+myr_sphere myr_sphere_around(const myr_extent *extent);
 /* A sphere around the instances of `block`, or with NULL around all. Looser than the mesh's, and cheaper. */
 myr_status myr_mesh_loose_sphere(myr_mesh *mesh, myr_block *block, myr_sphere *sphere);
 

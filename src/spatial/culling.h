@@ -1,13 +1,14 @@
 /* Computing views. */
 #pragma once
 
-#include "spatial/view.h"
+#include "spatial/subsets.h"
 
 /* The cameras have been checked. With several, the view has what any of them sees, in the order of the first. */
 typedef struct myr_view_request {
     const myr_camera *cameras;
     uint32_t camera_count;
     bool blended;
+    myr_subset *subset; /* NULL: all instances, in subsets or not */
 } myr_view_request;
 
 /* Sets `inputs` to all that the requested view depends on, and returns whether that changed them. */

@@ -24,6 +24,7 @@ void myr_draw_list_destroy(myr_draw_list *list) {
         myr_bitset_destroy(&list->columns[column].changed);
     }
     MYR_FREE_ARRAY(list->indices);
+    myr_bitset_destroy(&list->subset_rows);
     myr_release(list);
 }
 
@@ -73,21 +74,26 @@ static void copy_added(myr_draw_list *list, const myr_block *block) {
     list->count = list->indices.count;
 }
 
-static void add_visible(myr_draw_list *list, const myr_block *block) {
+/* Adds `count` rows, which are `rows` or else the first of the block, but for those that the list must not have. */
+static void add_shown(myr_draw_list *list, const myr_block *block, const uint32_t *rows, uint32_t count) {
     const float *visible = block->storage.columns[MYR_COLUMN_VISIBLE];
-    for (uint32_t row = 0; row < block->count; row++) {
-        if (myr_block_is_hole(block, row) || (visible && visible[row] == 0)) continue;
+    const myr_bitset *subset_rows = list->subsets_version ? myr_mesh_subset_rows(list->mesh, block) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = rows ? rows[i] : i;
+        if (myr_block_is_hole(block, row) || (visible && visible[row] == 0) || myr_is_in_subset(subset_rows, row))
+            continue;
         list->indices.items[list->indices.count++] = row;
     }
     copy_added(list, block);
 }
 
 static void add_run(myr_draw_list *list, const myr_view *view, const myr_run *run) {
-    if (!view->listed) {
-        add_visible(list, run->block);
+    const uint32_t *rows = view->listed ? view->rows.items + run->first : NULL;
+    if (!rows || (list->subsets_version && myr_mesh_subset_rows(list->mesh, run->block))) {
+        add_shown(list, run->block, rows, run->count);
         return;
     }
-    memcpy(list->indices.items + list->count, view->rows.items + run->first, run->count * sizeof(uint32_t));
+    memcpy(list->indices.items + list->count, rows, run->count * sizeof *rows);
     list->indices.count += run->count;
     copy_added(list, run->block);
 }
@@ -111,23 +117,56 @@ static myr_status gather_view(myr_draw_list *list, const myr_view_request *reque
     return MYR_OK;
 }
 
-myr_status myr_draw_list_gather(myr_draw_list *list, const myr_gather_desc *desc) {
+static myr_status gather_pool(myr_draw_list *list, uint32_t min_capacity) {
     const myr_pool *pool = list->mesh->pool;
+    MYR_TRY(restart(list, pool->live, min_capacity));
+    MYR_EACH_BLOCK(block, pool) add_shown(list, block, NULL, block->count);
+    return MYR_OK;
+}
+
+static myr_status gather_subset(myr_draw_list *list, myr_subset *subset, uint32_t min_capacity) {
+    myr_view_inputs inputs = {.stamp = myr_mesh_stamp(list->mesh), .subset_version = subset->version};
+    if (MYR_SAME_BYTES(&inputs, &list->inputs) && list->min_capacity == min_capacity) return MYR_OK;
+    MYR_TRY(myr_subset_update(subset));
+    MYR_TRY(restart(list, subset->rows.count, min_capacity));
+    for (uint32_t i = 0; i < subset->runs.count; i++) {
+        myr_run run = subset->runs.items[i];
+        add_shown(list, run.block, subset->rows.items + run.first, run.count);
+    }
+    list->inputs = inputs;
+    list->min_capacity = min_capacity;
+    return MYR_OK;
+}
+
+static myr_status fill(myr_draw_list *list, const myr_gather_desc *desc, myr_subset *subset) {
+    if (list->subsets_version) MYR_TRY(myr_mesh_update_subset_rows(list->mesh));
+    if (desc->camera)
+        return gather_view(list, &(myr_view_request){desc->camera, desc->further_cameras + 1, desc->blended, subset},
+                           desc);
+    return subset ? gather_subset(list, subset, desc->min_capacity) : gather_pool(list, desc->min_capacity);
+}
+
+static myr_status gather(myr_draw_list *list, const myr_gather_desc *desc, myr_subset *subset,
+                         uint32_t subsets_version) {
     if (desc->min_capacity > MYR_MAX_INSTANCES)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "min_capacity (at most 16777216)", desc->min_capacity);
     if (desc->further_cameras >= MYR_MAX_CAMERAS)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "further_cameras (at most 255)", desc->further_cameras);
-    if (!desc->camera) {
-        MYR_TRY(restart(list, pool->live, desc->min_capacity));
-        MYR_EACH_BLOCK(block, pool) add_visible(list, block);
-        return MYR_OK;
-    }
-    myr_view_request request = {desc->camera, desc->further_cameras + 1, desc->blended};
-    for (uint32_t i = 0; i < request.camera_count; i++) MYR_TRY(myr_camera_check(&request.cameras[i]));
-    if (gather_view(list, &request, desc) == MYR_OK) return MYR_OK;
+    for (uint32_t i = 0; desc->camera && i <= desc->further_cameras; i++) MYR_TRY(myr_camera_check(&desc->camera[i]));
+    if (subsets_version != list->subsets_version) list->inputs.stamp = 0;
+    list->subsets_version = subsets_version;
+    if (fill(list, desc, subset) == MYR_OK) return MYR_OK;
     list->count = 0;
     list->inputs.stamp = 0;
     return MYR_ERROR_OUT_OF_MEMORY;
+}
+
+myr_status myr_draw_list_gather(myr_draw_list *list, const myr_gather_desc *desc) {
+    return gather(list, desc, NULL, 0);
+}
+
+myr_status myr_draw_list_gather_part(myr_draw_list *list, const myr_gather_desc *desc, myr_subset *subset) {
+    return gather(list, desc, subset, subset ? 0 : list->mesh->subsets_version);
 }
 
 uint32_t myr_draw_list_count(const myr_draw_list *list) {

@@ -1,7 +1,7 @@
 /* Instances as whole columns, from row 0 to a count, for renderers that draw no list of indices. */
 #pragma once
 
-#include "spatial/view.h"
+#include "spatial/subsets.h"
 
 enum { MYR_MAX_CAMERAS = 256 };
 
@@ -22,10 +22,15 @@ struct myr_draw_list {
     /* What the last gathering went by. The stamp is 0 if it must be done again. */
     myr_view_inputs inputs;
     uint32_t level, min_capacity;
-    myr_list feeds; /* of a mirror: one, or none once its block is gone */
+    uint32_t subsets_version; /* of the mesh, if its subsets were left out; otherwise 0 */
+    /* Of a mirror: one feed, or none once its block is gone, and the rows that it left to subsets. */
+    myr_list feeds;
+    myr_bitset subset_rows;
 };
 
 /* Gives the list a zeroed column of its own, with every row marked as changed. */
 myr_status myr_draw_list_allocate(myr_draw_list *list, uint32_t column, uint32_t capacity);
+/* myr_draw_list_gather for the instances of `subset`, or with NULL for those that are in none. */
+myr_status myr_draw_list_gather_part(myr_draw_list *list, const myr_gather_desc *desc, myr_subset *subset);
 /* Moves whenever a gathering may have changed the list's indices. */
 uint32_t myr_draw_list_version(const myr_draw_list *list);

@@ -13,7 +13,9 @@ myr_status myr_mesh_create(myr_pool *pool, myr_geometry *geometry, myr_mesh **me
                           .flags = MYR_CULL_BLOCKS,
                           .version = 1,
                           .world = MYR_IDENTITY,
+                          .max_distance = INFINITY,
                           .viewer = {.zoom = 1},
+                          .shadow_sphere = {[3] = NAN},
                           .assigned_sphere = {[3] = NAN}};
     myr_mesh_set_geometry(created, geometry);
     *mesh = created;
@@ -30,6 +32,7 @@ static void drop_block_bounds(myr_mesh *mesh) {
 
 void myr_mesh_release_caches(myr_mesh *mesh) {
     myr_caches_destroy_of_source(&mesh->caches);
+    myr_caches_destroy_of_owner(&mesh->subset_rows);
     drop_block_bounds(mesh);
     MYR_FREE_ARRAY(mesh->found);
     MYR_FREE_ARRAY(mesh->hits);
@@ -37,6 +40,7 @@ void myr_mesh_release_caches(myr_mesh *mesh) {
 }
 
 static void release_levels(myr_mesh *mesh) {
+    myr_caches_destroy_of_owner(&mesh->level_materials);
     for (uint32_t i = 0; i < mesh->level_count; i++) myr_geometry_release(mesh->levels[i].geometry);
     if (mesh->levels != &mesh->only_level) myr_release(mesh->levels);
 }
@@ -44,6 +48,7 @@ static void release_levels(myr_mesh *mesh) {
 void myr_mesh_destroy(myr_mesh *mesh) {
     if (!mesh) return;
     myr_mesh_release_caches(mesh);
+    myr_caches_destroy_of_source(&mesh->subsets);
     release_levels(mesh);
     myr_release(mesh);
 }
@@ -82,6 +87,13 @@ myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t
     return MYR_OK;
 }
 
+myr_status myr_mesh_set_max_distance(myr_mesh *mesh, double distance) {
+    if (!(distance >= 0)) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "max_distance (0 or more)", distance);
+    mesh->version += distance != mesh->max_distance;
+    mesh->max_distance = distance;
+    return MYR_OK;
+}
+
 myr_status myr_mesh_set_world(myr_mesh *mesh, const double matrix[16]) {
     MYR_TRY(myr_check_doubles("world matrix", matrix, 16));
     memcpy(mesh->world, matrix, sizeof mesh->world);
@@ -99,6 +111,21 @@ void myr_mesh_assign_sphere(myr_mesh *mesh, const myr_sphere *sphere) {
     if (MYR_SAME_BYTES(&assigned, &mesh->assigned_sphere)) return;
     memcpy(mesh->assigned_sphere, assigned, sizeof assigned);
     mesh->version++;
+}
+
+/* Keeps the centre. */
+static void grow_sphere(float sphere[4], const float other[4]) {
+    sphere[3] = fmaxf(sphere[3], glm_vec3_distance(sphere, (vec3){other[0], other[1], other[2]}) + other[3]);
+}
+
+void myr_mesh_add_shadow_geometry(myr_mesh *mesh, const myr_geometry *geometry) {
+    if (!geometry) {
+        mesh->shadow_sphere[3] = NAN;
+    } else if (isnan(mesh->shadow_sphere[3])) {
+        memcpy(mesh->shadow_sphere, geometry->sphere, sizeof mesh->shadow_sphere);
+    } else {
+        grow_sphere(mesh->shadow_sphere, geometry->sphere);
+    }
 }
 
 void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom) {
@@ -130,11 +157,11 @@ void myr_mesh_refresh_shape(myr_mesh *mesh) {
             shape.box = geometry->box;
             first = false;
         }
-        shape.sphere[3] =
-            fmaxf(shape.sphere[3], glm_vec3_distance(shape.sphere, geometry->sphere) + geometry->sphere[3]);
+        grow_sphere(shape.sphere, geometry->sphere);
         glm_vec3_minv(shape.box.min, geometry->box.min, shape.box.min);
         glm_vec3_maxv(shape.box.max, geometry->box.max, shape.box.max);
     }
+    if (!isnan(mesh->shadow_sphere[3])) grow_sphere(shape.sphere, mesh->shadow_sphere);
     if (MYR_SAME_BYTES(&shape, &mesh->shape)) return;
     drop_block_bounds(mesh);
     mesh->shape = shape;

@@ -26,19 +26,24 @@ struct myr_mesh {
     uint32_t level_count;
     uint32_t flags;
     bool in_frame;    /* set only while a renderer looks for meshes given twice */
-    uint32_t version; /* moves with the levels and the shape */
+    uint32_t version; /* moves with the levels, the shape and `max_distance` */
     double world[16];
+    double max_distance;
     myr_viewer viewer;
     myr_shape shape;
+    float shadow_sphere[4];   /* around the geometries that cast its shadows, unless its radius is NaN */
     float assigned_sphere[4]; /* stands for all instances in culling, unless its radius is NaN */
 
     myr_list spheres, indices, boxes;       /* of each block; they go by the shape */
     myr_chunk_tree *sphere_tree, *box_tree; /* over those of all blocks, if there are many */
     myr_list views;                         /* the most recently used last */
     myr_list caches;                        /* the views again, and copies on GPUs */
+    myr_list level_materials;               /* see render/level_materials.h */
+    myr_list subsets, subset_rows;          /* see subsets.h */
+    uint32_t subsets_version;               /* moves when any subset is given other instances */
     myr_box box;
     myr_sphere sphere;
-    uint64_t box_stamp, sphere_stamp;
+    uint64_t box_stamp, sphere_stamp, subset_rows_stamp;
     myr_words found;
     MYR_ARRAY(myr_hit) hits;
 };
@@ -49,11 +54,20 @@ void myr_mesh_refresh_shape(myr_mesh *mesh);
 /* Makes culling of the whole mesh go by `sphere`, or with NULL by the instances again. */
 void myr_mesh_assign_sphere(myr_mesh *mesh, const myr_sphere *sphere);
 
+/* Widens the instances' spheres to hold a geometry that casts their shadows, so that culling cuts none off. With NULL,
+ * forgets all such. */
+void myr_mesh_add_shadow_geometry(myr_mesh *mesh, const myr_geometry *geometry);
+
 /* Holds for the views that are computed from now on. A zoom that is not above 0 counts as 1. */
 void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom);
 
 /* Makes bounds and queries read every matrix again. Unlike myr_pool_touch, it causes no upload. */
 void myr_mesh_reread_matrices(myr_mesh *mesh);
+
+/* Whether an instance's distance from the viewer decides how it is drawn. */
+static inline bool myr_mesh_goes_by_distance(const myr_mesh *mesh) {
+    return mesh->level_count > 1 || mesh->max_distance < INFINITY;
+}
 
 /* Changes whenever an instance or the shape does. Never 0. */
 static inline uint64_t myr_mesh_stamp(const myr_mesh *mesh) {

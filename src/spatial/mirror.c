@@ -20,6 +20,24 @@ myr_block *myr_mirror_block(const myr_draw_list *mirror) {
     return feed_of(mirror) ? feed_of(mirror)->block : NULL;
 }
 
+/* Marks the rows that have joined or left the subsets. */
+static myr_status follow_subsets(myr_draw_list *mirror, const myr_block *block, myr_bitset *stale) {
+    const myr_bitset *now = myr_mesh_subset_rows(mirror->mesh, block);
+    myr_bitset *before = &mirror->subset_rows;
+    if (now || before->word_count) MYR_TRY(myr_bitset_resize(before, block->storage.capacity));
+    MYR_EACH_ROW(row, before, 0, MYR_NONE) {
+        if (myr_is_in_subset(now, row)) continue;
+        myr_bitset_add(stale, row);
+        myr_bitset_remove(before, row);
+    }
+    if (!now) return MYR_OK;
+    MYR_EACH_ROW(row, now, 0, MYR_NONE) {
+        if (!myr_bitset_has(before, row)) myr_bitset_add(stale, row);
+    }
+    myr_bitset_merge(before, now);
+    return MYR_OK;
+}
+
 static myr_status copy_matrices(myr_draw_list *mirror, myr_feed *feed, uint32_t min_capacity) {
     const myr_block *block = feed->block;
     myr_drawn_column *matrices = &mirror->columns[MYR_COLUMN_MATRIX];
@@ -30,11 +48,13 @@ static myr_status copy_matrices(myr_draw_list *mirror, myr_feed *feed, uint32_t 
         myr_bitset_add_range(stale, 0, block->initialized);
     }
     myr_bitset_merge(stale, &feed->changed[MYR_COLUMN_VISIBLE]);
+    MYR_TRY(follow_subsets(mirror, block, stale));
 
     const float *visible = block->storage.columns[MYR_COLUMN_VISIBLE];
     MYR_EACH_ROW(row, stale, 0, block->initialized) {
+        bool hidden = (visible && visible[row] == 0) || myr_is_in_subset(&mirror->subset_rows, row);
         memcpy(matrices->values + (size_t)row * MYR_MATRIX_FLOATS,
-               visible && visible[row] == 0 ? MYR_ZERO_SCALE : myr_block_matrix(block, row), sizeof MYR_ZERO_SCALE);
+               hidden ? MYR_ZERO_SCALE : myr_block_matrix(block, row), sizeof MYR_ZERO_SCALE);
     }
     return MYR_OK;
 }
@@ -55,8 +75,9 @@ myr_status myr_mirror_update(myr_draw_list *mirror, uint32_t min_capacity) {
     if (!feed) return MYR_OK;
     const myr_block *block = feed->block;
     myr_columns present = mirror->wanted & mirror->mesh->pool->layout.in_use;
+    MYR_TRY(myr_mesh_update_subset_rows(mirror->mesh));
     bool copied = mirror->columns[MYR_COLUMN_MATRIX].owned || block->storage.capacity < min_capacity ||
-                  block->storage.columns[MYR_COLUMN_VISIBLE];
+                  block->storage.columns[MYR_COLUMN_VISIBLE] || myr_mesh_subset_rows(mirror->mesh, block);
     MYR_TRY(myr_feed_update(feed));
     MYR_EACH_COLUMN(column, present) {
         MYR_TRY(copied && column == MYR_COLUMN_MATRIX ? copy_matrices(mirror, feed, min_capacity)

@@ -1,5 +1,6 @@
 /* A mirror: a draw list that shows one block row for row, from the block's own memory. Only the matrices are ever
- * copied: to zero those of hidden instances, which keeps every other in its slot, or to make the column longer. */
+ * copied: to zero those of instances that are hidden or in a subset, which keeps every other in its slot, or to make
+ * the column longer. */
 #pragma once
 
 #include "spatial/draw_list.h"

@@ -1,7 +1,7 @@
 #include "spatial/order.h"
 
-#include "base/doubles.h"
 #include "kernels/depth.h"
+#include "spatial/distances.h"
 
 typedef struct instance {
     uint32_t row;
@@ -13,7 +13,7 @@ typedef struct ordering {
     myr_mesh *mesh;
     myr_list *level_history;
     double model_view[16];
-    double to_viewer[16]; /* from the mesh's space to one with the viewer at its origin */
+    myr_distances distances;
     uint32_t block_count;
     myr_run *blocks;
     uint32_t *block_ranks;
@@ -46,10 +46,7 @@ static myr_status choose_levels(const ordering *work, const myr_run *run) {
     }
     for (instance *item = work->instances + run->first; item < work->instances + run->first + run->count; item++) {
         uint8_t none = 0, *level = history ? &history[item->row] : &none;
-        double origin[3];
-        myr_widen(myr_block_matrix(run->block, item->row) + 12, 3, origin);
-        myr_transform(work->to_viewer, origin, 1, origin);
-        *level = (uint8_t)level_at(work->mesh, myr_length(origin) / work->mesh->viewer.zoom, *level);
+        *level = (uint8_t)level_at(work->mesh, myr_distance_of(&work->distances, run->block, item->row), *level);
         item->bucket += *level;
     }
     return MYR_OK;
@@ -130,6 +127,7 @@ myr_status myr_view_order(myr_view *view, myr_mesh *mesh, myr_list *level_histor
         .view = view,
         .mesh = mesh,
         .level_history = level_history,
+        .distances = myr_distances_for(mesh, &view->inputs.camera),
         .block_count = view->runs.count,
         .blocks = myr_duplicate(view->runs.items, view->runs.count, sizeof(myr_run)),
         .block_ranks = myr_alloc_zeroed(view->runs.count, sizeof(uint32_t)),
@@ -137,8 +135,6 @@ myr_status myr_view_order(myr_view *view, myr_mesh *mesh, myr_list *level_histor
         .order = myr_alloc(view->rows.count, 2 * sizeof(myr_keyed)),
     };
     myr_multiply(view->inputs.camera.view, mesh->world, work.model_view);
-    memcpy(work.to_viewer, mesh->viewer.camera_id ? mesh->world : work.model_view, sizeof work.to_viewer);
-    if (mesh->viewer.camera_id) myr_subtract(mesh->world + 12, mesh->viewer.position, work.to_viewer + 12);
     bool allocated = work.blocks && work.block_ranks && work.instances && work.order;
     myr_status status = allocated ? put_in_order(&work) : MYR_ERROR_OUT_OF_MEMORY;
     myr_release(work.blocks);

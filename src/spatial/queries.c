@@ -1,86 +1,124 @@
-/* Which instances' spheres touch a box, a sphere or a frustum. */
+/* Which instances touch a box, a sphere or a frustum: by their spheres, or exactly. */
 #include "base/doubles.h"
 #include "pool/instances.h"
 #include "spatial/bounds.h"
 #include "spatial/camera.h"
-#include "spatial/volumes.h"
+#include "spatial/triangles.h"
 
-/* The points within `padding` of `box`: a box, or with no size a sphere. */
-typedef struct rounded_box {
-    myr_box box;
-    double padding;
-} rounded_box;
+typedef struct query {
+    myr_convex convex;        /* the volume, or the box around a sphere */
+    const myr_box *box;       /* of a sphere, its centre; NULL for a frustum */
+    const myr_sphere *sphere; /* NULL for the others */
+    bool exact;
+} query;
 
 /* The planes let through spheres near the corners, and those within their margin. */
-static uint32_t keep_touching(const myr_mesh *mesh, const myr_spheres *spheres, const rounded_box *shape,
-                              uint32_t *rows, uint32_t count) {
-    double stretch = myr_stretch(mesh->world);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const float *sphere = myr_sphere_at(spheres, rows[i]);
-        double center[3], gap[3], reach = sphere[3] * stretch + shape->padding;
+static void keep_by_spheres(const myr_mesh *mesh, const myr_block *block, const query *asked, myr_words *rows,
+                            uint32_t first) {
+    const myr_spheres *spheres = myr_feed_find(block, &mesh->spheres);
+    double stretch = myr_stretch(mesh->world), padding = asked->sphere ? asked->sphere->radius : 0;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < rows->count; i++) {
+        const float *sphere = myr_sphere_at(spheres, rows->items[i]);
+        double center[3], gap[3], reach = sphere[3] * stretch + padding;
         myr_widen(sphere, 3, center);
         myr_transform(mesh->world, center, 1, center);
         for (int axis = 0; axis < 3; axis++) {
-            gap[axis] = center[axis] - MYR_MIN(MYR_MAX(center[axis], shape->box.min[axis]), shape->box.max[axis]);
+            gap[axis] = center[axis] - MYR_MIN(MYR_MAX(center[axis], asked->box->min[axis]), asked->box->max[axis]);
         }
-        rows[kept] = rows[i];
+        rows->items[kept] = rows->items[i];
         kept += myr_dot(gap, gap) <= reach * reach;
     }
-    return kept;
+    rows->count = kept;
 }
 
-static myr_status query(myr_mesh *mesh, const myr_volume *volume, const rounded_box *exact, myr_found *found) {
+static myr_status keep_by_triangles(const myr_mesh *mesh, const myr_block *block, const query *asked, myr_words *rows,
+                                    uint32_t first) {
+    myr_geometry *geometry = mesh->levels[0].geometry;
+    uint32_t kept = first;
+    for (uint32_t i = first; geometry && i < rows->count; i++) {
+        double matrix[16];
+        bool touches;
+        myr_widen(myr_block_matrix(block, rows->items[i]), 16, matrix);
+        myr_make_affine(matrix);
+        myr_multiply(mesh->world, matrix, matrix);
+        MYR_TRY(myr_geometry_touches(geometry, matrix, &asked->convex, asked->sphere, &touches));
+        if (touches) rows->items[kept++] = rows->items[i];
+    }
+    rows->count = kept;
+    return MYR_OK;
+}
+
+static myr_status answer(myr_mesh *mesh, const query *asked, myr_found *found) {
+    myr_volume volume = myr_volume_of_convex(&asked->convex, mesh->world);
     myr_words *rows = &mesh->found;
     rows->count = 0;
     myr_mesh_refresh_shape(mesh);
     MYR_TRY(myr_mesh_start_search(mesh));
-    MYR_EACH_BLOCK_IN(block, mesh, volume) {
+    MYR_EACH_BLOCK_IN(block, mesh, &volume) {
         uint32_t first = rows->count;
-        MYR_TRY(myr_mesh_search(mesh, block, volume, rows));
-        uint32_t count = rows->count - first;
-        if (!count) continue;
-        if (exact) count = keep_touching(mesh, myr_feed_find(block, &mesh->spheres), exact, rows->items + first, count);
-        MYR_TRY(myr_pool_ensure_handles(mesh->pool, block, rows->items + first, count));
-        rows->count = first + count;
+        MYR_TRY(myr_mesh_search(mesh, block, &volume, rows));
+        if (rows->count == first) continue;
+        if (asked->exact) {
+            MYR_TRY(keep_by_triangles(mesh, block, asked, rows, first));
+        } else if (asked->box) {
+            keep_by_spheres(mesh, block, asked, rows, first);
+        }
+        MYR_TRY(myr_pool_ensure_handles(mesh->pool, block, rows->items + first, rows->count - first));
     }
     *found = (myr_found){rows->items, rows->count};
     return MYR_OK;
 }
 
-static myr_status query_rounded_box(myr_mesh *mesh, const rounded_box *shape, myr_found *found) {
-    myr_box around;
-    bool empty = shape->padding < 0;
-    for (int axis = 0; axis < 3; axis++) {
-        empty |= shape->box.min[axis] > shape->box.max[axis];
-        around.min[axis] = shape->box.min[axis] - shape->padding;
-        around.max[axis] = shape->box.max[axis] + shape->padding;
-    }
-    if (empty) {
-        *found = (myr_found){0};
-        return MYR_OK;
-    }
-    myr_volume volume = myr_volume_of_box(&around, mesh->world);
-    return query(mesh, &volume, shape, found);
+static myr_status find_nothing(myr_found *found) {
+    *found = (myr_found){0};
+    return MYR_OK;
 }
 
-myr_status myr_mesh_query_box(myr_mesh *mesh, const myr_box *box, myr_found *found) {
+static myr_status query_box(myr_mesh *mesh, const myr_box *box, bool exact, myr_found *found) {
+    bool empty = false;
     for (uint32_t axis = 0; axis < 3; axis++) {
         if (isnan(box->min[axis])) return myr_fail_at(MYR_ERROR_NOT_FINITE, "min", axis, NAN);
         if (isnan(box->max[axis])) return myr_fail_at(MYR_ERROR_NOT_FINITE, "max", axis, NAN);
+        empty |= box->min[axis] > box->max[axis];
     }
-    return query_rounded_box(mesh, &(rounded_box){*box, 0}, found);
+    return empty ? find_nothing(found) : answer(mesh, &(query){myr_convex_of_box(box), box, NULL, exact}, found);
 }
 
-myr_status myr_mesh_query_sphere(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found) {
+static myr_status query_sphere(myr_mesh *mesh, const myr_sphere *sphere, bool exact, myr_found *found) {
     const double *c = sphere->center;
     MYR_TRY(myr_check_doubles("center", c, 3));
     if (isnan(sphere->radius)) return myr_fail(MYR_ERROR_NOT_FINITE, "radius", NAN);
-    return query_rounded_box(mesh, &(rounded_box){{{c[0], c[1], c[2]}, {c[0], c[1], c[2]}}, sphere->radius}, found);
+    if (sphere->radius < 0) return find_nothing(found);
+    myr_box center = {{c[0], c[1], c[2]}, {c[0], c[1], c[2]}};
+    return answer(mesh, &(query){myr_convex_around(sphere), &center, sphere, exact}, found);
+}
+
+static myr_status query_frustum(myr_mesh *mesh, const myr_camera *camera, bool exact, myr_found *found) {
+    MYR_TRY(myr_camera_check(camera));
+    return answer(mesh, &(query){myr_convex_of_frustum(camera), NULL, NULL, exact}, found);
+}
+
+myr_status myr_mesh_query_box(myr_mesh *mesh, const myr_box *box, myr_found *found) {
+    return query_box(mesh, box, false, found);
+}
+
+myr_status myr_mesh_query_box_exact(myr_mesh *mesh, const myr_box *box, myr_found *found) {
+    return query_box(mesh, box, true, found);
+}
+
+myr_status myr_mesh_query_sphere(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found) {
+    return query_sphere(mesh, sphere, false, found);
+}
+
+myr_status myr_mesh_query_sphere_exact(myr_mesh *mesh, const myr_sphere *sphere, myr_found *found) {
+    return query_sphere(mesh, sphere, true, found);
 }
 
 myr_status myr_mesh_query_frustum(myr_mesh *mesh, const myr_camera *camera, myr_found *found) {
-    MYR_TRY(myr_camera_check(camera));
-    myr_volume volume = myr_volume_of_frustum(camera, mesh->world);
-    return query(mesh, &volume, NULL, found);
+    return query_frustum(mesh, camera, false, found);
+}
+
+myr_status myr_mesh_query_frustum_exact(myr_mesh *mesh, const myr_camera *camera, myr_found *found) {
+    return query_frustum(mesh, camera, true, found);
 }

@@ -2,6 +2,7 @@
  * the geometry's own space, as three.js does it. An affine map keeps a ray's parameter, so that is the world
  * distance throughout. */
 #include "base/doubles.h"
+#include "kernels/sort.h"
 #include "pool/instances.h"
 #include "spatial/bounds.h"
 #include "spatial/volumes.h"
@@ -77,7 +78,52 @@ static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t ro
     return status;
 }
 
-static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side) {
+/* Of equally near hits, the first in storage order. `earlier` says whether hit 0 is of an earlier block. */
+static void keep_nearest(myr_mesh *mesh, bool *earlier) {
+    myr_hit *nearest = mesh->hits.items;
+    for (uint32_t i = 1; i < mesh->hits.count; i++) {
+        const myr_hit *hit = &mesh->hits.items[i];
+        bool wins_tie = hit->distance == nearest->distance && !*earlier && hit->index < nearest->index;
+        if (hit->distance >= nearest->distance && !wins_tie) continue;
+        *nearest = *hit;
+        *earlier = false;
+    }
+    mesh->hits.count = MYR_MIN(mesh->hits.count, 1);
+}
+
+/* The ray cannot be in the sphere any sooner. The margin covers the sphere's rounding. */
+static float entry_distance(const myr_ray *ray, const float sphere[4]) {
+    double center[3], offset[3], speed = myr_length(ray->direction);
+    myr_widen(sphere, 3, center);
+    myr_subtract(center, ray->origin, offset);
+    double margin = 1e-6 * (myr_length(center) + myr_length(offset) + sphere[3]);
+    return (float)((myr_dot(offset, ray->direction) / speed - sphere[3] - margin) / speed);
+}
+
+/* Takes the rows that were found from near to far, and ends `ray` at each hit. */
+static myr_status cast_until_first(myr_mesh *mesh, myr_block *block, myr_ray *ray, myr_side side) {
+    const myr_spheres *spheres = myr_feed_find(block, &mesh->spheres);
+    uint32_t count = mesh->found.count;
+    myr_keyed *order = myr_alloc(count, 2 * sizeof *order);
+    if (!order) return MYR_ERROR_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = mesh->found.items[i];
+        order[i] = (myr_keyed){myr_float_key(entry_distance(ray, myr_sphere_at(spheres, row))), row};
+    }
+    myr_sort(order, order + count, count);
+    myr_status status = MYR_OK;
+    bool earlier = mesh->hits.count;
+    for (uint32_t i = 0; i < count && status == MYR_OK && order[i].key <= myr_float_key((float)ray->far_distance);
+         i++) {
+        status = cast_at_instance(mesh, block, order[i].value, ray, side);
+        keep_nearest(mesh, &earlier);
+        if (mesh->hits.count) ray->far_distance = mesh->hits.items->distance;
+    }
+    myr_release(order);
+    return status;
+}
+
+static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side, bool first_only) {
     myr_ray ray;
     if (!mesh->levels[0].geometry || world_ray->far_distance < world_ray->near_distance ||
         !into_space_of(mesh->world, world_ray, &ray))
@@ -88,13 +134,18 @@ static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side) 
     MYR_EACH_BLOCK_IN(block, mesh, &volume) {
         mesh->found.count = 0;
         MYR_TRY(myr_mesh_search(mesh, block, &volume, &mesh->found));
+        if (first_only && mesh->found.count) {
+            MYR_TRY(cast_until_first(mesh, block, &ray, side));
+            volume = myr_volume_of_ray(&ray);
+            continue;
+        }
         for (uint32_t i = 0; i < mesh->found.count; i++)
             MYR_TRY(cast_at_instance(mesh, block, mesh->found.items[i], &ray, side));
     }
     return MYR_OK;
 }
 
-myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits) {
+static myr_status raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, bool first_only, myr_hits *hits) {
     myr_ray unit = *ray;
     MYR_TRY(myr_check_doubles("ray.origin", ray->origin, 3));
     MYR_TRY(myr_check_doubles("ray.direction", ray->direction, 3));
@@ -104,7 +155,7 @@ myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, m
     unit.near_distance = fmax(ray->near_distance, 0);
 
     mesh->hits.count = 0;
-    MYR_TRY(cast(mesh, &unit, side));
+    MYR_TRY(cast(mesh, &unit, side, first_only));
     for (uint32_t i = 0; i < mesh->hits.count; i++) {
         myr_hit *hit = &mesh->hits.items[i];
         for (int axis = 0; axis < 3; axis++)
@@ -112,4 +163,12 @@ myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, m
     }
     *hits = (myr_hits){mesh->hits.items, mesh->hits.count};
     return MYR_OK;
+}
+
+myr_status myr_mesh_raycast(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits) {
+    return raycast(mesh, ray, side, false, hits);
+}
+
+myr_status myr_mesh_raycast_first(myr_mesh *mesh, const myr_ray *ray, myr_side side, myr_hits *hits) {
+    return raycast(mesh, ray, side, true, hits);
 }

@@ -19,6 +19,7 @@ typedef struct myr_view_inputs {
     myr_viewer viewer;
     uint64_t stamp;
     uint32_t flags, blended;
+    uint32_t subset_version, padding; /* both zero in a view of the whole mesh */
 } myr_view_inputs;
 
 typedef struct myr_view {
@@ -32,5 +33,6 @@ typedef struct myr_view {
     myr_list caches;        /* copies on GPUs */
 } myr_view;
 
-/* The camera's own view, or else a new one, or else the one longest unused. NULL when memory is exhausted. */
-myr_view *myr_mesh_claim_view(myr_mesh *mesh, uint32_t camera_id);
+/* The camera's own among `views`, which are the mesh's or a subset's; or else a new one, or else the one longest
+ * unused. NULL when memory is exhausted. */
+myr_view *myr_mesh_claim_view(myr_mesh *mesh, myr_list *views, uint32_t camera_id);

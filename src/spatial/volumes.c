@@ -11,18 +11,54 @@ myr_volume myr_volume_of_everything(void) {
     return volume;
 }
 
-/* `to_planes` takes the mesh's space to that of the planes. Rounding grows with the volume's distance from the
- * mesh's origin, which the first `measured` planes tell. */
-static myr_volume volume_of_planes(double planes[MYR_VOLUME_PLANES][4], int measured, const double to_planes[16]) {
-    myr_volume volume = myr_volume_of_everything();
-    double stretch = fmax(myr_stretch(to_planes), 1e-30), offsets[MYR_VOLUME_PLANES], distance = 0;
+myr_convex myr_convex_of_frustum(const myr_camera *camera) {
+    myr_convex convex = {.measured = 4};
+    double clip[16];
+    myr_camera_projection(camera, MYR_DEPTH_MINUS_ONE_TO_ONE, clip);
+    myr_multiply(clip, camera->view, clip);
     for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
-        double scale = 1 / (myr_length(planes[i]) * stretch);
-        offsets[i] = (myr_dot(planes[i], to_planes + 12) + planes[i][3]) * scale;
+        for (int k = 0; k < 4; k++) convex.planes[i][k] = clip[k * 4 + 3] + (i % 2 ? -1 : 1) * clip[k * 4 + i / 2];
+    }
+    return convex;
+}
+
+myr_convex myr_convex_of_box(const myr_box *box) {
+    myr_convex convex = {.measured = MYR_VOLUME_PLANES};
+    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
+        convex.planes[i][i / 2] = i % 2 ? -1 : 1;
+        convex.planes[i][3] = i % 2 ? box->max[i / 2] : -box->min[i / 2];
+    }
+    return convex;
+}
+
+myr_convex myr_convex_around(const myr_sphere *sphere) {
+    myr_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.min[axis] = sphere->center[axis] - sphere->radius;
+        box.max[axis] = sphere->center[axis] + sphere->radius;
+    }
+    return myr_convex_of_box(&box);
+}
+
+void myr_convex_tighten(myr_convex *convex, const myr_sphere *sphere) {
+    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
+        double *plane = convex->planes[i];
+        plane[3] = fmin(plane[3], sphere->radius * myr_length(plane) - myr_dot(plane, sphere->center));
+    }
+}
+
+/* Rounding grows with the volume's distance from the mesh's origin. */
+myr_volume myr_volume_of_convex(const myr_convex *convex, const double world[16]) {
+    myr_volume volume = myr_volume_of_everything();
+    double stretch = fmax(myr_stretch(world), 1e-30), offsets[MYR_VOLUME_PLANES], distance = 0;
+    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
+        const double *plane = convex->planes[i];
+        double scale = 1 / (myr_length(plane) * stretch);
+        offsets[i] = (myr_dot(plane, world + 12) + plane[3]) * scale;
         if (!isfinite(offsets[i])) continue; /* a plane at infinity */
-        if (i < measured) distance = fmax(distance, fabs(offsets[i]));
+        if (i < convex->measured) distance = fmax(distance, fabs(offsets[i]));
         for (size_t axis = 0; axis < 3; axis++)
-            volume.planes[i][axis] = (float)(myr_dot(planes[i], to_planes + axis * 4) * scale);
+            volume.planes[i][axis] = (float)(myr_dot(plane, world + axis * 4) * scale);
     }
     for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
         if (isfinite(offsets[i])) volume.planes[i][3] = (float)(offsets[i] + (distance + fabs(offsets[i])) * ROUNDING);
@@ -31,22 +67,8 @@ static myr_volume volume_of_planes(double planes[MYR_VOLUME_PLANES][4], int meas
 }
 
 myr_volume myr_volume_of_frustum(const myr_camera *camera, const double world[16]) {
-    double clip[16], planes[MYR_VOLUME_PLANES][4];
-    myr_camera_projection(camera, MYR_DEPTH_MINUS_ONE_TO_ONE, clip);
-    myr_multiply(clip, camera->view, clip);
-    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
-        for (int k = 0; k < 4; k++) planes[i][k] = clip[k * 4 + 3] + (i % 2 ? -1 : 1) * clip[k * 4 + i / 2];
-    }
-    return volume_of_planes(planes, 4, world);
-}
-
-myr_volume myr_volume_of_box(const myr_box *box, const double world[16]) {
-    double planes[MYR_VOLUME_PLANES][4] = {0};
-    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
-        planes[i][i / 2] = i % 2 ? -1 : 1;
-        planes[i][3] = i % 2 ? box->max[i / 2] : -box->min[i / 2];
-    }
-    return volume_of_planes(planes, MYR_VOLUME_PLANES, world);
+    myr_convex frustum = myr_convex_of_frustum(camera);
+    return myr_volume_of_convex(&frustum, world);
 }
 
 myr_volume myr_volume_of_ray(const myr_ray *ray) {

@@ -1,0 +1,25 @@
+/* How far instances are from the viewer, which decides their levels and whether they are drawn at all. */
+#pragma once
+
+#include "base/doubles.h"
+#include "spatial/mesh.h"
+
+typedef struct myr_distances {
+    double to_viewer[16]; /* from the mesh's space to one with the viewer at its origin */
+    double zoom;
+} myr_distances;
+
+/* For a view of the mesh through `camera`. */
+myr_distances myr_distances_for(const myr_mesh *mesh, const myr_camera *camera);
+/* Finds a sphere in world space that touches the sphere of every instance within `max_distance`, if there is one. */
+bool myr_mesh_drawn_region(const myr_mesh *mesh, const myr_camera *camera, myr_sphere *region);
+/* Drops those of the rows from `first` on that are at `max_distance` or beyond. */
+void myr_drop_distant_rows(const myr_mesh *mesh, const myr_camera *camera, const myr_block *block, myr_words *rows,
+                           uint32_t first);
+
+static inline double myr_distance_of(const myr_distances *distances, const myr_block *block, uint32_t row) {
+    double origin[3];
+    myr_widen(myr_block_matrix(block, row) + 12, 3, origin);
+    myr_transform(distances->to_viewer, origin, 1, origin);
+    return myr_length(origin) / distances->zoom;
+}
