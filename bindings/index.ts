@@ -8,6 +8,7 @@ export { type MemoryStats, memoryStats } from './memoryStats.js';
 export type { InstanceData } from './mesh/bulk.js';
 export { ChunkedInstancedMesh } from './mesh/ChunkedInstancedMesh.js';
 export { DynamicInstancedMesh } from './mesh/DynamicInstancedMesh.js';
+export type { LevelOptions } from './mesh/InstancedMeshBase.js';
 export type { ChunkedMeshOptions, DynamicMeshOptions } from './mesh/options.js';
 export type { Intersection } from './mesh/queries.js';
 export type { InstanceRecord } from './mesh/records.js';

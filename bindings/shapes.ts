@@ -55,4 +55,6 @@ export interface RaycasterLike {
   ray: { origin: VectorLike; direction: VectorLike };
   near?: number;
   far?: number;
+  /** Asks for the nearest hit alone. */
+  firstHitOnly?: boolean;
 }

@@ -32,6 +32,7 @@ const TEXTS: Readonly<Record<number, string>> = {
 /** By how C's subject starts. Each has a space or a dot, so that no attribute's name is mistaken for one. */
 const SUBJECTS = [
   ['max_capacity (', 'maxCapacity ('],
+  ['max_distance (', 'maxDistance ('],
   ['chunk_size (', 'chunkSize ('],
   ['desc.chunk_size', 'chunkSize'],
   ['growth_factor (', 'growthFactor ('],

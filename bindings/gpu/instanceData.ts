@@ -7,7 +7,7 @@ import { myr_instance_data } from '../generated/abi.js';
 import type { InstanceData } from '../mesh/bulk.js';
 
 /** As for a mesh, with four floats of `data` for each instance in place of `attributes`. */
-export type GPUInstanceData = Omit<InstanceData, 'attributes'> & { data?: ArrayLike<number> };
+export type GPUInstanceData = Omit<InstanceData, 'attributes' | 'visible'> & { data?: ArrayLike<number> };
 
 /** The live instances, in no particular order. */
 export interface GPUReadout {

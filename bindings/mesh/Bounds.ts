@@ -1,5 +1,6 @@
-import { putBox, putSphere } from '../arguments.js';
+import { object, putBox, putSphere, wholeNumbers } from '../arguments.js';
 import type { Engine, Scratch } from '../engine/Engine.js';
+import { wrongType } from '../engine/errors.js';
 import { myr_box, myr_sphere } from '../generated/abi.js';
 import { sphereOf } from '../geometry/nativeGeometry.js';
 import type { Box, Sphere, Vector3 } from '../shapes.js';
@@ -152,7 +153,7 @@ class SphereBound extends Bound<Sphere> {
   #flush(method: string): void {
     const state = this.#state;
     state.currentPool(method);
-    if (state.levels.length > 0) this.#sphere = undefined;
+    if (state.hasOtherShapes) this.#sphere = undefined;
     let settled = !state.linked;
     for (const view of state.views) {
       view.flush(method, 'bounds');
@@ -165,7 +166,7 @@ class SphereBound extends Bound<Sphere> {
     const state = this.#state;
     const sphere = super.get(method);
     const geometry = state.ownGeometry;
-    const ofGeometry = state.levels.length === 0 && geometry && sphereOf(geometry);
+    const ofGeometry = !state.hasOtherShapes && geometry && sphereOf(geometry);
     this.#sphere = ofGeometry ? sphere : undefined;
     this.#geometry = geometry;
     this.#version = state.rows.version;
@@ -177,6 +178,28 @@ class SphereBound extends Bound<Sphere> {
     super.set(method, value);
     this.#sphere = undefined;
   }
+}
+
+/** The box around some of the instances. */
+export function boundsOf(method: string, state: MeshState, handles: ArrayLike<number>, target?: Box): Box {
+  const { engine } = state;
+  const listed = wholeNumbers(method, 'handles', handles);
+  const box = target === undefined ? state.factory.box() : target;
+  const wanted = 'a box to fill: {min, max}, each {x, y, z}';
+  for (const corner of ['min', 'max'] as const) {
+    const vector = object(method, 'target', box, wanted)[corner];
+    if (typeof vector?.x !== 'number') throw wrongType(method, `target.${corner}`, vector, wanted);
+  }
+  syncShape(method, state, 'query', 'box');
+  try {
+    const pointer = engine.temporaryArray(method, Uint32Array, listed);
+    const { scratch } = engine;
+    engine.check(method, engine.c._myr_mesh_bounds_of(state.mesh(method), pointer, listed.length, scratch.pointer));
+  } finally {
+    engine.freeTemporaries();
+  }
+  BOX.take(engine.scratch, box);
+  return box;
 }
 
 export class Bounds {

@@ -14,17 +14,22 @@ import type {
   VectorLike,
 } from '../shapes.js';
 import type { InstanceData } from './bulk.js';
+import type { Level, SharedLevelOptions } from './levels.js';
 import type { MeshState, STATE } from './MeshState.js';
+import type { AttributeOptions } from './options.js';
+import type { QueryOptions } from './queries.js';
 import type { InstanceRecord } from './records.js';
 
 /** What every mesh class offers, its bounds aside. A handle names an instance for its life. */
-export interface HandleMembers {
+export interface HandleMembers<TBox extends Box = Box, TOptions = SharedLevelOptions, TGeometry = GeometryLike> {
   /** @internal The class's constructor sets it. */
   [STATE]: () => MeshState;
   /** Skips each instance that is out of view. */
   perObjectFrustumCulled: boolean;
   /** Draws transparent instances from far to near, and opaque ones from near to far. */
   sortObjects: boolean;
+  /** An instance whose origin is this far from the camera or farther is not drawn. Default `Infinity`. */
+  maxDistance: number;
   /** Live instances. */
   get instanceCount(): number;
   /** Slots allocated. */
@@ -45,6 +50,9 @@ export interface HandleMembers {
   setInstanceMatrix(handle: number, matrix: MatrixLike): this;
   getInstanceColor<T extends Rgb | NumberArray>(handle: number, target: T): T;
   setInstanceColor(handle: number, color: ColorLike): this;
+  getInstanceOpacity(handle: number): number;
+  /** It multiplies the material's alpha, so it shows where that does. */
+  setInstanceOpacity(handle: number, opacity: number): this;
   getInstanceVisible(handle: number): boolean;
   /** A hidden instance keeps its data, and is neither drawn nor found. */
   setInstanceVisible(handle: number, visible: boolean): this;
@@ -52,6 +60,9 @@ export interface HandleMembers {
   getInstanceAttribute(handle: number, name: string): number | number[];
   getInstanceAttribute<T extends NumberArray | Vector2 | Rgb>(handle: number, name: string, target: T): T;
   setInstanceAttribute(handle: number, name: string, value: AttributeValue): this;
+  /** As the `attributes` option. The instances that there are take the default. */
+  addAttribute(name: string, options: AttributeOptions): this;
+  removeAttribute(name: string): this;
   /** Raises the capacity to at least `capacity`. */
   reserve(capacity: number): this;
   /** Defragments, and lowers the capacity to the number of instances. */
@@ -68,13 +79,18 @@ export interface HandleMembers {
   deserialize(bytes: ArrayBufferLike | ArrayBufferView): this;
   computeBoundingBox(): void;
   computeBoundingSphere(): void;
-  /** From `distance` on, instances are drawn with `geometry`. `hysteresis` is a share of the distance. */
-  addLevel(geometry: GeometryLike, distance: number, hysteresis?: number): this;
+  /** The box around these instances, in the mesh's own space. */
+  boundsOf(handles: ArrayLike<number>): TBox;
+  boundsOf<T extends Box>(handles: ArrayLike<number>, target: T): T;
+  /** From `distance` on, instances are drawn with `geometry`. A number stands for `{hysteresis}`. */
+  addLevel(geometry: GeometryLike, distance: number, options?: number | TOptions): this;
   removeLevel(geometry: GeometryLike): this;
+  /** Those that were added, nearest first. */
+  get levels(): readonly Level<TOptions, TGeometry>[];
   /** The handles of the visible instances whose bounding spheres touch the box, in world space. */
-  queryBox(box: { min: VectorLike; max: VectorLike }): Uint32Array;
-  querySphere(sphere: { center: VectorLike; radius: number }): Uint32Array;
-  queryFrustum(camera: CameraLike): Uint32Array;
+  queryBox(box: { min: VectorLike; max: VectorLike }, options?: QueryOptions): Uint32Array;
+  querySphere(sphere: { center: VectorLike; radius: number }, options?: QueryOptions): Uint32Array;
+  queryFrustum(camera: CameraLike, options?: QueryOptions): Uint32Array;
   /** Frees GPU memory and caches. The instances stay, and the mesh still works. */
   dispose(): void;
   /** Frees everything at once. Any later use throws. */
@@ -84,7 +100,12 @@ export interface HandleMembers {
   [Symbol.dispose](): void;
 }
 
-export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere = Sphere> extends HandleMembers {
+export interface InstanceMembers<
+  TBox extends Box = Box,
+  TSphere extends Sphere = Sphere,
+  TOptions = SharedLevelOptions,
+  TGeometry = GeometryLike,
+> extends HandleMembers<TBox, TOptions, TGeometry> {
   /** Never stale. A box that you assign or change holds until you assign null or compute it again. */
   get boundingBox(): TBox;
   set boundingBox(box: TBox | null);

@@ -1,20 +1,32 @@
-import { number, putMatrix } from '../arguments.js';
+import { putMatrix } from '../arguments.js';
 import { Emitter, type Listener } from '../Emitter.js';
 import { wrongType } from '../engine/errors.js';
 import { rootEngine } from '../engine/root.js';
-import { MYR_COLUMN_OPACITY } from '../generated/abi.js';
 import { checkGeometry, type GeometryLike } from '../geometry/nativeGeometry.js';
 import { identity, plain } from '../plain.js';
-import { type Material, sideOf } from '../render/Material.js';
-import type { Matrix, RaycasterLike } from '../shapes.js';
+import { checkMaterial, type Material, sideOf } from '../render/Material.js';
+import type { Box, Matrix, RaycasterLike, Sphere } from '../shapes.js';
 import { cloneMesh, copyMesh } from './copy.js';
+import type { InstanceMembers } from './InstanceMembers.js';
+import type { SharedLevelOptions } from './levels.js';
 import { type MeshEvents, MeshState, STATE } from './MeshState.js';
+import type { Constructor } from './mixins.js';
 import type { PoolOptions } from './options.js';
 import { type Intersection, raycast } from './queries.js';
-import { readByHandle, withInstances, writeByHandle } from './withInstances.js';
+import { withInstances } from './withInstances.js';
+
+export interface LevelOptions extends SharedLevelOptions {
+  /** In place of the mesh's. */
+  material?: Material;
+}
+
+const SharedEmitter = /* @__PURE__ */ withInstances(Emitter, { material: checkMaterial }) as Constructor as Constructor<
+  InstanceMembers<Box, Sphere, LevelOptions>
+> &
+  typeof Emitter;
 
 /** What both classes of the root entry add to the shared members. */
-export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvents> {
+export abstract class InstancedMeshBase extends SharedEmitter<MeshEvents> {
   geometry: GeometryLike | undefined;
   /** Without one, the mesh is drawn white and lit. */
   material: Material | undefined;
@@ -47,18 +59,6 @@ export abstract class InstancedMeshBase extends withInstances(Emitter)<MeshEvent
   ): void {
     super.addEventListener(type, listener);
     this[STATE]().listen(type);
-  }
-
-  getInstanceOpacity(handle: number): number {
-    readByHandle('getInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
-    return this[STATE]().engine.scratch.floats[0];
-  }
-
-  /** It multiplies the material's, and shows if that is `transparent`. */
-  setInstanceOpacity(handle: number, opacity: number): this {
-    this[STATE]().engine.scratch.floats[0] = number('setInstanceOpacity', 'opacity', opacity);
-    writeByHandle('setInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
-    return this;
   }
 
   /** Appends the hits to `intersects` in storage order, as three.js does, and returns it. */

@@ -9,6 +9,7 @@ import type { RowStore } from '../plainRows.js';
 import type { MatrixLike } from '../shapes.js';
 import { Bounds } from './Bounds.js';
 import type { ColumnView } from './ColumnView.js';
+import type { Level } from './levels.js';
 import { type AttributeColumns, createPool, type PoolOptions } from './options.js';
 import { RowAccess } from './RowAccess.js';
 import { isStorage } from './Rows.js';
@@ -36,14 +37,9 @@ export interface MeshOwner {
   sortObjects: boolean;
 }
 
-export interface Level {
-  geometry: GeometryLike;
-  distance: number;
-  hysteresis: number;
-}
-
 const NO_VIEWS: readonly ColumnView[] = [];
-const NO_LEVELS: readonly Level[] = [];
+const NO_LEVELS: readonly Level[] = Object.freeze([]);
+const NO_NAMES: readonly string[] = [];
 const NO_GEOMETRIES: readonly NativeGeometry[] = [];
 const ALL_COLUMNS = -1;
 /** Larger numbers would be boxed. */
@@ -74,16 +70,22 @@ export class MeshState {
   declare readonly rows: RowAccess;
   /** Once there is one, and until the mesh is deleted. */
   matrixView: ColumnView | undefined;
-  /** What the pool was made with. */
+  /** What the pool was made with, and the attributes that it has now. */
   options: PoolOptions;
   attributes: AttributeColumns;
+  /** Those that were added or removed since, which older records may lack or have. */
+  changedAttributes = NO_NAMES;
+  /** Nearest first. */
   levels = NO_LEVELS;
+  maxDistance = Infinity;
+  shadowGeometry: GeometryLike | null = null;
   /** The owner's geometry, while a renderer is shown another in its place. */
   hiddenGeometry: GeometryLike | undefined;
   /** What the engine's mesh was last given: level 0, the other levels, and their geometries. */
   geometry: NativeGeometry | undefined;
   sentLevels: readonly Level[] | undefined;
   sentGeometries = NO_GEOMETRIES;
+  sentShadowGeometry = false;
   /** Whether a column follows an attribute that the caller assigned. */
   linked = false;
   /** Moves when the mesh gets other attributes, arrays, buffers or levels. */
@@ -135,6 +137,11 @@ export class MeshState {
 
   get ownGeometry(): GeometryLike | null | undefined {
     return this.hiddenGeometry ?? this.owner.geometry;
+  }
+
+  /** Whether more than the owner's geometry decides the bounds. */
+  get hasOtherShapes(): boolean {
+    return this.levels.length > 0 || this.shadowGeometry !== null;
   }
 
   get deleted(): boolean {
@@ -317,7 +324,7 @@ export class MeshState {
   attribute(method: string, name: string): { column: number; itemSize: number } {
     const attribute = this.attributes.get(name);
     if (attribute) return attribute;
-    const wanted = `one declared in the mesh's \`attributes\` (${[...this.attributes.keys()].join(', ') || 'there are none'})`;
+    const wanted = `one declared in the mesh's \`attributes\` or by addAttribute() (${[...this.attributes.keys()].join(', ') || 'there are none'})`;
     throw (typeof name === 'string' ? outOfRange : wrongType)(method, 'the name of the attribute', name, wanted);
   }
 

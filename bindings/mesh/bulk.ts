@@ -18,6 +18,8 @@ export interface InstanceData {
   /** Linear RGB. */
   colors?: ArrayLike<number>;
   opacities?: ArrayLike<number>;
+  /** 0 or 1. */
+  visible?: ArrayLike<number> | readonly boolean[];
   attributes?: Record<string, ArrayLike<number>>;
 }
 
@@ -29,6 +31,7 @@ interface Field {
   name: string;
   field: number;
   itemSize: number;
+  isBoolean?: boolean;
 }
 
 const TRANSFORM_PARTS: readonly Field[] = [
@@ -42,8 +45,8 @@ let accepted: { fields: Field[]; keys: string[]; groupedKeys: string[] } | undef
 /** What bulk calls take. The transforms come first, so that they decide the number of instances. */
 function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
   if (accepted) return accepted;
-  const [matrices, ...others] = namedColumns(engine).flatMap(({ bulkName, column, itemSize }) =>
-    bulkName ? [{ name: bulkName, field: column, itemSize }] : [],
+  const [matrices, ...others] = namedColumns(engine).flatMap(({ bulkName, column, itemSize, isBoolean }) =>
+    bulkName ? [{ name: bulkName, field: column, itemSize, isBoolean }] : [],
   );
   const fields = [matrices, ...TRANSFORM_PARTS, ...others];
   const keys = [...fields.map(({ name }) => name), 'attributes'];
@@ -64,9 +67,18 @@ function stable(values: FloatSource | number[]): FloatSource {
   return values.buffer instanceof ArrayBuffer ? values : new Float32Array(values);
 }
 
-function gatherField(method: string, into: Gathered, { name, field, itemSize }: Field, given: unknown): void {
+function booleansAsNumbers(given: unknown): unknown {
+  return Array.isArray(given) ? given.map((value) => (typeof value === 'boolean' ? +value : value)) : given;
+}
+
+function gatherField(
+  method: string,
+  into: Gathered,
+  { name, field, itemSize, isBoolean }: Field,
+  given: unknown,
+): void {
   if (given === undefined) return;
-  const values = stable(numbers(method, name, given));
+  const values = stable(numbers(method, name, isBoolean ? booleansAsNumbers(given) : given));
   const count = into.count ?? Math.floor(values.length / itemSize);
   if (values.length !== count * itemSize) {
     throw outOfRange(

@@ -1,5 +1,6 @@
 /** Gives a mesh the contents of another. All that can fail comes first, so that a refusal changes nothing. */
 import { MYR_OK } from '../generated/abi.js';
+import { setMaxDistance } from './levels.js';
 import type { MeshState } from './MeshState.js';
 import { createPool, type PoolOptions } from './options.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
@@ -39,7 +40,10 @@ export function copyMesh(method: string, state: MeshState, source: MeshState, co
   state.replaced(method, () => {
     state.options = source.options;
     state.attributes = source.attributes;
+    state.changedAttributes = source.changedAttributes;
     state.levels = source.levels;
+    state.shadowGeometry = source.shadowGeometry;
+    setMaxDistance(method, state, source.maxDistance);
     box.set(method, newBox);
     sphere.set(method, newSphere);
     copyOwner();

@@ -40,7 +40,7 @@ export type AttributeColumns = ReadonlyMap<string, { column: number; itemSize: n
 const NO_ATTRIBUTES: AttributeColumns = new Map();
 const SHARED_KEYS = ['maxCapacity', 'defragmentThreshold', 'attributes'];
 
-function copyAttribute(method: string, name: string, given: AttributeOptions): AttributeOptions {
+export function copyAttribute(method: string, name: string, given: AttributeOptions): AttributeOptions {
   const { itemSize, default: initial } = options(method, `attributes.${name}`, given, ['itemSize', 'default']);
   if (name === 'color')
     throw outOfRange(method, 'the name of an attribute', name, 'another; for a colour, use setInstanceColor()');
@@ -73,7 +73,8 @@ export function chunkedOptions(method: string, given: ChunkedMeshOptions = {}): 
   return { ...others, chunkSize };
 }
 
-function putAttributes(method: string, engine: Engine, attributes: [string, AttributeOptions][]): number {
+/** Returns the address of a temporary array of `myr_attribute_desc`. */
+export function putAttributes(method: string, engine: Engine, attributes: [string, AttributeOptions][]): number {
   const desc = myr_attribute_desc;
   const first = engine.temporary(method, attributes.length, desc.sizeof);
   attributes.forEach(([name, { itemSize, default: values = [] }], i) => {
@@ -86,6 +87,11 @@ function putAttributes(method: string, engine: Engine, attributes: [string, Attr
     for (let k = 0; k < MYR_MAX_ATTRIBUTE_FLOATS; k++) data.setFloat32(at + desc.initial + 4 * k, values[k] ?? 0, true);
   });
   return first;
+}
+
+export function attributeColumns(attributes: [string, AttributeOptions][]): AttributeColumns {
+  if (attributes.length === 0) return NO_ATTRIBUTES;
+  return new Map(attributes.map(([name, { itemSize }], i) => [name, { column: MYR_COLUMN_ATTRIBUTE + i, itemSize }]));
 }
 
 export function createPool(
@@ -119,11 +125,5 @@ export function createPool(
   } finally {
     engine.freeTemporaries();
   }
-  return {
-    pool: engine.result(),
-    attributes:
-      attributes.length === 0
-        ? NO_ATTRIBUTES
-        : new Map(attributes.map(([name, { itemSize }], i) => [name, { column: MYR_COLUMN_ATTRIBUTE + i, itemSize }])),
-  };
+  return { pool: engine.result(), attributes: attributeColumns(attributes) };
 }

@@ -1,6 +1,6 @@
 /** Rays and volume queries: arguments into the scratch space, and results out of the heap. */
 
-import { number, object, putVector } from '../arguments.js';
+import { boolean, number, object, options, putVector } from '../arguments.js';
 import type { Scratch } from '../engine/Engine.js';
 import { MYR_SCRATCH_BYTES, myr_found, myr_hit, myr_hits, myr_ray } from '../generated/abi.js';
 import { hasTriangle } from '../geometry/bufferGeometry.js';
@@ -30,17 +30,32 @@ export interface Intersection<Mesh = unknown> {
 
 /** Where in the scratch space a query leaves its list, clear of its arguments. */
 const LIST = MYR_SCRATCH_BYTES / 2;
+const KEYS = ['exact'];
 
-/** `query` is one of the engine's, and `put` leaves its argument in the scratch space. */
+export interface QueryOptions {
+  /** Goes by the triangles of the mesh's geometry, and not by bounding spheres. */
+  exact?: boolean;
+}
+
+type Query = (mesh: number, shape: number, found: number) => number;
+
+/** The queries are the engine's, and `put` leaves their argument in the scratch space. */
 export function findHandles(
   method: string,
   state: MeshState,
-  query: (mesh: number, shape: number, found: number) => number,
+  chosen: QueryOptions | undefined,
+  bySpheres: Query,
+  byTriangles: Query,
   put: (scratch: Scratch) => number,
 ): Uint32Array {
   const { engine } = state;
   const { scratch } = engine;
-  syncMesh(method, state);
+  // `boxes.map(mesh.queryBox, mesh)` passes an index.
+  const given =
+    chosen === undefined || typeof chosen === 'number' ? undefined : options(method, 'options', chosen, KEYS);
+  const exact = boolean(method, 'exact', given?.exact ?? false);
+  syncMesh(method, state, 'query', exact ? 'triangles' : 'sphere');
+  const query = exact ? byTriangles : bySpheres;
   const shape = put(scratch);
   engine.check(method, query(state.mesh(method), shape, scratch.pointer + LIST));
   return engine.readWords(scratch.words[(LIST + myr_found.handles) / 4], scratch.words[(LIST + myr_found.count) / 4]);
@@ -75,7 +90,7 @@ function readHit(mesh: Mesh, data: DataView, at: number): Intersection {
   return hit;
 }
 
-function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: number): Intersection[] {
+function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: number, firstOnly: boolean): Intersection[] {
   const state = owner[STATE]();
   const { engine } = state;
   const { scratch } = engine;
@@ -87,7 +102,8 @@ function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: numbe
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);
   doubles[myr_ray.near_distance / 8] = number(method, 'near', near);
   doubles[myr_ray.far_distance / 8] = number(method, 'far', far);
-  engine.check(method, engine.c._myr_mesh_raycast(state.mesh(method), scratch.pointer, side, scratch.pointer + LIST));
+  const search = firstOnly ? engine.c._myr_mesh_raycast_first : engine.c._myr_mesh_raycast;
+  engine.check(method, search(state.mesh(method), scratch.pointer, side, scratch.pointer + LIST));
 
   const data = engine.heap();
   const first = words[(LIST + myr_hits.items) / 4];
@@ -104,13 +120,14 @@ export function raycast(
   raycaster: RaycasterLike,
   side: number,
   intersects: Intersection[],
+  firstOnly = raycaster?.firstHitOnly === true,
 ): void {
-  let hits = cast(method, mesh, raycaster, side);
+  let hits = cast(method, mesh, raycaster, side, firstOnly);
   const geometry = mesh[STATE]().ownGeometry as object;
   // Tools such as three-mesh-bvh reorder the index and do not flag it. The same triangles are hit, under old numbers.
   if (!hits.every(({ faceIndex, face }) => hasTriangle(geometry, faceIndex, face))) {
     releaseGeometry(geometry);
-    hits = cast(method, mesh, raycaster, side);
+    hits = cast(method, mesh, raycaster, side, firstOnly);
   }
   for (const hit of hits) intersects.push(hit);
 }

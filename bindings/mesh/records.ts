@@ -81,10 +81,19 @@ function checkColumns(method: string, state: MeshState, record: InstanceRecord):
     // Every record has the columns that come before the attributes. Older ones may lack any later column.
     if (value != null || column.column < MYR_COLUMN_ATTRIBUTE) columns[column.column] = valuesOf(method, column, value);
   }
-  for (const name in object(method, 'record.attributes', record.attributes)) state.attribute(method, name);
+  // The record may be older than a change of the attributes.
+  const mayDiffer = (name: string) => state.changedAttributes.includes(name);
+  for (const name in object(method, 'record.attributes', record.attributes))
+    if (!mayDiffer(name)) state.attribute(method, name);
   for (const [name, { column, itemSize }] of state.attributes) {
     const values: number[] = [];
-    putVector(method, `record.attributes.${name}`, record.attributes[name], values, 0, itemSize);
+    let value: ArrayLike<number> = record.attributes[name];
+    if (
+      mayDiffer(name) &&
+      (!Object.hasOwn(record.attributes, name) || (Array.isArray(value) && value.length !== itemSize))
+    )
+      value = state.options.attributes?.[name].default ?? new Float32Array(itemSize);
+    putVector(method, `record.attributes.${name}`, value, values, 0, itemSize);
     columns[column] = values;
   }
   return columns;

@@ -3,7 +3,8 @@ import { putMatrix } from '../arguments.js';
 import { MYR_CULL_BLOCKS, MYR_CULL_INSTANCES, MYR_SORT_INSTANCES, myr_level } from '../generated/abi.js';
 import { type GeometryNeed, nativeGeometry } from '../geometry/nativeGeometry.js';
 import type { Use } from './Announcement.js';
-import type { Level, MeshState } from './MeshState.js';
+import type { Level } from './levels.js';
+import type { MeshState } from './MeshState.js';
 
 /** Makes `levels` the levels of detail, or throws and keeps the old ones. */
 export function setLevels(
@@ -29,6 +30,20 @@ export function setLevels(
   state.revise();
 }
 
+/** Culling goes by spheres, which must hold these too. */
+function sendShadowGeometries(method: string, state: MeshState): void {
+  const { engine, levels } = state;
+  engine.c._myr_mesh_add_shadow_geometry(state.mesh(method), 0);
+  state.sentShadowGeometry = false;
+  for (let i = 0; i <= levels.length; i++) {
+    const { shadowGeometry } = levels[i] ?? state;
+    if (!shadowGeometry) continue;
+    const { owned } = nativeGeometry(method, engine, shadowGeometry, 'sphere');
+    engine.c._myr_mesh_add_shadow_geometry(state.mesh(method), owned.pointer);
+    state.sentShadowGeometry = true;
+  }
+}
+
 /** Passes on the instances and geometries as they are now: all that bounds depend on. */
 export function syncShape(method: string, state: MeshState, use: Use, need: GeometryNeed): void {
   const { engine, ownGeometry, levels } = state;
@@ -42,6 +57,7 @@ export function syncShape(method: string, state: MeshState, use: Use, need: Geom
   for (let i = 0; i < levels.length; i++)
     current &&= nativeGeometry(method, engine, levels[i].geometry, ofLevels) === state.sentGeometries[i];
   if (!current) setLevels(method, state, levels, ofLevels);
+  if (state.hasOtherShapes || state.sentShadowGeometry) sendShadowGeometries(method, state);
 }
 
 /** Passes on all of the owner's properties, for a query or a draw. */

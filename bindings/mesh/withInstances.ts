@@ -11,15 +11,15 @@ import {
   takeVector,
   whole,
 } from '../arguments.js';
-import { outOfRange } from '../engine/errors.js';
 import {
   MYR_COLUMN_COLOR,
   MYR_COLUMN_MATRIX,
+  MYR_COLUMN_OPACITY,
   MYR_COLUMN_VISIBLE,
   MYR_MATRIX_FLOATS,
   MYR_OK,
 } from '../generated/abi.js';
-import { checkGeometry, type GeometryLike } from '../geometry/nativeGeometry.js';
+import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import { loadColor, loadMatrix, storeMatrix } from '../plainRows.js';
 import type {
   AttributeValue,
@@ -34,24 +34,35 @@ import type {
   Vector2,
   VectorLike,
 } from '../shapes.js';
+import { addAttribute, removeAttribute } from './attributes.js';
+import { boundsOf } from './Bounds.js';
 import { addInstances, allHandles, type InstanceData, removeInstances, updateInstances } from './bulk.js';
 import type { InstanceMembers } from './InstanceMembers.js';
+import {
+  addLevel,
+  type Level,
+  type LevelChecks,
+  removeLevel,
+  type SharedLevelOptions,
+  setMaxDistance,
+} from './levels.js';
 import { type MeshState, STATE } from './MeshState.js';
 import type { Constructor } from './mixins.js';
-import { findHandles } from './queries.js';
+import type { AttributeOptions } from './options.js';
+import { findHandles, type QueryOptions } from './queries.js';
 import { type InstanceRecord, restoreInstance, takeInstance } from './records.js';
 import { loadSnapshot, saveSnapshot } from './snapshots.js';
-import { releaseCaches, setLevels } from './sync.js';
+import { releaseCaches } from './sync.js';
 
 /** Leaves the instance's value in the scratch space. */
-export function readByHandle(method: string, state: MeshState, handle: number, column: number): void {
+function readByHandle(method: string, state: MeshState, handle: number, column: number): void {
   const { engine } = state;
   const pool = state.readLinksOf(method, whole(method, 'handle', handle));
   engine.check(method, engine.c._myr_pool_get(pool, handle, column, engine.scratch.pointer));
 }
 
 /** Writes the value that is in the scratch space. */
-export function writeByHandle(method: string, state: MeshState, handle: number, column: number): void {
+function writeByHandle(method: string, state: MeshState, handle: number, column: number): void {
   const { c, scratch } = state.engine;
   state.edited(
     method,
@@ -59,7 +70,10 @@ export function writeByHandle(method: string, state: MeshState, handle: number, 
   );
 }
 
-export function withInstances<Base extends Constructor>(base: Base): Constructor<InstanceMembers> & Base {
+export function withInstances<Base extends Constructor>(
+  base: Base,
+  levelChecks: LevelChecks,
+): Constructor<InstanceMembers> & Base {
   abstract class WithInstances extends base implements InstanceMembers {
     declare [STATE]: () => MeshState;
     declare perObjectFrustumCulled: boolean;
@@ -165,6 +179,17 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
       return this;
     }
 
+    getInstanceOpacity(handle: number): number {
+      readByHandle('getInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
+      return this[STATE]().engine.scratch.floats[0];
+    }
+
+    setInstanceOpacity(handle: number, opacity: number): this {
+      this[STATE]().engine.scratch.floats[0] = number('setInstanceOpacity', 'opacity', opacity);
+      writeByHandle('setInstanceOpacity', this[STATE](), handle, MYR_COLUMN_OPACITY);
+      return this;
+    }
+
     getInstanceVisible(handle: number): boolean {
       const { scratch } = this[STATE]().engine;
       readByHandle('getInstanceVisible', this[STATE](), handle, MYR_COLUMN_VISIBLE);
@@ -211,6 +236,16 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
           (value as Rgb | undefined)?.r === undefined ? 'xyzw' : 'rgba',
         );
       writeByHandle(method, this[STATE](), handle, column);
+      return this;
+    }
+
+    addAttribute(name: string, options: AttributeOptions): this {
+      addAttribute('addAttribute', this[STATE](), name, options);
+      return this;
+    }
+
+    removeAttribute(name: string): this {
+      removeAttribute('removeAttribute', this[STATE](), name);
       return this;
     }
 
@@ -282,46 +317,65 @@ export function withInstances<Base extends Constructor>(base: Base): Constructor
       this[STATE]().bounds.sphere.compute('computeBoundingSphere');
     }
 
-    addLevel(geometry: GeometryLike, distance: number, hysteresis = 0): this {
-      const method = 'addLevel';
-      const level = {
-        geometry,
-        distance: number(method, 'distance', distance),
-        hysteresis: number(method, 'hysteresis', hysteresis),
-      };
-      setLevels(method, this[STATE](), [...this[STATE]().levels, level]);
+    boundsOf<T extends Box>(handles: ArrayLike<number>, target?: T): T {
+      return boundsOf('boundsOf', this[STATE](), handles, target) as T;
+    }
+
+    addLevel(geometry: GeometryLike, distance: number, options: number | SharedLevelOptions = 0): this {
+      addLevel('addLevel', this[STATE](), levelChecks, geometry, distance, options);
       return this;
     }
 
     removeLevel(geometry: GeometryLike): this {
-      const method = 'removeLevel';
-      const state = this[STATE]();
-      state.currentPool(method);
-      const kept = state.levels.filter((level) => level.geometry !== geometry);
-      if (kept.length === state.levels.length)
-        throw outOfRange(method, 'geometry', checkGeometry(method, geometry), 'one that was given to addLevel()');
-      setLevels(method, state, kept);
+      removeLevel('removeLevel', this[STATE](), geometry);
       return this;
     }
 
-    queryBox(box: { min: VectorLike; max: VectorLike }): Uint32Array {
+    get levels(): readonly Level[] {
+      this[STATE]().pool('levels');
+      return this[STATE]().levels;
+    }
+
+    get maxDistance(): number {
+      this[STATE]().pool('maxDistance');
+      return this[STATE]().maxDistance;
+    }
+
+    set maxDistance(distance: number) {
+      setMaxDistance('maxDistance', this[STATE](), distance);
+    }
+
+    queryBox(box: { min: VectorLike; max: VectorLike }, options?: QueryOptions): Uint32Array {
       const state = this[STATE]();
-      return findHandles('queryBox', state, state.engine.c._myr_mesh_query_box, (scratch) =>
+      const { c } = state.engine;
+      return findHandles('queryBox', state, options, c._myr_mesh_query_box, c._myr_mesh_query_box_exact, (scratch) =>
         putBox('queryBox', scratch, 'box', box),
       );
     }
 
-    querySphere(sphere: { center: VectorLike; radius: number }): Uint32Array {
+    querySphere(sphere: { center: VectorLike; radius: number }, options?: QueryOptions): Uint32Array {
       const state = this[STATE]();
-      return findHandles('querySphere', state, state.engine.c._myr_mesh_query_sphere, (scratch) =>
-        putSphere('querySphere', scratch, 'sphere', sphere),
+      const { c } = state.engine;
+      return findHandles(
+        'querySphere',
+        state,
+        options,
+        c._myr_mesh_query_sphere,
+        c._myr_mesh_query_sphere_exact,
+        (scratch) => putSphere('querySphere', scratch, 'sphere', sphere),
       );
     }
 
-    queryFrustum(camera: CameraLike): Uint32Array {
+    queryFrustum(camera: CameraLike, options?: QueryOptions): Uint32Array {
       const state = this[STATE]();
-      return findHandles('queryFrustum', state, state.engine.c._myr_mesh_query_frustum, (scratch) =>
-        putCamera('queryFrustum', scratch, camera),
+      const { c } = state.engine;
+      return findHandles(
+        'queryFrustum',
+        state,
+        options,
+        c._myr_mesh_query_frustum,
+        c._myr_mesh_query_frustum_exact,
+        (scratch) => putCamera('queryFrustum', scratch, camera),
       );
     }
 

@@ -127,11 +127,15 @@ function putStyle(method: string, material: Material): number {
   return scratch.pointer;
 }
 
+export function checkMaterial(method: string, subject: string, material: unknown): void {
+  if (!(material instanceof Material))
+    throw wrongType(method, subject, material, "a Material; for three.js's, use myriad-mesh/three");
+}
+
 /** The engine's material, with the properties as they are now. */
 export function nativeMaterial(method: string, material: Material): number {
   const engine = rootEngine();
-  if (!(material instanceof Material))
-    throw wrongType(method, 'material', material, "a Material; for three.js's, use myriad-mesh/three");
+  checkMaterial(method, 'material', material);
   let native = built.get(material);
   const sameMap =
     native?.map === material.map && native?.mapFilter === material.mapFilter && native.mapWrap === material.mapWrap;

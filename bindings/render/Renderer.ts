@@ -15,7 +15,7 @@ import type { GPUDynamicInstances } from '../gpu/GPUDynamicInstances.js';
 import type { ChunkedInstancedMesh } from '../mesh/ChunkedInstancedMesh.js';
 import type { DynamicInstancedMesh } from '../mesh/DynamicInstancedMesh.js';
 import { InstancedMeshBase } from '../mesh/InstancedMeshBase.js';
-import { STATE } from '../mesh/MeshState.js';
+import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { syncMesh } from '../mesh/sync.js';
 import type { CameraLike, ColorLike, VectorLike } from '../shapes.js';
 import { ask, lateError, listenWeakly } from './answers.js';
@@ -84,6 +84,17 @@ const SHADER_FAULT = "render: the material's";
 function checkUnlessLost(method: string, status: number): void {
   const engine = rootEngine();
   if (status !== MYR_ERROR_GPU_LOST) engine.check(method, status);
+}
+
+function syncWithMaterials(state: MeshState): void {
+  const engine = rootEngine();
+  syncMesh('render', state, 'draw', 'triangles');
+  for (let i = 0; i < state.levels.length; i++) {
+    const { material } = state.levels[i];
+    if (!material) continue;
+    const native = nativeMaterial('render', material as Material);
+    engine.check('render', engine.c._myr_mesh_set_level_material(state.mesh('render'), i + 1, native));
+  }
 }
 
 function closer(connection: Connection, ticket: number): () => void {
@@ -236,7 +247,7 @@ export class Renderer extends Emitter<RendererEvents> {
     if (!mesh.visible || !mesh.geometry) return;
     if (!mesh.material) this.#defaultMaterial ??= new Material();
     const at = drawn.length * myr_render_item.sizeof;
-    if (!onGpu) syncMesh('render', (mesh as Mesh)[STATE](), 'draw', 'triangles');
+    if (!onGpu) syncWithMaterials((mesh as Mesh)[STATE]());
     const native = onGpu || (mesh as Mesh)[STATE]().mesh('render');
     rootEngine().c._myr_mesh_set_viewer(native, 0, 0, 0, 0, zoom);
     this.#items[(at + myr_render_item.mesh) / 4] = native;

@@ -6,7 +6,7 @@ import { STATE } from '../mesh/MeshState.js';
 import { type ChunkedMeshOptions, chunkedOptions } from '../mesh/options.js';
 import { withChunks } from '../mesh/withChunks.js';
 import { ChunkContents } from './ChunkContents.js';
-import { createState, DRAWING, type EventMap } from './common.js';
+import { createState, DRAWING, type EventMap, type Materials } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
 import { refuseInstancedAttributes } from './drawing/plan.js';
 import { allowInSubclasses } from './ownProperties.js';
@@ -14,8 +14,6 @@ import { prepareCopy } from './prepareCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
 
 const CONTENTS = Symbol('myriad-mesh contents');
-
-type Materials = Material | Material[];
 
 // Apart from the next mixin, since TypeScript drops the type parameters in a nested call.
 const SharedGroup = withThreeMembers(Group);
@@ -83,6 +81,12 @@ export class ChunkedInstancedMesh<
   }
 
   static {
-    allowInSubclasses(ChunkedInstancedMesh.prototype, ['capacity', 'maxCapacity', 'instanceCount', 'chunkCount']);
+    allowInSubclasses(ChunkedInstancedMesh.prototype, [
+      'capacity',
+      'maxCapacity',
+      'instanceCount',
+      'chunkCount',
+      'levels',
+    ]);
   }
 }

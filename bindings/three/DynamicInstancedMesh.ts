@@ -4,20 +4,18 @@ import {
   InstancedMesh,
   type InstancedMeshJSON,
   type JSONMeta,
-  type Material,
   Mesh,
   type Object3D,
 } from 'three';
 import { wrongType } from '../engine/errors.js';
 import { copyMesh } from '../mesh/copy.js';
-import type { HandleMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
 import { colorRows, countOf, type IndexMembers, matrixRows, withIndices } from '../mesh/withIndices.js';
 import type { ColorLike, MatrixLike } from '../shapes.js';
 import { attributeOf } from './ColumnAttribute.js';
-import { createState, DRAWING, type EventMap } from './common.js';
+import { createState, DRAWING, type EventMap, type Materials } from './common.js';
 import { Drawing } from './drawing/Drawing.js';
 import type { DrawTarget } from './drawing/DrawTarget.js';
 import { callersHook, createHook, HOOKS, hasOurHooks, TARGET } from './drawing/hooks.js';
@@ -26,9 +24,7 @@ import { weightsWidth } from './Morphs.js';
 import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';
 import { asStock, stockCopy } from './stockCopy.js';
-import { withThreeMembers } from './withThreeMembers.js';
-
-type Materials = Material | Material[];
+import { type ThreeHandleMembers, withThreeMembers } from './withThreeMembers.js';
 
 const CULLS = Symbol('myriad-mesh frustumCulled');
 
@@ -38,10 +34,7 @@ function asObject(source: InstancedMesh, { count }: InstancedMesh): InstancedMes
 }
 
 /** What the stock class lacks. Its own members keep their types, so that subclasses written for it still compile. */
-interface AddedMembers extends HandleMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {
-  /** @internal */
-  [DRAWING]: () => Drawing;
-}
+interface AddedMembers extends ThreeHandleMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {}
 
 // In two steps, since TypeScript drops the type parameters in a nested call.
 const WithHandles = withThreeMembers(InstancedMesh);
@@ -200,7 +193,7 @@ export class DynamicInstancedMesh<
       },
     };
     for (const key in accessors) Object.defineProperty(prototype, key, { ...accessors[key], configurable: true });
-    allowInSubclasses(prototype, ['capacity', 'maxCapacity', 'instanceCount']);
+    allowInSubclasses(prototype, ['capacity', 'maxCapacity', 'instanceCount', 'levels']);
     for (const name of HOOKS) prototype[name] = createHook(name);
   }
 }

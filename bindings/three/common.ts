@@ -9,10 +9,11 @@ import {
   Vector2,
   Vector3,
 } from 'three';
-import { wrongType } from '../engine/errors.js';
+import type { SharedLevelOptions } from '../mesh/levels.js';
 import { type MeshEvents, MeshState } from '../mesh/MeshState.js';
 import type { PoolOptions } from '../mesh/options.js';
 import type { ValueFactory } from '../plain.js';
+import { checkGeometry, checkMaterials } from './arguments.js';
 import { threeEngine } from './engine.js';
 import { requireThree } from './versions.js';
 
@@ -21,10 +22,21 @@ export const DRAWING = Symbol('myriad-mesh drawing');
 
 export type EventMap = Object3DEventMap & MeshEvents;
 
+export type Materials = Material | Material[];
+
+export interface LevelOptions extends SharedLevelOptions {
+  /** In place of the mesh's. */
+  material?: Materials;
+  /** Casts the level's shadow in place of its geometry. */
+  shadowGeometry?: BufferGeometry;
+  /** In place of the mesh's. */
+  castShadow?: boolean;
+}
+
 /** A mesh of either class. */
 export interface Owner extends Object3D {
   geometry: BufferGeometry;
-  material: Material | Material[];
+  material: Materials;
   perObjectFrustumCulled: boolean;
   sortObjects: boolean;
 }
@@ -39,10 +51,8 @@ const threeValues: ValueFactory = {
 export function createState(method: string, owner: Owner, options: PoolOptions): MeshState {
   requireThree('WebGLRenderer');
   const { geometry, material } = owner;
-  if (geometry !== null && !geometry.isBufferGeometry)
-    throw wrongType(method, 'geometry', geometry, 'a THREE.BufferGeometry');
-  if (material !== null && !Array.isArray(material) && !material.isMaterial)
-    throw wrongType(method, 'material', material, 'a THREE.Material, or an array of them');
+  if (geometry !== null) checkGeometry(method, 'geometry', geometry);
+  if (material !== null && !Array.isArray(material)) checkMaterials(method, 'material', material);
   // three.js's own tools take a hole for an instance.
   const { defragmentThreshold = 0 } = options;
   const dispatch = (event: { type: string }) => owner.dispatchEvent(event as never);

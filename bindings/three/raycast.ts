@@ -14,6 +14,7 @@ import { wrongType } from '../engine/errors.js';
 import { MYR_SIDE_BACK, MYR_SIDE_DOUBLE, MYR_SIDE_FRONT } from '../generated/abi.js';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { raycast as cast, type Intersection as Hit } from '../mesh/queries.js';
+import type { RaycasterLike } from '../shapes.js';
 import type { Owner } from './common.js';
 
 /** A `Raycaster`'s hit on a mesh of this entry. */
@@ -23,25 +24,44 @@ export interface InstanceIntersection<Mesh extends Object3D = Object3D> extends 
 
 type Mesh = Owner & { [STATE]: () => MeshState };
 
-function hitsOn(method: string, mesh: Mesh, raycaster: Raycaster, material?: Material | null): Hit[] {
+function hitsOn(
+  method: string,
+  mesh: Mesh,
+  raycaster: Raycaster,
+  material: Material | null,
+  firstOnly?: boolean,
+): Hit[] {
   const { side = FrontSide } = material ?? {};
   const hits: Hit[] = [];
   const sides = side === FrontSide ? MYR_SIDE_FRONT : side === BackSide ? MYR_SIDE_BACK : MYR_SIDE_DOUBLE;
-  cast(method, mesh, raycaster, sides, hits);
+  cast(method, mesh, raycaster, sides, hits, firstOnly);
   return hits;
 }
 
-function hitsOnGroups(method: string, mesh: Mesh, raycaster: Raycaster, materials: Material[]): Hit[] {
+function hitsOnGroups(
+  method: string,
+  mesh: Mesh,
+  raycaster: Raycaster,
+  materials: Material[],
+  firstOnly = false,
+): Hit[] {
   const bySide = new Map<number, Hit[]>();
   const hits = mesh.geometry.groups.flatMap(({ start, count, materialIndex = 0 }) => {
     const material = materials[materialIndex];
     if (!material) return [];
-    if (!bySide.has(material.side)) bySide.set(material.side, hitsOn(method, mesh, raycaster, material));
+    if (!bySide.has(material.side)) bySide.set(material.side, hitsOn(method, mesh, raycaster, material, firstOnly));
     return (bySide.get(material.side) as Hit[])
       .filter(({ faceIndex }) => faceIndex * 3 >= start && faceIndex * 3 < start + count)
       .map((hit) => ({ ...hit, face: { ...hit.face, materialIndex } }));
   });
+  // The nearest triangle may be in a group that is not drawn from that side, and hide one that is.
+  const isLeftOut = ([first]: Hit[]) => first && !hits.some(({ distance }) => distance <= first.distance);
+  if (firstOnly && [...bySide.values()].some(isLeftOut)) return hitsOnGroups(method, mesh, raycaster, materials);
   return hits.sort((a, b) => (a.instanceId ?? a.handle) - (b.instanceId ?? b.handle));
+}
+
+function nearest(hits: Hit[]): Hit[] {
+  return hits.sort((a, b) => a.distance - b.distance).slice(0, 1);
 }
 
 function interpolate(attribute: BufferAttribute, { face, barycoord }: Hit): Vector2 {
@@ -55,11 +75,12 @@ function interpolate(attribute: BufferAttribute, { face, barycoord }: Hit): Vect
 export function raycast(method: string, mesh: Mesh, raycaster: Raycaster, intersects: Intersection[]): void {
   if (!Array.isArray(intersects)) throw wrongType(method, 'intersects', intersects, 'an array');
   const { geometry, material } = mesh;
+  const firstOnly = (raycaster as RaycasterLike | undefined)?.firstHitOnly === true;
   const hits = Array.isArray(material)
-    ? hitsOnGroups(method, mesh, raycaster, material)
-    : hitsOn(method, mesh, raycaster, material);
+    ? hitsOnGroups(method, mesh, raycaster, material, firstOnly)
+    : hitsOn(method, mesh, raycaster, material, firstOnly);
   const uv1 = (geometry as BufferGeometry | null)?.attributes.uv1 as BufferAttribute | undefined;
-  for (const hit of hits) {
+  for (const hit of firstOnly ? nearest(hits) : hits) {
     if (uv1) Object.assign(hit, { uv1: interpolate(uv1, hit) });
     // react-three-fiber tells hits on one object apart by `instanceId` and `index` alone.
     if (mesh[STATE]().chunked) Object.assign(hit, { index: hit.handle });

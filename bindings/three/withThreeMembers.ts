@@ -1,30 +1,31 @@
-import type { Box3, Intersection, Object3D, Raycaster, Sphere } from 'three';
-import { wrongType } from '../engine/errors.js';
+import type { Box3, BufferGeometry, Intersection, Object3D, Raycaster, Sphere } from 'three';
+import { boolean } from '../arguments.js';
 import type { GeometryLike } from '../geometry/nativeGeometry.js';
-import type { InstanceData } from '../mesh/bulk.js';
 import { cloneMesh } from '../mesh/copy.js';
-import type { InstanceMembers } from '../mesh/InstanceMembers.js';
+import type { HandleMembers, InstanceMembers } from '../mesh/InstanceMembers.js';
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { withInstances } from '../mesh/withInstances.js';
-import { DRAWING } from './common.js';
+import { checkGeometry, checkMaterials } from './arguments.js';
+import { DRAWING, type LevelOptions } from './common.js';
 import type { Drawing } from './drawing/Drawing.js';
 import { raycast } from './raycast.js';
 
-export interface ThreeMembers extends InstanceMembers<Box3, Sphere> {
+/** What both classes offer, their bounds aside. */
+export interface ThreeHandleMembers extends HandleMembers<Box3, LevelOptions, BufferGeometry> {
   /** @internal The class's constructor sets it. */
   [DRAWING]: () => Drawing;
+  /** Casts the shadow in place of `geometry`. */
+  shadowGeometry: BufferGeometry | null;
 }
 
-function withoutOpacities(method: string, data: InstanceData): InstanceData {
-  if (data?.opacities === undefined) return data;
-  const cure = "a custom attribute that the material reads, since three.js's have no opacity by instance";
-  throw wrongType(method, 'opacities', data.opacities, cure);
-}
+export interface ThreeMembers extends ThreeHandleMembers, InstanceMembers<Box3, Sphere, LevelOptions, BufferGeometry> {}
+
+const LEVEL_CHECKS = { material: checkMaterials, shadowGeometry: checkGeometry, castShadow: boolean };
 
 /** The members that all meshes share, with what both three.js classes do differently. */
 export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base): Constructor<ThreeMembers> & Base {
-  abstract class WithThreeMembers extends withInstances<Constructor<Object3D>>(base) {
+  abstract class WithThreeMembers extends withInstances<Constructor<Object3D>>(base, LEVEL_CHECKS) {
     declare [DRAWING]: () => Drawing;
 
     override addEventListener(type: string, listener: (event: never) => void): void {
@@ -32,16 +33,22 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
       this[STATE]().listen(type);
     }
 
-    override addInstances(data: InstanceData): Uint32Array {
-      return super.addInstances(withoutOpacities('addInstances', data));
+    get shadowGeometry(): BufferGeometry | null {
+      this[STATE]().pool('shadowGeometry');
+      return this[STATE]().shadowGeometry as BufferGeometry | null;
     }
 
-    override updateInstances(handles: ArrayLike<number> | null, data: InstanceData): this {
-      return super.updateInstances(handles, withoutOpacities('updateInstances', data));
+    set shadowGeometry(geometry: BufferGeometry | null) {
+      const state = this[STATE]();
+      if (geometry !== null) checkGeometry('shadowGeometry', 'the value', geometry);
+      state.pool('shadowGeometry');
+      state.shadowGeometry = geometry;
+      state.revise();
+      this[DRAWING]().placeChildren();
     }
 
-    override addLevel(geometry: GeometryLike, distance: number, hysteresis?: number): this {
-      super.addLevel(geometry, distance, hysteresis)[DRAWING]().placeChildren();
+    override addLevel(geometry: GeometryLike, distance: number, options?: number | LevelOptions): this {
+      super.addLevel(geometry, distance, options)[DRAWING]().placeChildren();
       return this;
     }
 
