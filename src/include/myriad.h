@@ -156,8 +156,7 @@ uint32_t myr_pool_defragment(myr_pool *pool);
 
 /* The attribute gets the next column, and all instances take its initial value. */
 myr_status myr_pool_add_attribute(myr_pool *pool, const myr_attribute_desc *attribute);
-/* Later attributes move down a column, so trackers of those report all rows. A myr_instance that was taken before
- * still has them in their old places. */
+/* Later attributes move down a column, so trackers of those report all rows. */
 myr_status myr_pool_remove_attribute(myr_pool *pool, uint32_t column);
 
 /* `matrix` and `color` may be NULL. */
@@ -183,6 +182,9 @@ typedef struct myr_instance {
     myr_handle handle;
     float matrix[16], color[3], opacity, visible;
     float attributes[MYR_MAX_ATTRIBUTES][4];
+    /* By these, restoring finds the attributes that have changed columns since, and gives those that were added
+     * their initial values. Where one is 0, the attribute goes by its position. */
+    uint32_t attribute_ids[MYR_MAX_ATTRIBUTES];
 } myr_instance;
 
 /* Removes an instance and reserves its handle, until it is restored or the pool is cleared or deserialized. */
@@ -208,7 +210,8 @@ myr_status myr_pool_get_at(const myr_pool *pool, uint32_t index, uint32_t column
 /* Grows the pool to hold the row. Accepts a matrix that is not finite. */
 myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, const float *value);
 /* All rows of a column. Report writes with myr_pool_touch(). They last until the capacity changes, so pass none to a
- * call that may grow the pool, or until a copy or a snapshot without the column replaces the instances. */
+ * call that may grow the pool, or until the attribute is removed, or a copy or a snapshot without the column
+ * replaces the instances. */
 myr_status myr_pool_column(myr_pool *pool, uint32_t column, float **rows);
 myr_status myr_pool_touch(myr_pool *pool, uint32_t column, uint32_t first, uint32_t count);
 /* Reports each index that defragmenting changes. The callback must not call the library. */

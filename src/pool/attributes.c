@@ -35,6 +35,7 @@ static void move_down(myr_pool *pool, uint32_t column) {
     uint32_t i = column - MYR_COLUMN_ATTRIBUTE;
     memcpy(table->names[i], table->names[i + 1], sizeof *table->names);
     memcpy(table->initials[i], table->initials[i + 1], sizeof *table->initials);
+    table->ids[i] = table->ids[i + 1];
     pool->layout.widths[column] = pool->layout.widths[column + 1];
     MYR_EACH_BLOCK(block, pool) {
         myr_storage *storage = &block->storage;

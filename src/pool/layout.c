@@ -33,6 +33,7 @@ myr_status myr_layout_add_attribute(myr_layout *layout, const myr_attribute_desc
     MYR_TRY(myr_check_floats("default value", attribute->initial, attribute->size));
     memcpy(table->names[i], attribute->name, strlen(attribute->name) + 1);
     memcpy(table->initials[i], attribute->initial, attribute->size * sizeof(float));
+    table->ids[i] = ++layout->last_attribute_id;
     layout->widths[MYR_COLUMN_ATTRIBUTE + i] = attribute->size;
     layout->attribute_count++;
     return MYR_OK;

@@ -8,6 +8,7 @@
 typedef struct myr_attribute_table {
     float initials[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_FLOATS];
     char names[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_NAME + 1];
+    uint32_t ids[MYR_MAX_ATTRIBUTES]; /* from 1; they stay when the columns move */
 } myr_attribute_table;
 
 typedef struct myr_layout {
@@ -16,6 +17,7 @@ typedef struct myr_layout {
     uint32_t attribute_count;
     uint32_t widths[MYR_COLUMN_COUNT]; /* in four-byte words; 0 for a column that the pool does not have */
     myr_attribute_table *attributes;   /* may be NULL without attributes */
+    uint32_t last_attribute_id;
 } myr_layout;
 
 /* Fills `table` too, which the layout then points to. */

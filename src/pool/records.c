@@ -91,6 +91,8 @@ myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *instan
     myr_record record = {0};
     MYR_TRY(myr_pool_take_record(pool, handle, &record));
     *instance = (myr_instance){.handle = handle};
+    for (uint32_t i = 0; i < MYR_MAX_ATTRIBUTES; i++)
+        instance->attribute_ids[i] = i < pool->layout.attribute_count ? pool->layout.attributes->ids[i] : MYR_NONE;
     const float *values = record.values;
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         float *field = myr_column_in_instance(instance, column);
@@ -100,8 +102,18 @@ myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *instan
     return MYR_OK;
 }
 
+/* What the instance has for attribute `number` of today's layout. */
+static const float *find_attribute(const myr_instance *instance, const myr_attribute_table *table, uint32_t number) {
+    for (uint32_t i = 0; i < MYR_MAX_ATTRIBUTES; i++) {
+        if (instance->attribute_ids[i] == table->ids[number]) return instance->attributes[i];
+    }
+    return instance->attribute_ids[number] ? table->initials[number] : instance->attributes[number];
+}
+
 myr_status myr_pool_restore(myr_pool *pool, const myr_instance *instance, const char *group) {
     myr_instance fields = *instance;
+    for (uint32_t i = 0; i < pool->layout.attribute_count; i++)
+        memcpy(fields.attributes[i], find_attribute(instance, pool->layout.attributes, i), sizeof *fields.attributes);
     myr_record record = {.handle = instance->handle};
     float *values = record.values;
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {

@@ -7,7 +7,7 @@
 
 /* Read and destroy it like any draw list, but never gather it. It has no indices. */
 myr_status myr_mirror_create(myr_mesh *mesh, myr_block *block, myr_columns columns, myr_draw_list **mirror);
-/* NULL once the block is gone. */
+/* NULL once the block is gone, or an attribute in `columns` has been added, removed or moved. Make a new one then. */
 myr_block *myr_mirror_block(const myr_draw_list *mirror);
 /* The matrix column gets at least `min_capacity` rows. */
 myr_status myr_mirror_update(myr_draw_list *mirror, uint32_t min_capacity);
