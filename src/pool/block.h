@@ -32,7 +32,7 @@ typedef struct myr_block {
     bool exposed;           /* a caller holds a column, so every row must stay initialized */
     bool holes_to_wipe;     /* holes among the changed matrices may not be wiped yet */
     bool awaits_compaction; /* it is in the chain for myr_pool_compact, or a shrink will empty it */
-    uint32_t number;        /* its place among the pool's blocks, as of the last tree over them */
+    uint32_t number;        /* its place among the pool's blocks, as of myr_pool_number_blocks */
     uint64_t last_edit;     /* of a chunk: the pool's count of edits when its rows last changed */
     struct myr_block *next_to_compact;
     struct myr_group *group;

@@ -115,6 +115,11 @@ myr_block *myr_pool_next_drawn_block(const myr_pool *pool, const myr_block *bloc
     return next;
 }
 
+void myr_pool_number_blocks(myr_pool *pool) {
+    uint32_t number = 0;
+    MYR_EACH_BLOCK(block, pool) block->number = number++;
+}
+
 uint32_t myr_pool_longest_block(const myr_pool *pool) {
     uint32_t longest = 0;
     MYR_EACH_BLOCK(block, pool) longest = MYR_MAX(longest, block->count);

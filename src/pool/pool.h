@@ -47,6 +47,8 @@ void myr_pool_clear_touched(myr_pool *pool);
 
 /* The blocks that have rows to draw, one after another: pass NULL for the first. Ends with NULL. */
 myr_block *myr_pool_next_drawn_block(const myr_pool *pool, const myr_block *block);
+/* Gives each block its `number`. */
+void myr_pool_number_blocks(myr_pool *pool);
 /* The most rows that one block draws. */
 uint32_t myr_pool_longest_block(const myr_pool *pool);
 /* 0 for a column that is not in use. */

@@ -14,11 +14,8 @@ static myr_chunk_tree *create(myr_pool *pool) {
         myr_release(tree);
         return NULL;
     }
-    uint32_t number = 0;
-    MYR_EACH_BLOCK(block, pool) {
-        block->number = number;
-        tree->blocks[number++] = block;
-    }
+    myr_pool_number_blocks(pool);
+    MYR_EACH_BLOCK(block, pool) tree->blocks[block->number] = block;
     tree->edits = pool->edits;
     tree->blocks_version = pool->blocks_version;
     return tree;

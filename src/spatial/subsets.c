@@ -101,16 +101,16 @@ myr_status myr_subset_handles(myr_subset *subset, myr_found *found) {
 
 /* Gives `order` the positions of the live members, by block and then by row, and returns their number. */
 static uint32_t sort_members(const myr_subset *subset, myr_keyed *order) {
-    const myr_pool *pool = subset->mesh->pool;
+    myr_pool *pool = subset->mesh->pool;
     uint32_t count = 0;
     for (uint32_t i = 0; i < subset->members.count; i++) {
         const myr_entry *entry = member_at(subset, i);
         if (entry) order[count++] = (myr_keyed){myr_entry_row(entry), i};
     }
     myr_sort(order, order + count, count);
-    if (pool->only_block) return count;
-    for (uint32_t i = 0; i < count; i++)
-        order[i].key = (uint32_t)(uintptr_t)myr_entry_block(member_at(subset, order[i].value));
+    if (pool->only_block || count < 2) return count;
+    myr_pool_number_blocks(pool);
+    for (uint32_t i = 0; i < count; i++) order[i].key = myr_entry_block(member_at(subset, order[i].value))->number;
     myr_sort(order, order + count, count);
     return count;
 }

@@ -1,7 +1,8 @@
 /* Subsets: instances that are drawn apart from the rest of their mesh. An instance is in one at most.
  *
  * A subset keeps handles, so the pool's edits need not know of it, and it lasts through undo and snapshots. It looks
- * their rows up again after an edit, at a cost that goes by its own size. A pool has subsets on one mesh only. */
+ * their rows up again after an edit, at a cost that goes by its own size and the number of chunks. A pool has subsets
+ * on one mesh only. */
 #pragma once
 
 #include "spatial/view.h"
@@ -17,7 +18,7 @@ typedef struct myr_subset {
     myr_mesh *mesh;
     MYR_ARRAY(myr_member) members; /* by rising handle */
     uint32_t version; /* moves when it is given other instances, or loses some to another subset. Never 0 */
-    /* Where the live ones are, as of `stamp`: a run for each block, with rising rows. */
+    /* Where the live ones are, as of `stamp`: a run for each block, all in storage order. */
     uint64_t stamp;
     myr_words rows;
     MYR_ARRAY(myr_run) runs;
