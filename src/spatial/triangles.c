@@ -28,13 +28,14 @@ static void clip(const polygon *from, const double plane[4], double reach, polyg
     }
 }
 
-/* `polygons` holds the triangle, and then a spare. */
-static bool touches_convex(polygon polygons[2], const myr_convex *convex, double reach) {
-    for (int i = 0; i < MYR_VOLUME_PLANES; i++) {
-        clip(&polygons[i % 2], convex->planes[i], reach, &polygons[(i + 1) % 2]);
-        if (!polygons[(i + 1) % 2].count) return false;
+/* Cuts the triangle down to its part inside. */
+static bool touches_convex(polygon *triangle, const myr_convex *convex, double reach) {
+    polygon spare;
+    for (int i = 0; i < MYR_VOLUME_PLANES && triangle->count; i += 2) {
+        clip(triangle, convex->planes[i], reach, &spare);
+        clip(&spare, convex->planes[i + 1], reach, triangle);
     }
-    return true;
+    return triangle->count;
 }
 
 /* These two measure from the origin. */
@@ -50,8 +51,8 @@ static double distance_to_triangle(double corners[3][3]) {
     double edges[3][3], normal[3], outward[3], distance = INFINITY;
     for (int i = 0; i < 3; i++) myr_subtract(corners[(i + 1) % 3], corners[i], edges[i]);
     myr_cross(edges[0], edges[1], normal);
-    /* The normal of a triangle that has shrunk to a line is all rounding. */
-    bool over_face = myr_length(normal) > 1e-9 * myr_length(edges[0]) * myr_length(edges[1]);
+    /* The normal of a triangle that has shrunk to a line is all rounding, and so may one of its edges be. */
+    bool over_face = myr_length(normal) > 1e-9 * (myr_dot(edges[0], edges[0]) + myr_dot(edges[1], edges[1]));
     for (int i = 0; i < 3; i++) {
         myr_cross(edges[i], normal, outward);
         over_face &= myr_dot(outward, corners[i]) >= 0;
@@ -70,16 +71,16 @@ static bool triangle_touches(const myr_geometry *geometry, uint32_t triangle, co
     /* One vertex three times over is how a triangle is left out without renumbering the others. */
     const uint32_t *indices = geometry->indices + (size_t)triangle * 3;
     if (indices[0] == indices[1] && indices[1] == indices[2]) return false;
-    polygon polygons[2];
+    polygon placed;
     double reach = 0;
-    polygons->count = 3;
+    placed.count = 3;
     for (uint32_t i = 0; i < 3; i++) {
-        double *corner = polygons->corners[i];
+        double *corner = placed.corners[i];
         myr_widen(myr_geometry_corner(geometry, triangle, i)->position, 3, corner);
         myr_transform(matrix, corner, 1, corner);
         reach = fmax(reach, fabs(corner[0]) + fabs(corner[1]) + fabs(corner[2]));
     }
-    return sphere ? touches_sphere(polygons, sphere, reach) : touches_convex(polygons, convex, reach);
+    return sphere ? touches_sphere(&placed, sphere, reach) : touches_convex(&placed, convex, reach);
 }
 
 myr_status myr_geometry_touches(myr_geometry *geometry, const double matrix[16], const myr_convex *convex,
