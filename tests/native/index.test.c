@@ -13,7 +13,7 @@ static stage *create_crowd(uint32_t seed, scene_kind scene) {
     model *m = model_create(desc, MOST, scene);
     model_add_many(m, MOST - 200);
     /* A column's first use changes every row, which would end the calm. */
-    CHECK_OK(myr_pool_set(m->pool, m->rows[0].handle, MYR_COLUMN_VISIBLE, &(float){1}));
+    CHECK_OK(myr_pool_set(m->pool, m->rows[0].handle, MYR_COLUMN_VISIBLE, model_value(m->rows, MYR_COLUMN_VISIBLE)));
     stage *s = stage_create(m);
     myr_mesh_set_flags(s->mesh, s->flags = MYR_CULL_INSTANCES | (seed % 3 ? MYR_SORT_INSTANCES : 0));
     return s;

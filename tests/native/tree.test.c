@@ -67,7 +67,8 @@ static myr_volume random_volume(void) {
     }
     myr_camera camera = camera_at(from[0], from[1], from[2] + SCENE_REACH);
     myr_box box = {{from[0] - 90, from[1] - 90, from[2] - 90}, {from[0] + 30, from[1] + 30, from[2] + 30}};
-    return roll(2) ? myr_volume_of_frustum(&camera, world) : myr_volume_of_box(&box, world);
+    myr_convex convex = myr_convex_of_box(&box);
+    return roll(2) ? myr_volume_of_frustum(&camera, world) : myr_volume_of_convex(&convex, world);
 }
 
 /* Returns how many rows were found. */

@@ -38,15 +38,21 @@ static batch random_batch(const model *m, uint32_t count, bool placed) {
     batch items = {0};
     bool in_parts = one_in(2);
     for (uint32_t field = 0; field < FIELDS; field++) {
-        bool given = field < model_columns(m) && field != MYR_COLUMN_VISIBLE && one_in(6);
+        bool given = field < model_columns(m) && one_in(6);
         if (field == MYR_COLUMN_MATRIX) given = !in_parts && (placed || !one_in(4));
         if (field >= POSITIONS) given = in_parts && (placed || !one_in(3));
         if (given) items.fields[field] = allocate(count, field_width(m, field) * sizeof(float));
     }
     for (uint32_t i = 0; i < count; i++) fill_item(m, &items, i);
     float **f = items.fields;
-    items.data = (myr_instance_data){count,     f[MYR_COLUMN_MATRIX], f[POSITIONS],          f[QUATERNIONS],
-                                     f[SCALES], f[MYR_COLUMN_COLOR],  f[MYR_COLUMN_OPACITY], {0}};
+    items.data = (myr_instance_data){.count = count,
+                                     .matrices = f[MYR_COLUMN_MATRIX],
+                                     .positions = f[POSITIONS],
+                                     .quaternions = f[QUATERNIONS],
+                                     .scales = f[SCALES],
+                                     .colors = f[MYR_COLUMN_COLOR],
+                                     .opacities = f[MYR_COLUMN_OPACITY],
+                                     .visible = f[MYR_COLUMN_VISIBLE]};
     for (uint32_t i = 0; i < MYR_MAX_ATTRIBUTES; i++) items.data.attributes[i] = f[MYR_COLUMN_ATTRIBUTE + i];
     return items;
 }

@@ -10,7 +10,7 @@ client *client_create(stage *s) {
     return c;
 }
 
-static void destroy_list(client_list *list) {
+void client_list_destroy(client_list *list) {
     myr_draw_list_destroy(list->list);
     for (uint32_t column = 0; column < CLIENT_COLUMNS; column++) free(list->copies[column].values);
     *list = (client_list){0};
@@ -23,17 +23,17 @@ void client_destroy(client *c) {
         myr_tracker_destroy(c->trackers[column]);
         free(c->tracked[column].values);
     }
-    for (uint32_t level = 0; level < STAGE_LEVELS; level++) destroy_list(&c->levels[level]);
-    destroy_list(&c->mirror);
+    for (uint32_t level = 0; level < STAGE_LEVELS; level++) client_list_destroy(&c->levels[level]);
+    client_list_destroy(&c->mirror);
     free(c);
 }
 
-/* Keeps the first `kept` rows. The others hold NaN, so that a range that was left out shows. */
+/* Keeps the first `kept` rows, if as wide. The others hold NaN, so that a range that was left out shows. */
 static void resize_copy(column_copy *copy, uint32_t capacity, size_t width, uint32_t kept) {
     float *values = memset(allocate(capacity, width * sizeof *values), 0xFF, capacity * width * sizeof *values);
-    if (kept) memcpy(values, copy->values, kept * width * sizeof *values);
+    if (kept && width == copy->width) memcpy(values, copy->values, kept * width * sizeof *values);
     free(copy->values);
-    *copy = (column_copy){values, capacity};
+    *copy = (column_copy){values, capacity, (uint32_t)width};
 }
 
 static void upload(column_copy *copy, const float *values, size_t width, const myr_range *ranges, uint32_t count) {
@@ -75,7 +75,7 @@ static void check_tracker(client *c) {
 }
 
 /* In two parts, as a renderer that splits its draws would. */
-static void upload_list(const model *m, client_list *list) {
+void client_list_upload(const model *m, client_list *list) {
     myr_range ranges[MYR_MAX_RANGES];
     uint32_t split = roll(myr_draw_list_count(list->list) + 1);
     for (uint32_t column = 0; column < model_columns(m); column++) {
@@ -83,7 +83,7 @@ static void upload_list(const model *m, client_list *list) {
         column_copy *copy = &list->copies[column];
         uint32_t width = model_width(m, column);
         if (!source.values) continue;
-        if (source.capacity != copy->capacity) resize_copy(copy, source.capacity, width, 0);
+        if (source.capacity != copy->capacity || width != copy->width) resize_copy(copy, source.capacity, width, 0);
         upload(copy, source.values, width, ranges,
                myr_draw_list_take_changes(list->list, column, split, UINT32_MAX, ranges));
         upload(copy, source.values, width, ranges, myr_draw_list_take_changes(list->list, column, 0, split, ranges));
@@ -91,7 +91,7 @@ static void upload_list(const model *m, client_list *list) {
     }
 }
 
-static model_row row_of_list(const model *m, const client_list *list, uint32_t index) {
+model_row client_list_row(const model *m, const client_list *list, uint32_t index) {
     model_row row = m->blank;
     for (uint32_t column = 0; column < model_columns(m); column++) {
         size_t width = model_width(m, column);
@@ -105,7 +105,7 @@ static void record_list(const stage *s, const client_list *list, uint32_t level,
     const model *m = s->model;
     uint32_t first = r->instance_count;
     for (uint32_t i = 0; i < myr_draw_list_count(list->list); i++) {
-        model_row row = row_of_list(m, list, i);
+        model_row row = client_list_row(m, list, i);
         if (!m->desc.chunk_size)
             CHECK(same_bytes(row.values, m->rows[myr_draw_list_indices(list->list)[i]].values, sizeof row.values));
         if (!is_finite_matrix(row.values) || is_zero_scale(row.values)) continue;
@@ -125,7 +125,7 @@ static bool gather(client *c, client_list *list, myr_gather_desc desc) {
     if (ran_out(m->trial.status)) return false;
     CHECK_OK(m->trial.status);
     CHECK(myr_draw_list_column(list->list, MYR_COLUMN_MATRIX).capacity >= desc.min_capacity);
-    upload_list(m, list);
+    client_list_upload(m, list);
     return true;
 }
 
@@ -154,7 +154,7 @@ static void check_list_of_all(client *c) {
     EACH_LIVE_ROW(row, m) {
         if (*model_value(row, MYR_COLUMN_VISIBLE) == 0) continue;
         CHECK(count < myr_draw_list_count(list->list));
-        model_row listed = row_of_list(m, list, count++);
+        model_row listed = client_list_row(m, list, count++);
         CHECK(m->desc.chunk_size || same_bytes(listed.values, row->values, sizeof row->values));
     }
     CHECK_EQUAL(myr_draw_list_count(list->list), count);
@@ -169,13 +169,13 @@ static void check_mirror(client *c) {
     if (mirror->list && !myr_mirror_block(mirror->list)) {
         CHECK_OK(myr_mirror_update(mirror->list, 0));
         CHECK_EQUAL(myr_draw_list_count(mirror->list), 0);
-        destroy_list(mirror);
+        client_list_destroy(mirror);
     }
     if (!mirror->list && !ATTEMPT(m, myr_mirror_create(c->stage->mesh, block, MYR_ALL_COLUMNS, &mirror->list))) return;
     if (!ATTEMPT(m, myr_mirror_update(mirror->list, min_capacity))) return;
     CHECK_EQUAL(myr_draw_list_count(mirror->list), m->count);
     CHECK(myr_draw_list_column(mirror->list, MYR_COLUMN_MATRIX).capacity >= min_capacity);
-    upload_list(m, mirror);
+    client_list_upload(m, mirror);
     for (uint32_t column = 0; column < model_columns(m); column++) {
         for (uint32_t i = 0; i < m->count && myr_draw_list_column(mirror->list, column).values; i++) {
             bool hidden = m->rows[i].hole || *model_value(&m->rows[i], MYR_COLUMN_VISIBLE) == 0;

@@ -8,7 +8,7 @@ enum { CLIENT_COLUMNS = MYR_COLUMN_ATTRIBUTE + MYR_MAX_ATTRIBUTES };
 
 typedef struct column_copy {
     float *values;
-    uint32_t capacity;
+    uint32_t capacity, width;
 } column_copy;
 
 typedef struct client_list {
@@ -26,5 +26,10 @@ typedef struct client {
 /* Takes over the stage. */
 client *client_create(stage *s);
 void client_destroy(client *c);
+/* Takes the list's changes into its copies. */
+void client_list_upload(const model *m, client_list *list);
+/* From the copies. */
+model_row client_list_row(const model *m, const client_list *list, uint32_t index);
+void client_list_destroy(client_list *list);
 /* One step of the stage, or one check of a tracker, the draw lists or the mirror. */
 void client_step(client *c);

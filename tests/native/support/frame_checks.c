@@ -13,7 +13,6 @@ static int by_values(const void *a, const void *b) {
 static void check_instances(stage *s, const recorder *r, const viewer *eye) {
     const float **drawn = allocate(r->instance_count, sizeof *drawn), **shown = allocate(s->model->live, sizeof *shown);
     uint32_t shown_count = 0, next = 0;
-    bool culls = s->flags & (MYR_CULL_BLOCKS | MYR_CULL_INSTANCES);
     for (uint32_t i = 0; i < r->instance_count; i++) drawn[i] = r->instances[i].values;
     EACH_LIVE_ROW(row, s->model) {
         if (model_is_shown(row) && !is_zero_scale(row->values)) shown[shown_count++] = row->values;
@@ -22,10 +21,7 @@ static void check_instances(stage *s, const recorder *r, const viewer *eye) {
     qsort(shown, shown_count, sizeof *shown, by_values);
     for (uint32_t i = 0; i < shown_count; i++) {
         bool is_drawn = next < r->instance_count && by_values(&drawn[next], &shown[i]) == 0;
-        verdict expected = stage_judge_frustum(s, eye, shown[i]);
-        myr_sphere sphere;
-        if (!is_drawn) CHECK(culls ? expected != MUST_TOUCH : isinf(stage_sphere(s, shown[i], s->world, &sphere)));
-        if (is_drawn && s->flags & MYR_CULL_INSTANCES) CHECK(expected != MUST_MISS);
+        CHECK(stage_judge_drawing(s, eye, shown[i]) != (is_drawn ? MUST_MISS : MUST_TOUCH));
         next += is_drawn;
     }
     CHECK_EQUAL(next, r->instance_count);
@@ -37,12 +33,9 @@ static void check_level(const stage *s, const viewer *eye, const float matrix[16
     uint32_t level = 0;
     while (level < s->level_count && s->levels[level].geometry->triangle_count * 3 != index_count) level++;
     CHECK(level < s->level_count);
-    double origin[3];
-    myr_widen(matrix + 12, 3, origin);
-    myr_transform(s->world, origin, 1, origin);
-    myr_transform(eye->camera.view, origin, 1, origin);
-    CHECK_AT_MOST(s->levels[level].distance * (1 - s->levels[level].hysteresis), myr_length(origin) + 1e-4);
-    if (level + 1 < s->level_count) CHECK_AT_MOST(myr_length(origin), s->levels[level + 1].distance + 1e-4);
+    double distance = stage_distance(s, eye, matrix);
+    CHECK_AT_MOST(s->levels[level].distance * (1 - s->levels[level].hysteresis), distance + 1e-4);
+    if (level + 1 < s->level_count) CHECK_AT_MOST(distance, s->levels[level + 1].distance + 1e-4);
 }
 
 static void check_faces(const stage *s, const float matrix[16], const recorded_draw *draw) {

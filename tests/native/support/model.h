@@ -105,6 +105,10 @@ void edit_remove_many(model *m);
 void edit_remove_group(model *m);
 void random_value(const model *m, uint32_t column, float *value);
 
+/* attribute_edits.c; model_edit makes neither. */
+void edit_add_attribute(model *m);
+void edit_remove_attribute(model *m);
+
 /* history_edits.c */
 void edit_take_or_restore(model *m);
 void edit_save(model *m);

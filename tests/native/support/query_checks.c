@@ -129,6 +129,18 @@ static myr_ray random_ray(stage *s) {
     return ray;
 }
 
+/* `all` have been checked by brute force. Of equally near ones, the first counts. */
+static void check_first_hit(stage *s, const myr_ray *ray, myr_side side, myr_hits all) {
+    myr_hit nearest = {.distance = INFINITY};
+    myr_hits first = {0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (all.items[i].distance < nearest.distance) nearest = all.items[i];
+    }
+    if (!ATTEMPT(s->model, myr_mesh_raycast_first(s->mesh, ray, side, &first))) return;
+    CHECK_EQUAL(first.count, all.count > 0);
+    if (first.count) CHECK(same_bytes(first.items, &nearest, offsetof(myr_hit, front) + sizeof nearest.front));
+}
+
 void check_ray(stage *s) {
     model *m = s->model;
     myr_ray ray = random_ray(s), local = ray;
@@ -156,7 +168,9 @@ void check_ray(stage *s) {
         }
     }
     free(met);
-    check_indices(s);
+    check_first_hit(s, &ray, side, hits);
+    /* A ray that ends before it starts searches nothing, so the indices still wait for their update. */
+    if (ray.near_distance <= ray.far_distance) check_indices(s);
 }
 
 void check_bounds(stage *s) {

@@ -44,8 +44,13 @@ void stage_place_viewer(stage *s, uint32_t number) {
 
 stage *stage_create(model *m) {
     stage *s = allocate(1, sizeof *s);
-    *s = (stage){
-        .model = m, .style = myr_style_defaults(), .level_count = 1, .flags = MYR_CULL_BLOCKS, .world = MYR_IDENTITY};
+    *s = (stage){.model = m,
+                 .style = myr_style_defaults(),
+                 .level_count = 1,
+                 .flags = MYR_CULL_BLOCKS,
+                 .world = MYR_IDENTITY,
+                 .max_distance = INFINITY,
+                 .zoom = 1};
     s->levels[0].geometry = create_cube(one_in(3) ? 4 : 1);
     for (uint32_t i = 1; i < STAGE_LEVELS; i++) s->levels[i].geometry = create_cube(1 + i);
     CHECK_OK(myr_mesh_create(m->pool, s->levels[0].geometry, &s->mesh));
@@ -112,6 +117,18 @@ void stage_edit(stage *s) {
     }
 }
 
+void stage_edit_distances(stage *s) {
+    if (one_in(2)) {
+        s->max_distance = one_in(8) ? INFINITY : uniform(0, 200);
+        CHECK_OK(myr_mesh_set_max_distance(s->mesh, s->max_distance));
+        return;
+    }
+    s->zoom = one_in(2) ? 1 : uniform(0.25F, 4);
+    s->has_origin = one_in(3);
+    stage_choose_point(s, s->origin);
+    myr_mesh_set_viewer(s->mesh, s->has_origin ? STAGE_VIEWERS : 0, s->origin[0], s->origin[1], s->origin[2], s->zoom);
+}
+
 void stage_check(stage *s) {
     static void (*const checks[])(stage *) = {check_frame, check_frame,     check_frame,        check_bounds,
                                               check_ray,   check_box_query, check_sphere_query, check_frustum_query};
@@ -164,4 +181,25 @@ verdict stage_judge_frustum(const stage *s, const viewer *eye, const float matri
     myr_transform(eye->camera.view, sphere.center, 1, sphere.center);
     for (int i = 0; i < 6; i++) gap = fmax(gap, -myr_dot(eye->planes[i], sphere.center) - eye->planes[i][3]);
     return judge_gap(gap - sphere.radius, slack + myr_length(sphere.center) * 4e-6);
+}
+
+double stage_distance(const stage *s, const viewer *eye, const float matrix[16]) {
+    double point[3];
+    myr_widen(matrix + 12, 3, point);
+    myr_transform(s->world, point, 1, point);
+    if (s->has_origin) {
+        myr_subtract(point, s->origin, point);
+    } else {
+        myr_transform(eye->camera.view, point, 1, point);
+    }
+    return myr_length(point) / s->zoom;
+}
+
+verdict stage_judge_drawing(const stage *s, const viewer *eye, const float matrix[16]) {
+    myr_sphere sphere;
+    verdict near_enough = judge_gap(stage_distance(s, eye, matrix) - s->max_distance, 1e-4);
+    verdict in_view = isinf(stage_sphere(s, matrix, s->world, &sphere)) ? MAY_TOUCH : MUST_TOUCH;
+    if (s->flags & (MYR_CULL_BLOCKS | MYR_CULL_INSTANCES)) in_view = stage_judge_frustum(s, eye, matrix);
+    if (in_view == MUST_MISS && !(s->flags & MYR_CULL_INSTANCES)) in_view = MAY_TOUCH;
+    return MYR_MIN(near_enough, in_view);
 }

@@ -19,6 +19,9 @@ typedef struct stage {
     myr_level levels[STAGE_LEVELS]; /* cubes, each with its own number of triangles */
     uint32_t level_count, flags;
     double world[16];
+    double max_distance, zoom;
+    bool has_origin; /* distances are measured from `origin`, not from each camera */
+    double origin[3];
     viewer viewers[STAGE_VIEWERS];
     recorder *recorders[2];
 } stage;
@@ -32,6 +35,8 @@ stage *stage_create(model *m);
 void stage_destroy(stage *s);
 /* One random change to the mesh, its material or a camera. */
 void stage_edit(stage *s);
+/* A random draw distance, zoom or point to measure from. stage_edit leaves these alone. */
+void stage_edit_distances(stage *s);
 /* Perspective, infinite or orthographic, in any depth range, looking at the instances. */
 void stage_place_viewer(stage *s, uint32_t number);
 /* One random query or frame, checked. */
@@ -46,6 +51,10 @@ void stage_choose_point(stage *s, double point[3]);
 double stage_sphere(const stage *s, const float matrix[16], const double world[16], myr_sphere *sphere);
 verdict judge_gap(double gap, double slack);
 verdict stage_judge_frustum(const stage *s, const viewer *eye, const float matrix[16]);
+/* From the viewer to the instance's origin, divided by the zoom. */
+double stage_distance(const stage *s, const viewer *eye, const float matrix[16]);
+/* Whether a shown instance is drawn, by the mesh's flags and its draw distance. */
+verdict stage_judge_drawing(const stage *s, const viewer *eye, const float matrix[16]);
 
 /* query_checks.c */
 void check_box_query(stage *s);
