@@ -39,6 +39,7 @@ export interface MeshOwner {
 
 const NO_VIEWS: readonly ColumnView[] = [];
 const NO_LEVELS: readonly Level[] = Object.freeze([]);
+const NO_SUBSETS: readonly object[] = [];
 const NO_NAMES: readonly string[] = [];
 const NO_GEOMETRIES: readonly NativeGeometry[] = [];
 const ALL_COLUMNS = -1;
@@ -79,6 +80,8 @@ export class MeshState {
   levels = NO_LEVELS;
   maxDistance = Infinity;
   shadowGeometry: GeometryLike | null = null;
+  /** Those that have been given instances and not disposed of. */
+  subsets = NO_SUBSETS;
   /** The owner's geometry, while a renderer is shown another in its place. */
   hiddenGeometry: GeometryLike | undefined;
   /** What the engine's mesh was last given: level 0, the other levels, and their geometries. */

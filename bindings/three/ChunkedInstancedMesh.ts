@@ -69,13 +69,13 @@ export class ChunkedInstancedMesh<
     if (!(source instanceof ChunkedInstancedMesh))
       throw wrongType('copy', 'source', source, 'a mesh of the same class');
     if (source[STATE]() === this[STATE]()) return this;
-    const children = prepareCopy(new Object3D(), source, recursive);
+    const addChildren = prepareCopy(new Object3D(), source, recursive);
     copyMesh('copy', this[STATE](), source[STATE](), () => {
       const { geometry, material, perObjectFrustumCulled, sortObjects } = source;
       super.copy(source, false);
       Object.assign(this, { geometry, perObjectFrustumCulled, sortObjects });
       this.material = Array.isArray(material) ? material.slice() : material;
-      for (const child of children) this.add(child);
+      addChildren(this);
     });
     return this;
   }

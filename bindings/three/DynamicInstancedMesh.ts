@@ -99,10 +99,10 @@ export class DynamicInstancedMesh<
     if (!source?.isInstancedMesh) throw wrongType('copy', 'source', source, 'an instanced mesh');
     const state = this[STATE]();
     if (source instanceof DynamicInstancedMesh && source[STATE]() === state) return this;
-    const children = prepareCopy(new Mesh(this.geometry, this.material), source, recursive);
+    const addChildren = prepareCopy(new Mesh(this.geometry, this.material), source, recursive);
     const copyObject = () => {
       Mesh.prototype.copy.call(this, asObject(source, this), false);
-      for (const child of children) this.add(child);
+      addChildren(this);
     };
     if (!(source instanceof DynamicInstancedMesh)) {
       copyStock('copy', state, source, copyObject);

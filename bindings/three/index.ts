@@ -7,3 +7,4 @@ export { ChunkedInstancedMesh } from './ChunkedInstancedMesh.js';
 export type { LevelOptions } from './common.js';
 export { DynamicInstancedMesh } from './DynamicInstancedMesh.js';
 export type { InstanceIntersection } from './raycast.js';
+export type { Subset } from './Subset.js';

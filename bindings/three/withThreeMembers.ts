@@ -7,9 +7,10 @@ import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { withInstances } from '../mesh/withInstances.js';
 import { checkGeometry, checkMaterials } from './arguments.js';
-import { DRAWING, type LevelOptions } from './common.js';
+import { DRAWING, type LevelOptions, type Materials } from './common.js';
 import type { Drawing } from './drawing/Drawing.js';
 import { raycast } from './raycast.js';
+import { Subset } from './Subset.js';
 
 /** What both classes offer, their bounds aside. */
 export interface ThreeHandleMembers extends HandleMembers<Box3, LevelOptions, BufferGeometry> {
@@ -17,6 +18,8 @@ export interface ThreeHandleMembers extends HandleMembers<Box3, LevelOptions, Bu
   [DRAWING]: () => Drawing;
   /** Casts the shadow in place of `geometry`. */
   shadowGeometry: BufferGeometry | null;
+  /** An object, for the caller to add to the scene, that draws these instances in place of the mesh. */
+  createSubset(handles: ArrayLike<number>, material?: Materials | null): Subset;
 }
 
 export interface ThreeMembers extends ThreeHandleMembers, InstanceMembers<Box3, Sphere, LevelOptions, BufferGeometry> {}
@@ -45,6 +48,10 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
       state.shadowGeometry = geometry;
       state.revise();
       this[DRAWING]().placeChildren();
+    }
+
+    createSubset(handles: ArrayLike<number>, material: Materials | null = null): Subset {
+      return new Subset('createSubset', this[STATE](), this[DRAWING](), handles, material);
     }
 
     override addLevel(geometry: GeometryLike, distance: number, options?: number | LevelOptions): this {

@@ -7,6 +7,8 @@ export const GL_172 = { revision: 172, renderer: 'WebGLRenderer' };
 export const GL = { revision: 188, renderer: 'WebGLRenderer' };
 export const GPU = { revision: 188, renderer: 'WebGPURenderer' };
 export const GPU_ON_GL = { revision: 188, renderer: 'WebGPURenderer', forceWebGL: true };
+/** With the entry that brings nodes. */
+export const GPU_NODES = { ...GPU, entry: 'myriad-mesh/three/webgpu' };
 export const EVERYWHERE = { on: [GL_172, GL, GPU, GPU_ON_GL] };
 
 /** Resolves to what `program` returns. Its source is sent to the page, so it cannot close over anything. */
@@ -19,7 +21,7 @@ export function onPairing(pairing, program, options) {
 export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [], ...options } = {}) {
   for (const pairing of on) {
     const backend = pairing.renderer === 'WebGPURenderer' && !pairing.forceWebGL ? 'webgpu' : 'webgl2';
-    const title = `${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''})`;
+    const title = `${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''}${pairing.entry ? ', webgpu entry' : ''})`;
     test(title, needing(backend, ...needs), async () => {
       const { result, comparisons } = await onPairing(pairing, program, options);
       if (!verify && comparisons.length === 0) throw new Error('The program compared nothing.');

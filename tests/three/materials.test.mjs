@@ -196,3 +196,38 @@ drawn(
   },
   (counts) => assert.deepEqual(counts, Array(2).fill([19, 19, 19, 19])),
 );
+
+drawn(
+  'attributes that are added and removed between frames show',
+  async ({ THREE, bothClasses, box, draw, grid, plainMeshes, same, tinted, unlit }) => {
+    const instances = grid(5).map(({ matrix }) => ({ matrix }));
+    const expected = (colorOf) =>
+      draw(
+        plainMeshes(
+          box,
+          unlit,
+          instances.map((each, i) => ({ ...each, color: new THREE.Color(...colorOf(i)) })),
+        ),
+      );
+    const ofIndex = (i) => [1, i % 2, (i >> 1) % 2];
+    for (const perObjectFrustumCulled of [false, true]) {
+      for (const mesh of bothClasses(box, unlit, instances)) {
+        await draw(Object.assign(mesh, { perObjectFrustumCulled }));
+        mesh.addAttribute('earlier', { itemSize: 3 }).addAttribute('tint', { itemSize: 3, default: [0, 1, 0] });
+        same(
+          `${mesh.name} default`,
+          await draw(Object.assign(mesh, { material: tinted })),
+          await expected(() => [0, 1, 0]),
+        );
+        mesh
+          .removeAttribute('earlier')
+          .updateInstances(null, { attributes: { tint: instances.flatMap((_, i) => ofIndex(i)) } });
+        same(`${mesh.name} moved down`, await draw(mesh), await expected(ofIndex));
+        mesh.removeAttribute('tint').addAttribute('tint', { itemSize: 3, default: [0, 0, 1] });
+        same(`${mesh.name} added again`, await draw(mesh), await expected(() => [0, 0, 1]));
+        mesh.removeAttribute('tint').material = unlit;
+        same(`${mesh.name} removed`, await draw(mesh), await expected(() => [1, 1, 1]));
+      }
+    }
+  },
+);

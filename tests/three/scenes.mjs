@@ -6,6 +6,7 @@ import {
   InstancedBufferAttribute,
   InstancedMesh,
   Matrix4,
+  Mesh,
   Quaternion,
   Vector3,
 } from 'three';
@@ -36,6 +37,34 @@ export function stockMesh(geometry, material, instances) {
   });
   if (mesh.morphTexture) mesh.morphTexture.needsUpdate = true;
   return mesh;
+}
+
+/** A `THREE.Mesh` for each instance, whose own copy of the material has its colour and opacity multiplied in. */
+export function plainMeshes(geometry, material, instances) {
+  return instances.map(({ matrix, color, opacity = 1 }) => {
+    const copyOf = (source) => {
+      const copy = source.clone();
+      copy.onBeforeCompile = source.onBeforeCompile;
+      if (color) copy.color?.multiply(color);
+      if (copy.opacityNode) copy.opacityNode = copy.opacityNode.mul(opacity);
+      copy.opacity *= opacity;
+      return copy;
+    };
+    const mesh = new Mesh(geometry, Array.isArray(material) ? material.map(copyOf) : copyOf(material));
+    mesh.applyMatrix4(matrix);
+    return mesh;
+  });
+}
+
+/** Instances side by side in a square, so that none covers another. Each has its own colour and opacity. */
+export function grid(side, spacing = 7 / side) {
+  const random = seeded(side);
+  const place = (i) => (i - (side - 1) / 2) * spacing;
+  return Array.from({ length: side * side }, (_, i) => ({
+    matrix: at(place(i % side), place(Math.floor(i / side))),
+    color: new Color(...random.vector(0.3, 1)),
+    opacity: ((i % 8) + 1) / 8,
+  }));
 }
 
 /** A box with `targets` morph targets, each of which stretches it along another axis. */

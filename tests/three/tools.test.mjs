@@ -116,7 +116,7 @@ for (const Class of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
   test(`${Class.name}: what is not three.js's is refused`, () => {
     assert.throws(() => new Class(box, {}), { name: 'TypeError', message: /THREE.Material/ });
     const mesh = new Class(box, material);
-    assertRefused(mesh, () => mesh.addInstances({ positions: [0, 0, 0], opacities: [1] }), TypeError, /opacities/);
+    assertRefused(mesh, () => mesh.addLevel(box, 5, { material: {} }), TypeError, /THREE.Material/);
     if (chunked) assert.throws(() => instanced(mesh).setMatrixAt(0, at(1)), /ChunkedInstancedMesh; edit that/);
   });
 }

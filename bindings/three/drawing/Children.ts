@@ -1,16 +1,18 @@
 import { type ArrayCamera, type BufferGeometry, type Camera, type Layers, type Object3D, Sphere } from 'three';
-import { myr_sphere } from '../../generated/abi.js';
+import { MYR_COLUMN_OPACITY, myr_sphere } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import { syncShape } from '../../mesh/sync.js';
-import type { Owner } from '../common.js';
+import type { Materials, Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import type { Adapter, Draw } from './adapter.js';
 import type { DrawSource } from './DrawTarget.js';
 import { FallbackMesh } from './FallbackMesh.js';
 import { TARGET } from './hooks.js';
+import { addedLevel, isBlended, levelGeometries, materialOf, shadowGeometryOf, someMaterial } from './levels.js';
 import { usesNodes } from './nodesHandler.js';
-import { type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
-import { formatOf, isBlended, levelGeometries, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
+import { prepareOpacity, withOpacity } from './opacity.js';
+import { type DrawnSubset, type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
+import { formatOf, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
 
 /** The cameras of an `ArrayCamera`, if a renderer can be made to draw an object for one of them alone. */
 function camerasOf(camera: Camera): Camera[] | undefined {
@@ -25,20 +27,26 @@ function layersFor(camera: Camera, cameras: Camera[], ofOwner: Layers): Layers {
   return Object.assign(Object.create(ofOwner), { test: (layers: Layers) => !isOther(layers) && ofOwner.test(layers) });
 }
 
+/** With an array of materials, a renderer draws nothing of a geometry that has no groups. */
+function shadowMaterial(material: Materials, { groups }: BufferGeometry): Materials {
+  return Array.isArray(material) && groups.length === 0 ? (material.find(Boolean) ?? material) : material;
+}
+
 const NO_MESHES: readonly PartMesh[] = [];
 const NO_BLOCKS: readonly number[] = [];
 
-interface ChildSource extends DrawSource {
+export interface ChildSource extends DrawSource {
   updateChildren(camera: Camera): void;
 }
 
-/** Shares a mesh's instances out among itself and its children, before each render. */
+/** Shares a mesh's instances out among itself and its children, or a subset's among its children, before each render. */
 export class Children {
   /** A renderer has failed its adapter's check. */
   checkFailed = false;
   fallback: FallbackMesh | undefined;
   /** A renderer draws all cameras of an `ArrayCamera` at once, and each needs its own order. */
   sortsByCamera = false;
+  readonly subset: DrawnSubset | undefined;
   readonly #state: MeshState;
   readonly #parent: Object3D;
   readonly #source: ChildSource;
@@ -59,7 +67,8 @@ export class Children {
   #blocksVersion: number | undefined;
   #blocksChanged = false;
 
-  constructor(state: MeshState, parent: Object3D, source: ChildSource) {
+  constructor(state: MeshState, parent: Object3D, source: ChildSource, subset?: DrawnSubset) {
+    this.subset = subset;
     this.#state = state;
     this.#parent = parent;
     this.#source = source;
@@ -68,7 +77,7 @@ export class Children {
   /** Whether the renderer in use cannot be given other attributes in a hook. */
   get fallsBack(): boolean {
     return (
-      this.checkFailed || (this.#onGl && (this.#overriddenByNodes || usesNodes((this.#state.owner as Owner).material)))
+      this.checkFailed || (this.#onGl && (this.#overriddenByNodes || someMaterial(this.#state, this.subset, usesNodes)))
     );
   }
 
@@ -79,9 +88,10 @@ export class Children {
 
   /** Adds or removes the child that holds the others. */
   place(plan: Plan): void {
-    const { chunked, levels } = this.#state;
+    const { chunked, hasOtherShapes } = this.#state;
     this.sortsByCamera &&= plan.listed;
-    if (chunked || levels.length > 0 || plan.pieces > 1 || this.sortsByCamera || (this.fallsBack && !plan.stock)) {
+    const hasParts = chunked || hasOtherShapes || plan.hasOpacity || plan.pieces > 1 || this.sortsByCamera;
+    if (hasParts || this.subset || (this.fallsBack && !plan.stock)) {
       this.#holder ??= new Parts((camera) => this.#source.updateChildren(camera));
       this.#holder.keepLastIn(this.#parent);
     } else {
@@ -98,8 +108,14 @@ export class Children {
 
   /** Chooses the children for a render. A fallback mesh calls `beforeFallback` for each of its draws. */
   update(plan: Plan, camera: Camera, beforeFallback: () => void): void {
-    if (this.fallsBack && !plan.stock) this.#showFallback(plan, beforeFallback);
-    else this.#showParts(plan, camera);
+    this.#holder?.showForThisTask(this.meshesFor(plan, camera, beforeFallback));
+  }
+
+  /** The children that would draw now. */
+  meshesFor(plan: Plan, camera: Camera | undefined, beforeFallback: () => void): readonly PartMesh[] {
+    return this.fallsBack && !plan.stock
+      ? [this.#updateFallback(plan, beforeFallback)]
+      : this.#updateParts(plan, camera);
   }
 
   /** What the mesh itself draws. */
@@ -135,18 +151,20 @@ export class Children {
   }
 
   /** The farthest level first: renderers draw what is equally deep in the order of its making. */
-  #parts({ listed, pieces }: Plan, levels: number): Part[] {
+  #parts(plan: Plan, levels: number): Part[] {
+    const { subset } = this;
+    const pieces = subset ? Math.ceil(subset.size / plan.pieceRows) : plan.pieces;
+    const count = plan.listed ? levels : subset ? 1 : this.blocks().length;
     const parts: Part[] = [];
-    for (let i = 0, count = listed ? levels : this.blocks().length; i < count; i++) {
+    for (let i = 0; i < count; i++) {
       for (let piece = 0; piece < pieces; piece++)
-        parts.push(listed ? { level: levels - 1 - i, piece } : { level: 0, block: i, piece });
+        parts.push(plan.listed || subset ? { level: count - 1 - i, piece } : { level: 0, block: i, piece });
     }
-    return this.#drawAll ? parts : parts.filter(({ level, piece }) => level + piece > 0);
+    return parts;
   }
 
-  #showParts(plan: Plan, camera: Camera): void {
+  #updateParts(plan: Plan, camera: Camera | undefined): readonly PartMesh[] {
     const state = this.#state;
-    const owner = state.owner as Owner;
     const geometries = levelGeometries(state);
     this.fallback?.dispose();
     this.fallback = undefined;
@@ -156,35 +174,54 @@ export class Children {
     if (!isStill) this.#choose(plan, camera, geometries.length);
     this.#chosenAt = stillness;
     const shown = this.#shown;
-    const isAssigned = state.chunked && state.bounds.putAssignedSphere(METHOD) !== 0;
+    const isAssigned = (state.chunked || !!this.subset) && state.bounds.putAssignedSphere(METHOD) !== 0;
     const ofGeometry = isAssigned ? undefined : geometries[0].boundingSphere;
     const keepsSpheres = isStill && ofGeometry && this.#geometrySphere?.equals(ofGeometry);
     if (!keepsSpheres) this.#geometrySphere = ofGeometry ? new Sphere().copy(ofGeometry) : undefined;
     for (let i = 0; i < shown.length; i++) {
       const mesh = shown[i];
-      const { level, block, camera: ofPart } = mesh.part;
-      mesh.follow(owner, withSphereOf(geometries[level], geometries[0]));
-      if (ofPart) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], owner.layers);
+      const { block, camera: ofPart } = mesh.part;
+      this.#follow(mesh, plan, geometries);
+      if (ofPart && camera) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], mesh.layers);
       const version = this.versionOf(mesh.part);
       if (keepsSpheres && version === mesh.sphereVersion) continue;
       mesh.sphereVersion = version;
       this.#putSphere(mesh.boundingSphere as Sphere, block === undefined ? 0 : this.#blocks[block], isAssigned);
     }
-    this.#holder?.showForThisTask(shown);
+    return shown;
+  }
+
+  #follow(mesh: PartMesh, plan: Plan, geometries: BufferGeometry[]): void {
+    const { level, isShadow } = mesh.part;
+    const material = materialOf(this.#state, level, this.subset);
+    const castShadow = addedLevel(this.#state, level)?.castShadow;
+    const ofShadow = shadowGeometryOf(this.#state, level);
+    if (isShadow && ofShadow) {
+      mesh.follow(ofShadow, shadowMaterial(material, ofShadow), castShadow);
+    } else {
+      const geometry = withSphereOf(geometries[level], geometries[0]);
+      mesh.follow(geometry, plan.hasOpacity ? withOpacity(material) : material, castShadow);
+      if (ofShadow) mesh.castShadow = false;
+    }
   }
 
   /** Gives each part a child. */
-  #choose(plan: Plan, camera: Camera, levels: number): void {
-    const owner = this.#state.owner as Owner;
-    const ordered = plan.listed && isBlended(owner.material);
-    const cameras = (ordered && this.sortsByCamera && camerasOf(camera)) || [];
+  #choose(plan: Plan, camera: Camera | undefined, levels: number): void {
+    const state = this.#state;
+    const { subset } = this;
+    const ordered = plan.listed && someMaterial(state, subset, isBlended);
+    const cameras = (ordered && this.sortsByCamera && camera && camerasOf(camera)) || [];
     // The mesh was made before its children, so it would be drawn before the farther levels.
-    this.#drawAll = this.#state.chunked || (ordered && levels > 1) || cameras.length > 0;
+    this.#drawAll = state.chunked || !!subset || plan.hasOpacity || (ordered && levels > 1) || cameras.length > 0;
     const parts = this.#parts(plan, levels);
+    const seen = this.#drawAll ? parts : parts.filter(({ level, piece }) => level + piece > 0);
     const all =
-      cameras.length > 0 ? cameras.flatMap((each) => parts.map((part) => ({ ...part, camera: each }))) : parts;
+      cameras.length > 0
+        ? cameras.flatMap((each) => seen.map((part): Part => ({ ...part, camera: each })))
+        : seen.slice();
+    for (const part of parts) if (shadowGeometryOf(state, part.level)) all.push({ ...part, isShadow: true });
     this.#shown = all.map((part, i) => {
-      const mesh = this.#meshes[i] ?? new PartMesh(owner, this.#source);
+      const mesh = this.#meshes[i] ?? new PartMesh(state.owner as Owner, this.#source, subset);
       mesh.part = part;
       mesh[TARGET]().forgetDraw();
       return mesh;
@@ -192,15 +229,22 @@ export class Children {
     if (this.#shown.length > this.#meshes.length) this.#meshes = this.#shown;
   }
 
-  #showFallback(plan: Plan, beforeDraw: () => void): void {
+  #updateFallback(plan: Plan, beforeDraw: () => void): PartMesh {
     const state = this.#state;
     const geometry = state.ownGeometry as BufferGeometry;
     this.#start([geometry]);
-    this.fallback ??= new FallbackMesh(state, beforeDraw);
+    this.fallback ??= new FallbackMesh(state, this.subset, beforeDraw);
     for (const view of state.views) view.flush(METHOD, 'draw');
-    const mesh = this.fallback.update(formatOf(state, plan, geometry, true));
+    const format = formatOf(state, plan, geometry, true);
+    const own = materialOf(state, 0, this.subset);
+    const material = plan.hasOpacity ? withOpacity(own) : own;
+    for (const each of plan.hasOpacity ? [material].flat() : []) {
+      const name = prepareOpacity(state, each, geometry, !this.#onGl, false);
+      if (name) format.columns.push({ name, column: MYR_COLUMN_OPACITY, itemSize: 1 });
+    }
+    const mesh = this.fallback.update(format, material);
     this.#putSphere(mesh.boundingSphere as Sphere, 0, state.bounds.putAssignedSphere(METHOD) !== 0);
-    this.#holder?.showForThisTask([mesh]);
+    return mesh;
   }
 
   #start(geometries: BufferGeometry[]): void {
@@ -214,11 +258,13 @@ export class Children {
     const state = this.#state;
     const engine = threeEngine();
     const { doubles, pointer } = engine.scratch;
-    if (!state.chunked) {
+    const { subset } = this;
+    if (!state.chunked && !subset) {
       sphere.copy(state.bounds.sphere.get(METHOD) as Sphere);
       return;
     }
-    if (!isAssigned) engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh(METHOD), block, pointer));
+    if (!isAssigned && subset) engine.check(METHOD, engine.c._myr_subset_loose_sphere(subset.pointer, pointer));
+    else if (!isAssigned) engine.check(METHOD, engine.c._myr_mesh_loose_sphere(state.mesh(METHOD), block, pointer));
     sphere.center.fromArray(doubles, myr_sphere.center / 8);
     sphere.radius = doubles[myr_sphere.radius / 8];
   }

@@ -1,7 +1,6 @@
 import { putCamera } from '../../arguments.js';
 import { Owned } from '../../engine/Owned.js';
 import {
-  MYR_COLUMN_OPACITY,
   MYR_COLUMN_VISIBLE,
   MYR_ERROR_NOT_FINITE,
   MYR_MAX_RANGES,
@@ -14,7 +13,7 @@ import type { CameraLike } from '../../shapes.js';
 import { threeEngine } from '../engine.js';
 import { type Changes, UNCHANGED } from './adapter.js';
 
-const DRAWN_COLUMNS = ~((1 << MYR_COLUMN_OPACITY) | (1 << MYR_COLUMN_VISIBLE));
+const DRAWN_COLUMNS = ~(1 << MYR_COLUMN_VISIBLE);
 
 const changes = new Uint32Array(2 * MYR_MAX_RANGES);
 
@@ -60,8 +59,11 @@ export class DrawList {
     return new DrawList(engine.c._myr_draw_list_destroy);
   }
 
-  /** Fills a list with what any of the cameras sees, or without one with all instances. Returns false if it cannot. */
-  gather(method: string, cameras: readonly CameraLike[] = [], level = 0, blended = false): boolean {
+  /**
+   * Fills a list with what any of the cameras sees, or without one with all instances. Returns false if it cannot.
+   * It takes those of the `myr_subset` at the address `subset`, with 0 those that are in none, and otherwise any.
+   */
+  gather(method: string, subset?: number, cameras: readonly CameraLike[] = [], level = 0, blended = false): boolean {
     const engine = threeEngine();
     const { data, pointer } = engine.scratch;
     try {
@@ -72,7 +74,10 @@ export class DrawList {
       data.setUint32(at + myr_gather_desc.level, level, true);
       data.setUint32(at + myr_gather_desc.min_capacity, 0, true);
       data.setUint8(at + myr_gather_desc.blended, +blended);
-      const status = engine.c._myr_draw_list_gather(this.pointer, pointer + at);
+      const status =
+        subset === undefined
+          ? engine.c._myr_draw_list_gather(this.pointer, pointer + at)
+          : engine.c._myr_draw_list_gather_part(this.pointer, pointer + at, subset);
       // A canvas of no size gives a camera NaN, and three.js then draws nothing.
       if (status === MYR_ERROR_NOT_FINITE) return false;
       engine.check(method, status);

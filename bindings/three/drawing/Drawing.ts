@@ -3,15 +3,18 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import type { Owner } from '../common.js';
 import { Morphs } from '../Morphs.js';
 import type { Adapter, Draw, Shown } from './adapter.js';
+import { type Bundle, bundleOf, keepRecorded } from './bundles.js';
 import { Children } from './Children.js';
 import { type DrawSource, DrawTarget, type Presentation } from './DrawTarget.js';
 import { morphTargetCount } from './geometries.js';
 import { chainHooks, hasOurHooks } from './hooks.js';
+import { levelGeometries } from './levels.js';
 import { usesNodes } from './nodesHandler.js';
 import { OwnAttributes } from './OwnAttributes.js';
 import type { PartMesh } from './Parts.js';
 import { Presenter } from './Presenter.js';
-import { type Bundle, bundleOf, levelGeometries, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import { METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import type { SubsetDrawing } from './SubsetDrawing.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isCrowded } from './WebGPUAdapter.js';
 
@@ -29,14 +32,11 @@ export class Drawing implements DrawSource {
   /** The mesh itself, unless it is chunked. */
   readonly target: DrawTarget | undefined;
   readonly #state: MeshState;
-  readonly #own: OwnAttributes;
+  readonly own: OwnAttributes;
   readonly #children: Children;
   readonly #presenter: Presenter;
   /** What a stock mesh made by the same call would have, if any could be. */
   readonly #stockCapacity: number | undefined;
-  #wasListed = false;
-  /** The state of the mesh when its `BundleGroup` was last told to record its draws again. */
-  #recorded = '';
   /** What the last `prepare` found. There is no plan if each frame has to look again. */
   #preparedPlan: Plan | undefined;
   #revision = 0;
@@ -56,9 +56,9 @@ export class Drawing implements DrawSource {
     this.target = state.chunked ? undefined : new DrawTarget(parent as Mesh, this);
     this.#state = state;
     this.#stockCapacity = stockCapacity;
-    this.#own = new OwnAttributes(state);
+    this.own = new OwnAttributes(state);
     this.#children = new Children(state, parent, this);
-    this.#presenter = new Presenter(state, this.#own, this.#children);
+    this.#presenter = new Presenter(state, this.own, this.#children);
   }
 
   get #owner(): Owner {
@@ -99,7 +99,7 @@ export class Drawing implements DrawSource {
   /** The scene is being updated, so a frame may follow. */
   startFrame(): void {
     // Nothing tells a mesh that it has been put in a bundle.
-    if (this.#own.usedByWebGPU && bundleOf(this.#owner)) this.#preparedPlan = undefined;
+    if (this.own.usedByWebGPU && bundleOf(this.#owner)) this.#preparedPlan = undefined;
     if (this.target?.isStill) return;
     this.#presenter.startFrame();
     const { views } = this.#state;
@@ -129,13 +129,12 @@ export class Drawing implements DrawSource {
     this.morphs.noticeUpdate();
     this.#preparedPlan = undefined;
     const plan = this.#plan();
-    if (plan.listed !== this.#wasListed) this.#presenter.clear();
-    this.#wasListed = plan.listed;
-    this.#own.prepare(plan, listener);
+    this.#presenter.prepare(plan);
+    this.own.prepare(plan, listener);
     this.#children.place(plan);
     if (this.target && !hasOurHooks(this.#owner) && (this.#needsHooks(plan) || !this.#isUsedAsStock(plan)))
       chainHooks(this.#owner);
-    const bundle = this.#own.usedByWebGPU ? bundleOf(this.#owner) : undefined;
+    const bundle = this.own.usedByWebGPU ? bundleOf(this.#owner) : undefined;
     if (bundle) this.#keepBundleCurrent(bundle, plan);
     this.#listener = listener;
     this.#listenerDraws = false;
@@ -143,10 +142,10 @@ export class Drawing implements DrawSource {
   }
 
   /** Assigned attributes and textures change without telling the mesh, and a list depends on the camera. */
-  #canBeStill({ capacity, morphWidth }: Plan): boolean {
-    const { linked, levels } = this.#state;
-    const isPlain =
-      !linked && levels.length === 0 && capacity <= ROWS_IN_BUFFER && morphWidth === 0 && !this.#wasListed;
+  #canBeStill({ capacity, morphWidth, listed, hasOpacity }: Plan): boolean {
+    const { linked, hasOtherShapes, subsets, maxDistance } = this.#state;
+    const hasExtras = hasOtherShapes || hasOpacity || subsets.length > 0 || maxDistance < Infinity || morphWidth > 0;
+    const isPlain = !linked && !hasExtras && capacity <= ROWS_IN_BUFFER && !listed;
     return isPlain && !this.#children.fallsBack && (!this.target || hasOurHooks(this.#owner));
   }
 
@@ -165,7 +164,7 @@ export class Drawing implements DrawSource {
 
   /** Such a mesh keeps the caller's hooks as they are. Any other may be edited or grown in them, and must show that. */
   #isUsedAsStock({ capacity }: Plan): boolean {
-    return capacity === this.#stockCapacity && !this.#own.hadUnflaggedEdits;
+    return capacity === this.#stockCapacity && !this.own.hadUnflaggedEdits;
   }
 
   #needsHooks(plan: Plan): boolean {
@@ -179,9 +178,8 @@ export class Drawing implements DrawSource {
     if (bundle.static) return;
     const { rows, views } = this.#state;
     for (const view of views) view.flush(METHOD, 'bounds');
-    const recorded = `${rows.count} ${plan.capacity} ${plan.colored} ${this.#needsHooks(plan) && rows.version}`;
-    if (recorded !== this.#recorded) bundle.needsUpdate = true;
-    this.#recorded = recorded;
+    const ofHooks = this.#needsHooks(plan) && `${rows.version} ${this.#state.revision}`;
+    keepRecorded(bundle, this.#owner, `${rows.count} ${plan.capacity} ${plan.colored} ${ofHooks}`);
   }
 
   /** As with a stock mesh, the geometry keeps the sphere that it has when first drawn. */
@@ -190,19 +188,24 @@ export class Drawing implements DrawSource {
     if (geometry?.boundingSphere === null) geometry.computeBoundingSphere();
   }
 
+  /** Gives the geometries of all levels what children need of them. */
+  prepareGeometries(): void {
+    this.#boundGeometry();
+    for (const geometry of levelGeometries(this.#state)) this.morphs.prepare(METHOD, geometry, true);
+  }
+
   /** A renderer is about to look at the children. */
   updateChildren(camera: Camera): void {
     const presenter = this.#presenter;
     presenter.viewers.note(camera);
-    this.#boundGeometry();
-    for (const geometry of levelGeometries(this.#state)) this.morphs.prepare(METHOD, geometry, true);
+    this.prepareGeometries();
     this.#children.update(this.#plan(), camera, () => presenter.keepNodesCurrent());
     if (this.#children.takeBlocksChanged()) presenter.lists.dropStaleMirrors();
   }
 
   present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation {
     const state = this.#state;
-    const own = this.#own;
+    const own = this.own;
     if (adapter.isWebGPU) own.drawnByGpu();
     else own.drawnByGl(adapter);
     this.#listenerDraws ||= !adapter.isWebGPU;
@@ -222,7 +225,8 @@ export class Drawing implements DrawSource {
     this.#preparedPlan = undefined;
     this.#children.dispose();
     this.#presenter.clear();
-    this.#own.dispose();
+    for (const subset of this.#state.subsets as SubsetDrawing[]) subset.freeBuffers();
+    this.own.dispose();
     this.target?.dispose();
   }
 
@@ -233,7 +237,7 @@ export class Drawing implements DrawSource {
     if (this.target) this.#children.remove();
     const { target } = this;
     // Renderers read the attributes when they hear `dispose`.
-    if (target) target.shown = this.#own.release();
+    if (target) target.shown = this.own.release();
     try {
       deleteMesh();
     } finally {

@@ -1,12 +1,12 @@
 import { InstancedBufferAttribute, InstancedMesh } from 'three';
 import { MYR_COLUMN_MORPH } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
-import type { Owner } from '../common.js';
+import type { Materials, Owner } from '../common.js';
 import type { Shown } from './adapter.js';
 import { DrawList } from './DrawList.js';
 import { deriveGeometry, emptyLike, gatherRows, storageOf, uncounted } from './geometries.js';
 import type { Format } from './ListBuffers.js';
-import { PartMesh } from './Parts.js';
+import { type DrawnSubset, PartMesh } from './Parts.js';
 import { WeightTexture } from './WeightTexture.js';
 
 const METHOD = 'render';
@@ -19,6 +19,7 @@ export class FallbackMesh {
   /** Replaced when its attributes have to be. */
   object: PartMesh | undefined;
   readonly #state: MeshState;
+  readonly #subset: DrawnSubset | undefined;
   readonly #list: DrawList;
   readonly #createObject: () => PartMesh;
   readonly #weights = new WeightTexture();
@@ -26,15 +27,16 @@ export class FallbackMesh {
   #layout: unknown[] = [];
   #versions: unknown[] = [];
 
-  constructor(state: MeshState, beforeDraw: () => void) {
+  constructor(state: MeshState, subset: DrawnSubset | undefined, beforeDraw: () => void) {
     this.#state = state;
+    this.#subset = subset;
     this.#list = DrawList.list(METHOD, state.mesh(METHOD));
     this.#createObject = () => {
       const present = () => {
         beforeDraw();
         return { changes: [] };
       };
-      const object = new PartMesh(state.owner as Owner, { present, stillness: () => 0, rowsVersion: () => 0 });
+      const object = new PartMesh(state.owner as Owner, { present, stillness: () => 0, rowsVersion: () => 0 }, subset);
       // Its members are plain ones, which a renderer reads at any time.
       for (const key of ['count', 'instanceMatrix', 'instanceColor', 'morphTexture'])
         Object.defineProperty(object, key, { value: Reflect.get(object, key), writable: true, enumerable: true });
@@ -48,18 +50,18 @@ export class FallbackMesh {
     return { count: 0, instanceMatrix, instanceColor, morphTexture };
   }
 
-  update({ columns, indexed, morphWidth }: Format): PartMesh {
+  update({ columns, indexed, morphWidth }: Format, material: Materials): PartMesh {
     const list = this.#list;
     const owner = this.#state.owner as Owner;
     this.#state.currentPool(METHOD);
     const { version } = this.#state.rows;
-    const versions = [version, ...indexed.map(([, source]) => storageOf(source).version)];
+    const versions = [version, this.#state.revision, ...indexed.map(([, source]) => storageOf(source).version)];
     const edited = versions.some((each, i) => each !== this.#versions[i]);
-    this.#versions = versions;
-    if (edited) list.gather(METHOD);
+    if (edited) this.#versions = versions;
+    if (edited) list.gather(METHOD, this.#subset?.pointer ?? 0);
 
     const arrays = columns.map(({ column, itemSize }) => list.column(column, itemSize, true));
-    const layout = [owner.geometry, morphWidth, ...arrays, ...indexed.flat()];
+    const layout = [owner.geometry, morphWidth, ...arrays, ...columns.map(({ name }) => name), ...indexed.flat()];
     const same = layout.length === this.#layout.length && layout.every((each, i) => each === this.#layout[i]);
     this.#layout = layout;
     if (!same || !this.object) {
@@ -70,7 +72,7 @@ export class FallbackMesh {
       ]);
     }
     const object = same && this.object ? this.object : this.#replaceObject(owner);
-    object.follow(owner, object.geometry);
+    object.follow(object.geometry, material);
     if (!edited && same) return object;
 
     object.count = list.count;
@@ -82,7 +84,7 @@ export class FallbackMesh {
         list.column(MYR_COLUMN_MORPH, morphWidth),
         morphWidth,
         list.count,
-        this,
+        this.#versions,
         version,
       );
     return object;

@@ -1,5 +1,5 @@
 import { DynamicDrawUsage, type TypedArray } from 'three';
-import { MYR_COLUMN_MORPH } from '../../generated/abi.js';
+import { MYR_COLUMN_MORPH, MYR_COLUMN_OPACITY } from '../../generated/abi.js';
 import {
   type Adapter,
   type BufferFormat,
@@ -21,6 +21,8 @@ export interface Format {
   indexed: [string, AnyAttribute][];
   /** 0 for a draw without morph targets. */
   morphWidth: number;
+  /** The attribute that gets the opacities, if any. `color` gets white with that alpha. */
+  opacity?: string;
 }
 
 /** The rows of one of the caller's attributes that a list has, and what they were gathered from. */
@@ -43,6 +45,8 @@ export class ListBuffers {
   readonly #blanks: Float32Array[] = [];
   #weights: WeightTexture | undefined;
   #weightsVersion = 0;
+  /** The opacities as colours, once a draw has wanted those. */
+  #colors: Float32Array | undefined;
 
   constructor(adapter: Adapter, list?: DrawList) {
     this.#adapter = adapter;
@@ -50,7 +54,7 @@ export class ListBuffers {
   }
 
   /** Uploads what has changed. `weights` is the texture to fill, if it cannot be one of this list's own. */
-  show(draw: Draw, { columns, indexed, morphWidth }: Format, weights?: WeightTexture): Shown {
+  show(draw: Draw, { columns, indexed, morphWidth, opacity }: Format, weights?: WeightTexture): Shown {
     const list = this.#list;
     const count = list?.count ?? 0;
     const shown: Shown = { count, morphTexture: null };
@@ -63,12 +67,30 @@ export class ListBuffers {
     }
     for (const [name, source] of indexed)
       shown.attributes = { ...shown.attributes, [name]: this.#gather(draw, name, source, count) };
+    if (opacity) shown.attributes = { ...shown.attributes, [opacity]: this.#opacities(draw, opacity === 'color') };
     if (morphWidth === 0) return shown;
     if (list?.takeChanges(MYR_COLUMN_MORPH, morphWidth).length) this.#weightsVersion++;
     if (!weights) this.#weights ??= new WeightTexture();
     const rows = this.#column(MYR_COLUMN_MORPH, morphWidth);
     shown.morphTexture = (weights ?? this.#weights)?.show(rows, morphWidth, count, this, this.#weightsVersion);
     return shown;
+  }
+
+  /** Both forms are kept current, since changes are told once, and the materials of an array may want either. */
+  #opacities(draw: Draw, asColors: boolean): AnyAttribute {
+    const values = this.#column(MYR_COLUMN_OPACITY, 1);
+    const changes = this.#list?.takeChanges(MYR_COLUMN_OPACITY, 1) ?? UNCHANGED;
+    const plain = this.#upload(draw, 'the opacities', { itemSize: 1 }, values, changes);
+    if (!asColors && !this.#colors) return plain;
+    const isNew = this.#colors?.length !== 4 * values.length;
+    const colors = isNew ? new Float32Array(4 * values.length).fill(1) : (this.#colors as Float32Array);
+    const rows = isNew ? [0, values.length] : changes;
+    for (let i = 0; i < rows.length; i += 2)
+      for (let row = rows[i]; row < rows[i] + rows[i + 1]; row++) colors[4 * row + 3] = values[row];
+    this.#colors = colors;
+    const changed = rows.length === 0 ? UNCHANGED : Array.from(rows, (each) => 4 * each);
+    const wide = this.#upload(draw, 'the opacities as colours', { itemSize: 4 }, colors, changed);
+    return asColors ? wide : plain;
   }
 
   #column(column: number, itemSize: number): Float32Array {

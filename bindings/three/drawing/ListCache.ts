@@ -95,10 +95,10 @@ export class ListCache {
     return mirror;
   }
 
-  /** The list of one pass and level. */
-  list(adapter: Adapter, camera: Camera, isShadow: boolean, level: number): CachedList {
+  /** The list of one pass and level. Without a camera, it is the same for every pass. */
+  list(adapter: Adapter, camera: Camera | undefined, isShadow: boolean, level: number): CachedList {
     const { passes } = this.#of(adapter);
-    const key = `${cameraId(camera)} ${isShadow && faceOf(camera)} ${adapter.depth}`;
+    const key = camera ? `${cameraId(camera)} ${isShadow && faceOf(camera)} ${adapter.depth}` : '';
     let pass = passes.get(key);
     if (!pass) {
       this.#dropOldPasses(passes);

@@ -1,4 +1,4 @@
-import { DynamicDrawUsage, type Material } from 'three';
+import { DynamicDrawUsage } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { ColumnView } from '../../mesh/ColumnView.js';
 import type { MeshState } from '../../mesh/MeshState.js';
@@ -6,6 +6,7 @@ import { isStorage, type Rows } from '../../mesh/Rows.js';
 import { assignedAttribute, attributeOf, uploadsOf } from '../ColumnAttribute.js';
 import type { Owner } from '../common.js';
 import { type Adapter, type Change, MOST_WAITING_RANGES, type Shown } from './adapter.js';
+import { allMaterials } from './levels.js';
 import type { Plan } from './plan.js';
 import { type DisposeListener, noteOwner } from './WebGLAdapter.js';
 
@@ -39,6 +40,7 @@ export class OwnAttributes implements Change {
   readonly #state: MeshState;
   #firstDrawWasHooked = false;
   #shaderInputs: string | undefined;
+  #shaderAttributes: object | undefined;
   #glListener: DisposeListener | undefined;
   /** By column, the rows that the mesh had when it was last prepared. */
   readonly #rows: (Rows | undefined)[] = [undefined, undefined];
@@ -92,16 +94,18 @@ export class OwnAttributes implements Change {
       uploadsOf(former)?.dispose((this.#state.owner as Owner).id);
   }
 
-  /** WebGPURenderer notices that a mesh has gained or lost colours only when its material has a new version. */
+  /** WebGPURenderer notices that a mesh has gained or lost an attribute only when its material has a new version. */
   #rebuildShadersFor({ colored, morphWidth }: Plan): void {
     const [matrices, colors] = this.#rows;
     const inputs = `${colored} ${morphWidth > 0} ${isStorage(matrices?.source)} ${isStorage(colors?.source)}`;
+    const { attributes } = this.#state;
+    const isSame = inputs === this.#shaderInputs && attributes === this.#shaderAttributes;
     const before = this.#shaderInputs;
     this.#shaderInputs = inputs;
+    this.#shaderAttributes = attributes;
     // The first time, a draw without our hooks may have gone before.
-    if (inputs === before || (before === undefined && this.#firstDrawWasHooked)) return;
-    for (const material of [(this.#state.owner as Owner).material].flat() as (Material | undefined)[])
-      if (material) material.needsUpdate = true;
+    if (isSame || (before === undefined && this.#firstDrawWasHooked)) return;
+    for (const material of allMaterials(this.#state)) material.needsUpdate = true;
   }
 
   /** WebGPURenderer shows direct writes to a dynamic attribute with no `needsUpdate`. */

@@ -8,12 +8,14 @@ import { threeEngine } from '../engine.js';
 import type { Adapter, Change, Draw, Shown } from './adapter.js';
 import type { Children } from './Children.js';
 import type { DrawTarget, Presentation } from './DrawTarget.js';
-import type { ListBuffers } from './ListBuffers.js';
+import type { Format, ListBuffers } from './ListBuffers.js';
 import { type CachedList, ListCache } from './ListCache.js';
+import { isBlended, materialOf, shadowGeometryOf, someMaterial } from './levels.js';
 import { rebuildForArrays, usesNodes } from './nodesHandler.js';
 import type { OwnAttributes } from './OwnAttributes.js';
+import { prepareOpacity } from './opacity.js';
 import { type Part, PartMesh } from './Parts.js';
-import { formatOf, isBlended, METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
+import { formatOf, goesByDistance, METHOD, type Plan, planOf, ROWS_IN_BUFFER, ungatherable } from './plan.js';
 import { Viewers } from './Viewers.js';
 
 /** Sets a property for the length of a draw. */
@@ -34,6 +36,9 @@ export class Presenter {
   /** Most meshes never need these two. */
   #lists: ListCache | undefined;
   #viewers: Viewers | undefined;
+  /** What the lists were made for. */
+  #listed = false;
+  #attributes: object | undefined;
 
   constructor(state: MeshState, own: OwnAttributes, children: Children) {
     this.#state = state;
@@ -59,13 +64,24 @@ export class Presenter {
     this.#lists?.clear();
   }
 
+  /** Frees the lists that the mesh can no longer use. */
+  prepare({ listed }: Plan): void {
+    const { attributes } = this.#state;
+    if (listed !== this.#listed || attributes !== this.#attributes) this.clear();
+    this.#listed = listed;
+    this.#attributes = attributes;
+  }
+
   present(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan): Presentation {
     const children = this.#children;
     const isChild = target.object instanceof PartMesh;
     const changes: Change[] = adapter.isWebGPU && !isChild ? [this.#own] : [];
     if (!children.fallsBack) {
-      const chosen = isChild ? plan : this.#planForShader(adapter, draw, plan);
-      const crowded = adapter.isCrowded(draw.geometry, this.#state.attributes.size + 1 + +plan.colored);
+      const chosen = this.#state.chunked || children.subset ? plan : this.#planForShader(adapter, draw, plan);
+      const crowded = adapter.isCrowded(
+        draw.geometry,
+        this.#state.attributes.size + 1 + +plan.colored + +plan.hasOpacity,
+      );
       const ownColumns = isChild ? [] : this.#ownColumns(adapter, chosen, crowded);
       if (chosen.stock && !crowded && ownColumns.length === 1 + +plan.colored) return { changes };
       if (adapter.check(draw)) {
@@ -80,15 +96,17 @@ export class Presenter {
 
   keepNodesCurrent(): void {
     const owner = this.#state.owner as Owner & Shown;
-    if (usesNodes(owner.material) && !this.#children.checkFailed)
-      rebuildForArrays(owner, this.#children.fallback?.shownEmpty ?? owner);
+    const { subset, checkFailed, fallback } = this.#children;
+    const material = materialOf(this.#state, 0, subset);
+    if (usesNodes(material) && !checkFailed)
+      rebuildForArrays(subset?.object ?? owner, material, fallback?.shownEmpty ?? owner);
   }
 
   /** Where lists only save work, a shader that goes by the number of the instance does without them. */
   #planForShader(adapter: Adapter, draw: Draw, plan: Plan): Plan {
     const state = this.#state;
     const { sortObjects, material } = state.owner as Owner;
-    if (!plan.listed || state.levels.length > 0 || plan.pieces > 1 || (sortObjects && isBlended(material))) return plan;
+    if (!plan.listed || goesByDistance(state) || plan.pieces > 1 || (sortObjects && isBlended(material))) return plan;
     return adapter.readsInstanceIndex(draw) ? planOf(state, false) : plan;
   }
 
@@ -103,14 +121,46 @@ export class Presenter {
   }
 
   #show(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan, ownColumns: number[], crowded: boolean): Shown {
-    const part = target.object instanceof PartMesh ? target.object.part : this.#children.ownPart(plan);
-    const format = formatOf(this.#state, plan, draw.geometry, plan.listed || part?.piece !== 0);
+    const state = this.#state;
+    const part = this.#partOf(target, draw, plan);
+    // Only the mesh's own geometry has the caller's instanced attributes.
+    const format = formatOf(
+      state,
+      plan,
+      draw.geometry,
+      part?.block === undefined || part.piece !== 0 || !!part.isShadow,
+    );
+    if (plan.hasOpacity) format.opacity = prepareOpacity(state, draw.material, draw.geometry, adapter.isWebGPU, true);
     if (crowded) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
-    if (ownColumns.length > 0) format.columns = format.columns.filter(({ column }) => !ownColumns.includes(column));
+    const borrowed = target.object instanceof PartMesh && part?.block === 0 ? this.#borrowedBy(format) : undefined;
+    if (ownColumns.length > 0 || borrowed)
+      format.columns = format.columns.filter(
+        ({ name, column }) => !ownColumns.includes(column) && !(borrowed && name in borrowed),
+      );
     const buffers = (part && this.#buffersOf(part, adapter, draw, plan)) ?? this.lists.empty(adapter);
     const shown = buffers.show(draw, format, adapter.isWebGPU ? target.weightsAt(adapter.depth) : undefined);
     if (shown.morphTexture) target.fitPreviousWeights(shown.morphTexture);
-    return shown;
+    return borrowed ? Object.assign(shown, borrowed) : shown;
+  }
+
+  /** What the target draws in this pass, if anything. */
+  #partOf({ object }: DrawTarget, draw: Draw, plan: Plan): Part | undefined {
+    const state = this.#state;
+    const part = object instanceof PartMesh ? object.part : this.#children.ownPart(plan);
+    if (!part || (draw.isShadow && !part.isShadow && shadowGeometryOf(state, part.level))) return undefined;
+    // The shader may have ruled out the list that the part was chosen for.
+    const lostList = !plan.listed && part.block === undefined && part.level === 0;
+    return lostList && !state.chunked && !this.#children.subset ? { ...part, block: 0 } : part;
+  }
+
+  /** The mesh's own attributes that a child must draw from, since their rows cannot be copied. */
+  #borrowedBy({ columns }: Format): Partial<Shown> | undefined {
+    let borrowed: Partial<Shown> | undefined;
+    for (const { name, column } of this.#state.linked ? columns : []) {
+      const attribute = ungatherable(this.#state.view(column));
+      if (attribute) borrowed = { ...borrowed, [name]: attribute };
+    }
+    return borrowed;
   }
 
   #changesFor({ object }: DrawTarget, adapter: Adapter, draw: Draw, shown: Shown, crowded: boolean): Change[] {
@@ -125,9 +175,19 @@ export class Presenter {
 
   /** Brings the part's list up to date. There is none if a hook has changed the mesh since its parts were chosen. */
   #buffersOf(part: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
-    if (plan.listed !== (part.block === undefined)) return undefined;
-    const list = part.block === undefined ? this.#gather(part, adapter, draw) : this.#mirror(part.block, adapter);
-    return list?.piece(part.piece, plan.pieceRows);
+    const { subset } = this.#children;
+    const { block, level, piece } = part;
+    if (subset ? !subset.pointer || (level > 0 && !plan.listed) : plan.listed !== (block === undefined))
+      return undefined;
+    if (plan.listed) return this.#gather(part, adapter, draw)?.piece(piece, plan.pieceRows);
+    const list = subset ? this.#wholeSubset(subset.pointer, adapter) : this.#mirror(block as number, adapter);
+    return list?.piece(piece, plan.pieceRows);
+  }
+
+  #wholeSubset(subset: number, adapter: Adapter): CachedList {
+    const cached = this.lists.list(adapter, undefined, false, 0);
+    cached.list.gather(METHOD, subset);
+    return cached;
   }
 
   #mirror(block: number, adapter: Adapter): CachedList | undefined {
@@ -139,20 +199,23 @@ export class Presenter {
 
   #gather({ level, camera: ofPart }: Part, adapter: Adapter, draw: Draw): CachedList | undefined {
     const state = this.#state;
-    const { matrixWorld, material, sortObjects } = state.owner as Owner;
+    const { subset } = this.#children;
+    const { matrixWorld, sortObjects } = state.owner as Owner;
     // A stock mesh with NaN in its place is unseen, and does not stop the frame.
     for (let i = 0; i < 16; i++) if (!Number.isFinite(matrixWorld.elements[i])) return undefined;
     syncMesh(METHOD, state, 'draw');
-    if (state.levels.length > 0) {
+    if (goesByDistance(state)) {
       const viewer: Camera & { zoom?: number } = this.viewers.of(draw);
       const [x, y, z] = viewer.matrixWorld.elements.slice(12);
       threeEngine().c._myr_mesh_set_viewer(state.mesh(METHOD), cameraId(viewer), x, y, z, viewer.zoom ?? 1);
     }
     const camera = (!draw.isShadow && ofPart) || draw.camera;
     const { cameras } = camera as Partial<ArrayCamera>;
-    const blended = isBlended(material);
+    const blended = someMaterial(state, subset, isBlended);
     this.#children.sortsByCamera ||= !!cameras?.length && sortObjects && blended;
     const cached = this.lists.list(adapter, camera, draw.isShadow, level);
-    return cached.list.gather(METHOD, cameras?.length ? cameras : [camera], level, blended) ? cached : undefined;
+    return cached.list.gather(METHOD, subset?.pointer ?? 0, cameras?.length ? cameras : [camera], level, blended)
+      ? cached
+      : undefined;
   }
 }

@@ -29,6 +29,7 @@ import {
   warnOfFallback,
 } from './adapter.js';
 import type { AnyAttribute } from './geometries.js';
+import { callersMaterial } from './opacity.js';
 
 export type DisposeListener = (event: { target: object }) => void;
 
@@ -258,7 +259,7 @@ export class WebGLAdapter implements Adapter {
 
   /** Until a patched material has been drawn, this goes by the text of its `onBeforeCompile`. */
   readsInstanceIndex({ material }: Draw): boolean {
-    const { vertexShader = '', onBeforeCompile } = material as ShaderMaterial;
+    const { vertexShader = '', onBeforeCompile } = callersMaterial(material) as ShaderMaterial;
     const built = this.#builtShaders.get(material);
     if (built?.patch === onBeforeCompile && built.readsIndex) return true;
     if (built?.patch !== onBeforeCompile) this.#builtShaders.set(material, { patch: onBeforeCompile });

@@ -89,7 +89,7 @@ export function isCrowded(geometry: BufferGeometry, instanced: number): boolean 
 }
 
 /** Whether any of the caller's code goes into its shader: through a node, or as a subclass. */
-function hasNodes(material: Material | null | undefined): boolean {
+export function hasNodes(material: Material | null | undefined): boolean {
   if (!material) return false;
   const isBuiltIn = Object.hasOwn(material.constructor, 'type') && /^Mesh[A-Z][a-z]+NodeMaterial$/.test(material.type);
   return ('isNodeMaterial' in material && !isBuiltIn) || Object.values(material).some((value) => value?.isNode);

@@ -2,6 +2,7 @@
 import { type BufferGeometry, type Camera, type Material, Object3D, type Scene, type WebGLRenderer } from 'three';
 import type { Draw } from './adapter.js';
 import type { DrawTarget } from './DrawTarget.js';
+import { callersMaterial } from './opacity.js';
 
 /** The key of a function that gives the `DrawTarget` of an object that we draw. */
 export const TARGET = Symbol('myriad-mesh target');
@@ -57,7 +58,7 @@ function runCallers(hook: Hook, object: Drawn, parameters: unknown[]): void {
  * Our hook called `name`. The caller's runs outside it, and sees the object as it is. A child that draws a part of a
  * mesh gives `ownerOf` instead, and runs the hook that the mesh has at that time.
  */
-export function createHook(name: HookName, callers?: Hook, ownerOf?: (child: never) => Object3D): Hook {
+export function createHook(name: HookName, callers?: Hook, ownerOf?: (child: never, name: HookName) => Object3D): Hook {
   const isShadowHook = name.endsWith('Shadow');
   const isBefore = name.startsWith('onBefore');
   // The parameters are spelled out, since an array of them would be garbage in every draw.
@@ -65,10 +66,10 @@ export function createHook(name: HookName, callers?: Hook, ownerOf?: (child: nev
     const target = this[TARGET]?.();
     if (!isBefore && target?.isBeingDrawn && isForUs(renderer, isShadowHook) && hasOurPair(this, isShadowHook))
       target.end();
-    const object = ownerOf ? ownerOf(this as never) : this;
+    const object = ownerOf ? ownerOf(this as never, name) : this;
     const theirs = ownerOf ? callersHook(object, name) : callers;
     if (theirs) {
-      const parameters = [renderer, second === this ? object : second, c, d, e, f, g];
+      const parameters = [renderer, second === this ? object : second, c, d, callersMaterial(e), f, g];
       runCallers(theirs, object, isShadowHook ? parameters : parameters.slice(0, -1));
     }
     // With only one of the pair ours, a draw would never end.

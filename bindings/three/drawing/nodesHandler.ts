@@ -10,10 +10,11 @@ const builtIn = new WeakMap<object, unknown[]>();
 
 /** The handler builds a material's shader again only once that has been disposed of. */
 export function rebuildForArrays(
-  mesh: { material: Material | Material[] },
+  mesh: object,
+  material: Material | Material[],
   { instanceMatrix, instanceColor }: Shown,
 ): void {
   const now = [instanceMatrix, instanceMatrix?.array, instanceColor];
-  if (builtIn.get(mesh)?.some((each, i) => each !== now[i])) for (const each of [mesh.material].flat()) each.dispose();
+  if (builtIn.get(mesh)?.some((each, i) => each !== now[i])) for (const each of [material].flat()) each.dispose();
   builtIn.set(mesh, now);
 }

@@ -1,12 +1,19 @@
 /** How a mesh is drawn, as far as that is the same for every renderer and pass. */
-import type { BufferGeometry, Material, MeshPhysicalMaterial, Object3D } from 'three';
-import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH, MYR_COLUMN_VISIBLE } from '../../generated/abi.js';
+import type { BufferGeometry, InstancedBufferAttribute } from 'three';
+import {
+  MYR_COLUMN_COLOR,
+  MYR_COLUMN_MATRIX,
+  MYR_COLUMN_MORPH,
+  MYR_COLUMN_OPACITY,
+  MYR_COLUMN_VISIBLE,
+} from '../../generated/abi.js';
 import type { ColumnView } from '../../mesh/ColumnView.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import { isStorage } from '../../mesh/Rows.js';
 import { assignedAttribute } from '../ColumnAttribute.js';
 import type { Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
+import { bundleOf } from './bundles.js';
 import { instancedAttributes, morphTargetCount, storageOf } from './geometries.js';
 import type { Format } from './ListBuffers.js';
 
@@ -22,6 +29,7 @@ export interface Plan {
   listed: boolean;
   capacity: number;
   colored: boolean;
+  hasOpacity: boolean;
   morphWidth: number;
   /** Each list or chunk is drawn in this many pieces of up to `pieceRows`. */
   pieces: number;
@@ -33,52 +41,38 @@ export interface Plan {
   stock: boolean;
 }
 
-export type Bundle = Object3D & { needsUpdate: boolean; static: boolean };
-
-/** The `BundleGroup` that the object is in, whose draws are recorded once and repeated with no hooks. */
-export function bundleOf(object: Object3D): Bundle | undefined {
-  for (let each = object.parent; each; each = each.parent) if ('isBundleGroup' in each) return each as never;
-  return undefined;
-}
-
-export function isBlended(material: Material | Material[]): boolean {
-  if (Array.isArray(material)) return material.some(isBlended);
-  const { transparent, transmission = 0 } = (material ?? {}) as Partial<MeshPhysicalMaterial>;
-  return transparent || transmission > 0;
-}
-
-/** The geometry of each level, nearest first. */
-export function levelGeometries(state: MeshState): BufferGeometry[] {
-  const levels = [...state.levels].sort((a, b) => a.distance - b.distance);
-  return [state.ownGeometry, ...levels.map(({ geometry }) => geometry)] as BufferGeometry[];
-}
-
-/** Whether the view's attribute has rows that cannot be copied one for one into a list. */
-function cannotBeGathered(view: ColumnView | undefined): boolean {
+/** The view's attribute, if it has rows that cannot be copied one for one into a list. */
+export function ungatherable(view: ColumnView | undefined): InstancedBufferAttribute | undefined {
   const attribute = view && assignedAttribute(view.rows);
-  return !!attribute && (isStorage(attribute) || attribute.meshPerAttribute !== 1);
+  return attribute && (isStorage(attribute) || attribute.meshPerAttribute !== 1) ? attribute : undefined;
 }
 
 /** Whether three.js can draw `count` instances from the view's attribute. */
 function isDrawable(view: ColumnView | undefined, count: number): boolean {
   const source = view?.rows.source;
-  return !source || cannotBeGathered(view) || (source.array instanceof Float32Array && view.rows.count >= count);
+  return !source || !!ungatherable(view) || (source.array instanceof Float32Array && view.rows.count >= count);
 }
 
-function canList(state: MeshState): boolean {
-  if (bundleOf(state.owner as Owner)) return false;
-  if (cannotBeGathered(state.view(MYR_COLUMN_MATRIX)) || cannotBeGathered(state.view(MYR_COLUMN_COLOR))) return false;
+/** Whether instances can be drawn in other rows than their own. */
+function canGather(state: MeshState): boolean {
+  if (ungatherable(state.view(MYR_COLUMN_MATRIX)) || ungatherable(state.view(MYR_COLUMN_COLOR))) return false;
   const geometry = state.ownGeometry as BufferGeometry;
   return instancedAttributes(geometry).every(([, each]) => each.array && !isStorage(storageOf(each)));
+}
+
+/** Whether the camera's distance decides what is drawn. */
+export function goesByDistance({ levels, maxDistance }: MeshState): boolean {
+  return levels.length > 0 || maxDistance < Infinity;
 }
 
 export function planOf(state: MeshState, mayList: boolean): Plan {
   const { c } = threeEngine();
   const pool = state.currentPool(METHOD);
   const owner = state.owner as Owner;
-  const wantsLists = owner.perObjectFrustumCulled || owner.sortObjects || state.levels.length > 0;
-  const listed = Boolean(wantsLists && mayList && canList(state));
+  const wantsLists = owner.perObjectFrustumCulled || owner.sortObjects || goesByDistance(state);
+  const listed = Boolean(wantsLists && mayList && !bundleOf(owner) && canGather(state));
   const colored = state.rows.width(MYR_COLUMN_COLOR) !== 0;
+  const hasOpacity = state.rows.width(MYR_COLUMN_OPACITY) !== 0;
   const morphWidth = state.rows.width(MYR_COLUMN_MORPH);
   const { count, capacity, instanceCount } = state.rows;
   const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
@@ -88,12 +82,12 @@ export function planOf(state: MeshState, mayList: boolean): Plan {
   const matrices = state.view(MYR_COLUMN_MATRIX);
   // An array outside the mesh may hold anything in a hole.
   const openHoles = matrices?.isLinked && count !== instanceCount;
-  const hidesRows = openHoles || state.rows.width(MYR_COLUMN_VISIBLE) !== 0;
+  const hidesRows = openHoles || state.rows.width(MYR_COLUMN_VISIBLE) !== 0 || state.subsets.length > 0;
   const ownMatrices = !state.chunked && (state.hasStorageMatrices || (!hidesRows && isDrawable(matrices, count)));
   const ownColors = !state.chunked && (!colored || isDrawable(state.view(MYR_COLUMN_COLOR), count));
-  const extras = state.attributes.size + morphWidth + pieces - 1;
+  const extras = state.attributes.size + morphWidth + pieces - 1 + +hasOpacity + +!!state.shadowGeometry;
   const stock = !listed && ownMatrices && ownColors && extras === 0;
-  return { listed, capacity, colored, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
+  return { listed, capacity, colored, hasOpacity, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
 }
 
 /** A level's own attribute goes before the mesh's of the same name, and a declared one before both. */

@@ -5,7 +5,7 @@ import * as THREE from 'three';
 import { collectGarbage } from '../../browser/page/garbage.mjs';
 import { gpu } from '../../browser/page/gpu-spy.mjs';
 import { compare, Picture } from '../../browser/page/pictures.mjs';
-import { at, morphingBox, scattered, stockMesh } from '../scenes.mjs';
+import { at, grid, morphingBox, plainMeshes, scattered, stockMesh } from '../scenes.mjs';
 
 const SIZE = 96;
 
@@ -62,8 +62,9 @@ function bothClasses(geometry, material, instances, options = {}) {
   ];
   for (const mesh of meshes) {
     mesh.name = mesh.constructor.name;
-    for (const { matrix, color, attributes = {} } of instances) {
+    for (const { matrix, color, opacity, attributes = {} } of instances) {
       const handle = mesh.addInstance(matrix, color);
+      if (opacity !== undefined) mesh.setInstanceOpacity(handle, opacity);
       for (const name in attributes) mesh.setInstanceAttribute(handle, name, attributes[name]);
     }
   }
@@ -93,10 +94,11 @@ async function heapInUse({ renderer }) {
 export async function run(program, pairing) {
   const comparisons = [];
   const nodes = pairing.renderer === 'WebGPURenderer' && (await import('three/webgpu'));
+  if (pairing.entry) await import(pairing.entry);
   const result = await program({
     ...(await createStage(pairing)),
     ...{ THREE, ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats, gpu },
-    ...{ at, bothClasses, compare, flatCamera, morphingBox, perspective, scattered, stockMesh },
+    ...{ at, bothClasses, compare, flatCamera, grid, morphingBox, perspective, plainMeshes, scattered, stockMesh },
     nodes,
     heapInUse: () => heapInUse(pairing),
     tinted: tinted(nodes),

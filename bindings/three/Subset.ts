@@ -1,0 +1,132 @@
+import { type JSONMeta, Object3D, type Object3DEventMap, type Object3DJSON } from 'three';
+import type { MeshState } from '../mesh/MeshState.js';
+import { checkMaterials } from './arguments.js';
+import type { Materials, Owner } from './common.js';
+import type { Drawing } from './drawing/Drawing.js';
+import { callersChildren, INHERITED } from './drawing/Parts.js';
+import { SubsetDrawing } from './drawing/SubsetDrawing.js';
+
+const DRAWING = Symbol('myriad-mesh drawing');
+const MATERIAL = Symbol('myriad-mesh material');
+
+/** Draws some of a mesh's instances in place of the mesh, so that they can be treated as an object. */
+export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
+  /** @internal */
+  declare readonly [DRAWING]: () => SubsetDrawing;
+  /** @internal */
+  [MATERIAL]: Materials | null = null;
+
+  /** @internal */
+  constructor(
+    method: string,
+    state: MeshState,
+    ofMesh: Drawing,
+    handles: ArrayLike<number>,
+    material: Materials | null,
+  ) {
+    super();
+    if (material !== null) checkMaterials(method, 'material', material);
+    const drawing = new SubsetDrawing(state, ofMesh, this);
+    this[DRAWING] = () => drawing;
+    this[MATERIAL] = material;
+    this.layers.mask = (state.owner as Owner).layers.mask;
+    drawing.setHandles(method, handles);
+  }
+
+  /** `null` draws the instances with their usual materials. */
+  get material(): Materials | null {
+    return this[MATERIAL];
+  }
+
+  set material(material: Materials | null) {
+    if (material !== null) checkMaterials('material', 'the value', material);
+    this[MATERIAL] = material;
+  }
+
+  /** Takes these instances, from whichever subset has them, and gives its others back to the mesh. */
+  setHandles(handles: ArrayLike<number>): this {
+    this[DRAWING]().setHandles('setHandles', handles);
+    return this;
+  }
+
+  /** Those of its live instances, in rising order. */
+  handles(): Uint32Array {
+    return this[DRAWING]().handles('handles');
+  }
+
+  /** Gives its instances back to the mesh, and frees what it holds. It can be given others later. */
+  override dispose(): void {
+    this[DRAWING]().dispose();
+    this.dispatchEvent({ type: 'dispose' });
+  }
+
+  override updateMatrixWorld(): void {
+    this[DRAWING]().startFrame();
+    // The mesh may have moved.
+    super.updateMatrixWorld(true);
+  }
+
+  /** Outline passes find what to draw and what to hide by traversal. */
+  override traverse(callback: (object: Object3D) => unknown): void {
+    super.traverse(callback);
+    for (const mesh of this[DRAWING]().meshes()) if (!mesh.part.isShadow) callback(mesh);
+  }
+
+  /** An instance is in one subset at most, so this gives a plain object with the subset's children. */
+  override clone(recursive?: boolean): this {
+    return Object.assign(new Object3D().copy(this, recursive), { matrixWorldAutoUpdate: true }) as this;
+  }
+
+  /** Takes on the settings of `source`, but neither its place nor its instances. */
+  override copy(source: Object3D, recursive?: boolean): this {
+    // The stock method writes into `matrixWorld`, which is the mesh's.
+    return super.copy(Object.create(source, { matrixWorld: { value: this.matrixWorld } }), recursive);
+  }
+
+  /** Writes a plain object. The mesh writes all instances. */
+  override toJSON(meta?: JSONMeta): Object3DJSON {
+    return super.toJSON.call(Object.create(this, { children: { value: callersChildren(this) } }), meta);
+  }
+
+  /** @internal Returns a function that makes its like on a copy of the mesh, if it is a subset of the mesh with that state. */
+  copierFrom(
+    state: MeshState,
+  ): ((create: (handles: Uint32Array, material: Materials | null) => Subset) => Subset) | undefined {
+    const { assigned, state: own } = this[DRAWING]();
+    if (state !== own) return undefined;
+    const [handles, plain] = [this.handles(), this.clone()];
+    return (create) => {
+      const copy = create(handles, this.material).copy(plain, false);
+      const copied = copy[DRAWING]().assigned;
+      for (const key of INHERITED) Reflect.set(copied, key, assigned[key]);
+      for (const child of plain.children.slice()) copy.add(child);
+      return copy;
+    };
+  }
+
+  static {
+    // The stock constructor assigns these before there is a mesh.
+    const accessors: PropertyDescriptorMap & ThisType<Subset> = {
+      matrixWorld: {
+        get() {
+          return this[DRAWING]().state.owner.matrixWorld;
+        },
+        set() {},
+      },
+      // three.js would write the subset's own place into the mesh's matrix.
+      matrixWorldAutoUpdate: { get: () => false, set() {} },
+    };
+    for (const key of INHERITED) {
+      accessors[key] = {
+        get(this: Subset) {
+          const { assigned, state } = this[DRAWING]();
+          return assigned[key] ?? (state.owner as Owner)[key];
+        },
+        set(this: Subset, value) {
+          if (this[DRAWING]) this[DRAWING]().assigned[key] = value;
+        },
+      };
+    }
+    Object.defineProperties(Subset.prototype, accessors);
+  }
+}
