@@ -60,6 +60,7 @@ TEST(of_equally_near_hits_the_first_in_storage_order_wins_though_its_sphere_come
     static const float large[16] = {8, 0, 0, 0, 0, 8, 0, 0, 0, 0, 8, 0, 7, 0, 0, 1};
     for (uint32_t chunk_size = 0; chunk_size <= 2; chunk_size++) {
         rig r = rig_create(create_pool(chunk_size, INFINITY), MYR_LANGUAGE_GLSL);
+        add_at(r.pool, 0, 50, 0); /* so that a later chunk has a lower row */
         myr_handle small = add_at(r.pool, 0, 0, 0), other;
         for (uint32_t i = 0; i < 3; i++) CHECK_OK(myr_pool_add(r.pool, large, NULL, &other));
         myr_hit hit = first_hit(r.mesh, ALONG_X, MYR_SIDE_FRONT);

@@ -64,6 +64,15 @@ TEST(an_instance_just_at_the_draw_distance_is_not_drawn_under_any_flags_or_zoom)
     }
 }
 
+TEST(the_draw_distance_is_in_the_units_of_a_scaled_camera) {
+    for (uint32_t flags = 0; flags < 8; flags++) {
+        rig r = create_avenue(2, flags);
+        r.camera.view[0] = r.camera.view[5] = r.camera.view[10] = 0.5;
+        CHECK_EQUAL(count_drawn(&r, 50), 9);
+        rig_destroy(&r);
+    }
+}
+
 TEST(the_draw_distance_goes_by_the_origin_even_if_the_geometry_is_far_from_it) {
     const float positions[] = {0, 0, -500, 1, 0, -500, 0, 1, -500};
     myr_geometry *far_off;

@@ -129,16 +129,25 @@ static myr_ray random_ray(stage *s) {
     return ray;
 }
 
+/* Such an instance has no sphere to tell how near it may be. It need only leave the others alone. */
+static bool overflows(stage *s, const myr_hit *hit) {
+    myr_sphere sphere;
+    return isinf(stage_sphere(s, shown_row(s->model, hit->handle)->values, s->world, &sphere));
+}
+
 /* `all` have been checked by brute force. Of equally near ones, the first counts. */
 static void check_first_hit(stage *s, const myr_ray *ray, myr_side side, myr_hits all) {
     myr_hit nearest = {.distance = INFINITY};
     myr_hits first = {0};
     for (uint32_t i = 0; i < all.count; i++) {
-        if (all.items[i].distance < nearest.distance) nearest = all.items[i];
+        if (all.items[i].distance < nearest.distance && !overflows(s, &all.items[i])) nearest = all.items[i];
     }
     if (!ATTEMPT(s->model, myr_mesh_raycast_first(s->mesh, ray, side, &first))) return;
     CHECK_EQUAL(first.count, all.count > 0);
-    if (first.count) CHECK(same_bytes(first.items, &nearest, offsetof(myr_hit, front) + sizeof nearest.front));
+    if (!first.count) return;
+    CHECK_AT_MOST(first.items->distance, nearest.distance);
+    if (!overflows(s, first.items))
+        CHECK(same_bytes(first.items, &nearest, offsetof(myr_hit, front) + sizeof nearest.front));
 }
 
 void check_ray(stage *s) {
