@@ -9,7 +9,7 @@ export * from './index.js';
 /** Flat, since interpolation may round a value to the other side of `alphaTest`. */
 const ofAttribute = varying(attribute<'float'>(OPACITY_ATTRIBUTE, 'float')).setInterpolation('flat');
 /** A draw of no instances may lack the attribute. */
-const ofInstance = Fn(({ geometry }) => (geometry.hasAttribute(OPACITY_ATTRIBUTE) ? ofAttribute : float(1)))();
+const ofInstance = Fn(({ geometry }) => (geometry?.hasAttribute(OPACITY_ATTRIBUTE) ? ofAttribute : float(1)))();
 /** Materials share a shader only if they have the same nodes. */
 const products = new WeakMap<object, Node>();
 

@@ -71,7 +71,8 @@ drawn(
   'a traversal that darkens all but one layer leaves a subset with a material of its own lit',
   async (kit) => {
     const { THREE, renderer, scene, camera } = kit;
-    const dark = new THREE.MeshBasicMaterial({ color: 0x101010 });
+    // Unlike black, it shows where it is used.
+    const dark = new THREE.MeshNormalMaterial();
     const { compareSelections } = await import('/tests/three/page/selections.mjs');
     const render = (selected) => {
       for (const object of selected) object.layers.enable(1);

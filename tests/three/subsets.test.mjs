@@ -238,14 +238,17 @@ drawn(
       const subset = mesh.createSubset(ten(0));
       await draw([mesh, subset]);
       const idle = (await draw([mesh, subset])).uploaded;
-      uploads.push({ idle, changed: (await draw([mesh, subset.setHandles(ten(5000))])).uploaded });
+      const change = async (first) => (await draw([mesh, subset.setHandles(ten(first))])).uploaded;
+      uploads.push({ idle, elsewhere: await change(5000), back: await change(0), chunked: !mesh.isInstancedMesh });
     }
     return uploads;
   },
   (uploads) => {
-    for (const { idle, changed } of uploads) {
+    for (const { idle, elsewhere, back, chunked } of uploads) {
       assert.equal(idle, 0);
-      assert.ok(changed > 0 && changed <= 30 * 64, `${changed} bytes`);
+      assert.ok(back > 0 && back <= 30 * 64, `${back} bytes`);
+      // A chunk is copied when it first loses an instance to a subset.
+      assert.ok(elsewhere <= (30 + (chunked ? 10 * 4096 : 0)) * 64, `${elsewhere} bytes`);
     }
   },
 );

@@ -12,7 +12,7 @@ import { addedLevel, isBlended, levelGeometries, materialOf, shadowGeometryOf, s
 import { usesNodes } from './nodesHandler.js';
 import { prepareOpacity, withOpacity } from './opacity.js';
 import { type DrawnSubset, type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
-import { formatOf, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
+import { formatOf, goesByDistance, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
 
 /** The cameras of an `ArrayCamera`, if a renderer can be made to draw an object for one of them alone. */
 function camerasOf(camera: Camera): Camera[] | undefined {
@@ -91,7 +91,8 @@ export class Children {
     const { chunked, hasOtherShapes } = this.#state;
     this.sortsByCamera &&= plan.listed;
     const hasParts = chunked || hasOtherShapes || plan.hasOpacity || plan.pieces > 1 || this.sortsByCamera;
-    if (hasParts || this.subset || (this.fallsBack && !plan.stock)) {
+    // Only the holder learns of the viewer before WebGPURenderer draws shadows.
+    if (hasParts || goesByDistance(this.#state) || this.subset || (this.fallsBack && !plan.stock)) {
       this.#holder ??= new Parts((camera) => this.#source.updateChildren(camera));
       this.#holder.keepLastIn(this.#parent);
     } else {

@@ -1,4 +1,4 @@
-import type { ArrayCamera, BufferGeometry, Camera } from 'three';
+import type { ArrayCamera, BufferGeometry, Camera, Material, Mesh } from 'three';
 import { cameraId } from '../../arguments.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
@@ -26,6 +26,10 @@ function setting<Holder extends object, Key extends keyof Holder>(
 ): Change {
   const before = holder[key];
   return { apply: () => Reflect.set(holder, key, value), undo: () => Reflect.set(holder, key, before) };
+}
+
+function hasMaterial({ material: own }: Mesh, material: Material): boolean {
+  return Array.isArray(own) ? own.includes(material) : own === material;
 }
 
 /** Decides what a mesh, or one of its children, shows a renderer in one draw. */
@@ -131,6 +135,9 @@ export class Presenter {
       part?.block === undefined || part.piece !== 0 || !!part.isShadow,
     );
     if (plan.hasOpacity) format.opacity = prepareOpacity(state, draw.material, draw.geometry, adapter.isWebGPU, true);
+    // The outline node draws with a material whose colour is a mask, which the instances' colours would spoil.
+    if (this.#children.subset && adapter.isWebGPU && !hasMaterial(target.object, draw.material))
+      format.columns = format.columns.filter(({ column }) => column !== MYR_COLUMN_COLOR);
     if (crowded) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
     const borrowed = target.object instanceof PartMesh && part?.block === 0 ? this.#borrowedBy(format) : undefined;
     if (ownColumns.length > 0 || borrowed)
