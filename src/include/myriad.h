@@ -134,7 +134,6 @@ typedef struct myr_instance_data {
     const float *colors;
     const float *opacities;
     const float *attributes[MYR_MAX_ATTRIBUTES];
-    const float *visible; /* 0 or 1 */
 } myr_instance_data;
 
 typedef void (*myr_move_callback)(void *user, uint32_t from, uint32_t to);
@@ -172,6 +171,11 @@ myr_status myr_pool_handles(myr_pool *pool, myr_handle *handles);
 myr_status myr_pool_add_many(myr_pool *pool, const myr_instance_data *data, const char *group, myr_handle *handles);
 /* With NULL `handles`, updates every instance in storage order. Accepts transforms that are not finite. */
 myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data);
+/* The same two, with a 0 or a 1 for each instance in `visible`, which may be NULL. */
+myr_status myr_pool_add_with_visible(myr_pool *pool, const myr_instance_data *data, const float *visible,
+                                     const char *group, myr_handle *handles);
+myr_status myr_pool_update_with_visible(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data,
+                                        const float *visible);
 myr_status myr_pool_remove_many(myr_pool *pool, const myr_handle *handles, uint32_t count);
 /* Returns the number of instances removed. */
 uint32_t myr_pool_remove_group(myr_pool *pool, const char *group);
@@ -545,7 +549,7 @@ myr_gpu_instances_info myr_gpu_instances_get_info(const myr_gpu_instances *insta
 myr_status myr_gpu_instances_reserve(myr_gpu_instances *instances, uint32_t capacity);
 /* Has the next step spawn `count` more. */
 myr_status myr_gpu_instances_emit(myr_gpu_instances *instances, uint32_t count);
-/* Attribute 0 is the four floats of Instance.data, here and in what is read. `visible` is refused. */
+/* Attribute 0 is the four floats of Instance.data, here and in what is read. */
 myr_status myr_gpu_instances_add(myr_gpu_instances *instances, const myr_instance_data *data);
 /* `params` may be NULL for zeros. */
 myr_status myr_gpu_instances_step(myr_gpu_instances *instances, float dt, const float params[MYR_GPU_PARAMS]);

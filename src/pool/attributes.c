@@ -21,6 +21,7 @@ myr_status myr_pool_add_attribute(myr_pool *pool, const myr_attribute_desc *attr
     myr_status status = layout->attributes ? myr_layout_add_attribute(layout, attribute) : MYR_ERROR_OUT_OF_MEMORY;
     if (status == MYR_OK) status = myr_pool_use_columns(pool, MYR_COLUMN_BIT(column));
     if (status == MYR_OK) {
+        layout->attributes_changed = true;
         restart_feeds(pool, column);
     } else {
         if (!before.attributes) myr_release(layout->attributes);
@@ -50,6 +51,7 @@ myr_status myr_pool_remove_attribute(myr_pool *pool, uint32_t column) {
     myr_layout *layout = &pool->layout;
     if (column - MYR_COLUMN_ATTRIBUTE >= layout->attribute_count)
         return myr_fail(MYR_ERROR_NO_SUCH_COLUMN, "attribute column", column);
+    layout->attributes_changed = true;
     uint32_t last = MYR_COLUMN_ATTRIBUTE + --layout->attribute_count;
     restart_feeds(pool, column);
     MYR_EACH_BLOCK(block, pool) myr_block_drop_column(block, column);

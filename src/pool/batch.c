@@ -12,8 +12,10 @@ static const uint32_t PARTS =
 /* Shorter runs would miss the SIMD loop, so they are composed together and then put in their places. */
 enum { SHORTEST_DIRECT_RUN = 16, COMPOSED_TOGETHER = 64 };
 
-static const float *array_of(const myr_instance_data *data, uint32_t field) {
+static const float *array_of(const myr_arrays *arrays, uint32_t field) {
+    const myr_instance_data *data = arrays->data;
     switch (field) {
+    case MYR_COLUMN_VISIBLE: return arrays->visible;
     case MYR_FIELD_POSITIONS: return data->positions;
     case MYR_FIELD_QUATERNIONS: return data->quaternions;
     case MYR_FIELD_SCALES: return data->scales;
@@ -26,10 +28,10 @@ static const float *read_in_place(const void *source, uint32_t field, uint32_t f
     return array_of(source, field) + first;
 }
 
-myr_batch myr_batch_of(const myr_instance_data *data) {
-    myr_batch batch = {data->count, 0, read_in_place, data};
+myr_batch myr_batch_of(const myr_arrays *arrays) {
+    myr_batch batch = {arrays->data->count, 0, read_in_place, arrays};
     for (uint32_t field = 0; field <= MYR_FIELD_SCALES; field++)
-        batch.fields |= array_of(data, field) ? MYR_COLUMN_BIT(field) : 0;
+        batch.fields |= array_of(arrays, field) ? MYR_COLUMN_BIT(field) : 0;
     return batch;
 }
 

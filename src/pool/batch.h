@@ -23,8 +23,14 @@ typedef struct myr_batch {
     const void *source;
 } myr_batch;
 
-/* `data` must outlive the batch. */
-myr_batch myr_batch_of(const myr_instance_data *data);
+/* A caller's arrays. `visible` is apart, since programs initialise a myr_instance_data by position. */
+typedef struct myr_arrays {
+    const myr_instance_data *data;
+    const float *visible;
+} myr_arrays;
+
+/* `arrays` must outlive the batch. */
+myr_batch myr_batch_of(const myr_arrays *arrays);
 myr_columns myr_batch_columns(const myr_batch *batch);
 /* Checks all that can be without reading: the count, and that the fields exist and go together. */
 myr_status myr_batch_check_fields(const myr_batch *batch, const myr_layout *layout);

@@ -140,14 +140,26 @@ myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, cons
     return MYR_OK;
 }
 
-myr_status myr_pool_add_many(myr_pool *pool, const myr_instance_data *data, const char *group, myr_handle *handles) {
-    myr_batch batch = myr_batch_of(data);
+myr_status myr_pool_add_with_visible(myr_pool *pool, const myr_instance_data *data, const float *visible,
+                                     const char *group, myr_handle *handles) {
+    myr_arrays arrays = {data, visible};
+    myr_batch batch = myr_batch_of(&arrays);
     return myr_pool_add_batch(pool, &batch, group, handles);
 }
 
-myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data) {
-    myr_batch batch = myr_batch_of(data);
+myr_status myr_pool_add_many(myr_pool *pool, const myr_instance_data *data, const char *group, myr_handle *handles) {
+    return myr_pool_add_with_visible(pool, data, NULL, group, handles);
+}
+
+myr_status myr_pool_update_with_visible(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data,
+                                        const float *visible) {
+    myr_arrays arrays = {data, visible};
+    myr_batch batch = myr_batch_of(&arrays);
     return myr_pool_update_batch(pool, handles, &batch);
+}
+
+myr_status myr_pool_update_many(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data) {
+    return myr_pool_update_with_visible(pool, handles, data, NULL);
 }
 
 static myr_status refuse_repeat(myr_handle_table *table, const myr_handle *handles) {

@@ -18,6 +18,7 @@ typedef struct myr_layout {
     uint32_t widths[MYR_COLUMN_COUNT]; /* in four-byte words; 0 for a column that the pool does not have */
     myr_attribute_table *attributes;   /* may be NULL without attributes */
     uint32_t last_attribute_id;
+    bool attributes_changed; /* since the pool was made */
 } myr_layout;
 
 /* Fills `table` too, which the layout then points to. */

@@ -112,7 +112,8 @@ static const float *find_attribute(const myr_instance *instance, const myr_attri
 
 myr_status myr_pool_restore(myr_pool *pool, const myr_instance *instance, const char *group) {
     myr_instance fields = *instance;
-    for (uint32_t i = 0; i < pool->layout.attribute_count; i++)
+    /* A program that never changes the attributes need not know of their ids, or fill them in. */
+    for (uint32_t i = 0; pool->layout.attributes_changed && i < pool->layout.attribute_count; i++)
         memcpy(fields.attributes[i], find_attribute(instance, pool->layout.attributes, i), sizeof *fields.attributes);
     myr_record record = {.handle = instance->handle};
     float *values = record.values;

@@ -144,7 +144,6 @@ myr_status myr_gpu_instances_emit(myr_gpu_instances *instances, uint32_t count) 
 }
 
 myr_status myr_gpu_instances_add(myr_gpu_instances *instances, const myr_instance_data *data) {
-    if (data->visible) return myr_fail(MYR_ERROR_NO_SUCH_COLUMN, "column", MYR_COLUMN_VISIBLE);
     MYR_TRY(check_arrivals(instances, data->count));
     myr_handle *handles = myr_alloc(data->count, sizeof *handles);
     myr_status status = handles ? myr_pool_add_many(instances->pool, data, NULL, handles) : MYR_ERROR_OUT_OF_MEMORY;

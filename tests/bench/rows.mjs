@@ -163,6 +163,10 @@ export const COMPARISONS = [
     { title: 'The same in a small mesh', sizes: hundredth },
   ],
   [
+    { id: 'select', workload: 'changedSelection', title: 'Another 10 in a subset, and a frame' },
+    { title: 'The same in a small mesh', sizes: hundredth },
+  ],
+  [
     { id: 'edit-culled', workload: 'editedCulledFrame', title: 'One edit and a culled frame, camera turning' },
     { workload: 'culledFrame', title: 'The frame alone' },
   ],

@@ -68,7 +68,6 @@ const names = (listed) => listed.map(({ name }) => name).sort();
 
 const threeRows = rowsUnder('In `myriad-mesh/three`');
 const added = names(listedIn(threeRows.filter(({ header }) => header === 'Added')));
-const leftOut = names(listedIn(threeRows.filter(({ header }) => header === 'Left out')));
 const shapes = names(listedIn(rowsUnder('Values')));
 
 const documented = new Map();
@@ -98,6 +97,17 @@ for (const [path, listed] of documented) {
   });
 }
 
+test('what only myriad-mesh/three has is documented, and the webgpu entry exports the same', () => {
+  const listed = (title) => names(listedIn(threeRows.filter(({ header }) => header === title)));
+  const ofRoot = membersOf('LevelOptions');
+  const further = [...membersOf('LevelOptions', three).keys()].filter((name) => !ofRoot.has(name));
+  assert.deepEqual(listed('Further option of a level'), further.sort());
+  const ofMesh = membersOf('ChunkedInstancedMesh', three);
+  const own = [...membersOf('Subset', three).keys()].filter((name) => !ofMesh.has(name));
+  assert.deepEqual(listed('Member of a subset'), [...own, 'dispose', 'handles', 'material'].sort());
+  assert.deepEqual([...exportsOf('dist/three/webgpu.d.ts').keys()].sort(), [...three.keys()].sort());
+});
+
 test('myriad-mesh/three differs from the root entry as documented', () => {
   const extra = [...three.keys()].filter((name) => !root.has(name));
   for (const name of ['DynamicInstancedMesh', 'ChunkedInstancedMesh']) {
@@ -110,7 +120,7 @@ test('myriad-mesh/three differs from the root entry as documented', () => {
       .map((symbol) => symbol.name);
     for (const [member, symbol] of theirs)
       if (!ours.has(member) && !inherited.includes(member) && !fromThree(symbol)) extra.push(member);
-    assert.deepEqual([...ours.keys()].filter((member) => !theirs.has(member)).sort(), leftOut, name);
+    assert.deepEqual([...ours.keys()].filter((member) => !theirs.has(member)), [], name);
   }
   assert.deepEqual(added, [...new Set(extra)].sort());
 });

@@ -90,6 +90,24 @@ TEST(a_restored_instance_keeps_the_attributes_that_stayed_and_takes_the_default_
     myr_pool_destroy(pool);
 }
 
+TEST(a_program_that_never_changes_attributes_need_not_fill_in_their_ids) {
+    myr_pool_desc desc = myr_pool_defaults();
+    desc.attributes = (myr_attribute_desc[]){HEAT, AGE};
+    desc.attribute_count = 2;
+    myr_pool *pool;
+    myr_instance instance;
+    CHECK_OK(myr_pool_create(&desc, &pool));
+    myr_handle handle = add_at(pool, 0, 0, 0);
+    CHECK_OK(myr_pool_take(pool, handle, &instance));
+    instance.attributes[0][0] = 4;
+    instance.attributes[1][0] = 5;
+    instance.attribute_ids[0] = 2;
+    instance.attribute_ids[1] = 12345;
+    CHECK_OK(myr_pool_restore(pool, &instance, NULL));
+    CHECK(value_of(pool, handle, FIRST) == 4 && value_of(pool, handle, SECOND) == 5);
+    myr_pool_destroy(pool);
+}
+
 TEST(a_snapshot_loads_once_its_attributes_are_back_in_any_order) {
     myr_pool *pool = create_pool(0, 0);
     myr_handle handle = add_at(pool, 0, 0, 0);

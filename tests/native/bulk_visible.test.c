@@ -28,13 +28,13 @@ TEST(instances_are_hidden_as_they_are_added_and_shown_by_an_update) {
         myr_mesh *mesh;
         CHECK_OK(myr_mesh_create(pool, NULL, &mesh));
         myr_handle earlier = add_at(pool, 0, 0, 0);
-        CHECK_OK(myr_pool_add_many(pool, &(myr_instance_data){.count = MANY, .visible = visible}, NULL, handles));
+        CHECK_OK(myr_pool_add_with_visible(pool, &(myr_instance_data){.count = MANY}, visible, NULL, handles));
         CHECK_EQUAL(count_found(mesh), 1 + MANY - MANY / 3.0);
         for (uint32_t i = 0; i <= MANY; i++) {
             CHECK_OK(myr_pool_get(pool, i < MANY ? handles[i] : earlier, MYR_COLUMN_VISIBLE, &value));
             CHECK_EQUAL(value, i == MANY || i % 3);
         }
-        CHECK_OK(myr_pool_update_many(pool, handles, &(myr_instance_data){.count = 4, .visible = (float[4]){1, 0}}));
+        CHECK_OK(myr_pool_update_with_visible(pool, handles, &(myr_instance_data){.count = 4}, (float[4]){1, 0}));
         CHECK_EQUAL(count_found(mesh), MANY - MANY / 3.0);
         myr_mesh_destroy(mesh);
         myr_pool_destroy(pool);
@@ -53,14 +53,14 @@ static void refuse_bad_values(myr_pool *pool, uint32_t count) {
     static const float bad_values[] = {2, -1, 0.5F, 1e-40F, NAN, INFINITY};
     myr_handle *handles = add_line(pool, count, NULL), *added = allocate(count, sizeof *added);
     float *visible = every_third_hidden(count), *opacities = allocate(count, sizeof *opacities);
-    const myr_instance_data data = {.count = count, .opacities = opacities, .visible = visible};
+    const myr_instance_data data = {.count = count, .opacities = opacities};
     size_t size, size_after;
     uint8_t *before = save_pool(pool, &size);
     uint32_t capacity = myr_pool_capacity(pool);
     for (uint32_t i = 0; i < COUNT_OF(bad_values); i++) {
         visible[count - 1] = bad_values[i];
-        check_refusal(myr_pool_add_many(pool, &data, NULL, added), bad_values[i], count - 1);
-        check_refusal(myr_pool_update_many(pool, handles, &data), bad_values[i], count - 1);
+        check_refusal(myr_pool_add_with_visible(pool, &data, visible, NULL, added), bad_values[i], count - 1);
+        check_refusal(myr_pool_update_with_visible(pool, handles, &data, visible), bad_values[i], count - 1);
     }
     uint8_t *after = save_pool(pool, &size_after);
     CHECK(size == size_after && same_bytes(before, after, size));

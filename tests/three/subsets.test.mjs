@@ -1,5 +1,8 @@
 // Subsets, against plain meshes.
 import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats } from 'myriad-mesh/three';
+import { Box3, BoxGeometry, MeshBasicMaterial, Object3D, Raycaster, Scene, Vector3 } from 'three';
 import { drawn, EVERYWHERE, GL, GL_172, GPU, GPU_NODES } from './harness.mjs';
 
 drawn(
@@ -271,3 +274,53 @@ drawn(
   undefined,
   { on: [GPU] },
 );
+
+for (const Class of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
+  const inARow = () => {
+    const mesh = new Class(new BoxGeometry(), new MeshBasicMaterial());
+    return [mesh, mesh.addInstances({ positions: [0, 0, 0, 3, 0, 0, 6, 0, 0] })];
+  };
+
+  test(`${Class.name}: rays, queries and bounds find a subset's instances on the mesh, once`, () => {
+    const [mesh, handles] = inARow();
+    const scene = new Scene().add(mesh, mesh.createSubset(handles.slice(1)));
+    scene.updateMatrixWorld();
+    scene.traverse(() => {});
+    const hits = new Raycaster(new Vector3(3.1, 0.2, 5), new Vector3(0, 0, -1)).intersectObject(scene);
+    assert.deepEqual(hits.map(({ object, handle }) => [object === mesh, handle]), [[true, handles[1]]]);
+    assert.deepEqual([...mesh.querySphere({ center: [6, 0, 0], radius: 1 }, { exact: true })], [handles[2]]);
+    assert.deepEqual(new Box3().setFromObject(scene).max.toArray(), [6.5, 0.5, 0.5]);
+  });
+
+  test(`${Class.name}: a subset refuses bad values, and stays as it was`, () => {
+    const [mesh, [first, second, removed]] = inARow();
+    mesh.removeInstance(removed);
+    const subset = mesh.createSubset([first]);
+    const bytes = memoryStats().bytesInUse;
+    for (const use of [(handles) => subset.setHandles(handles), (handles) => mesh.createSubset(handles)]) {
+      assert.throws(() => use([first, second, removed]), { name: 'RangeError', message: /handles\[2\].*was removed/ });
+      assert.throws(() => use([1]), { name: 'RangeError', message: /looks like an index/ });
+      for (const bad of [first, undefined, null, ['a']]) assert.throws(() => use(bad), { name: 'TypeError', message: /handles/ });
+    }
+    for (const bad of [{}, 'red', [1]]) {
+      assert.throws(() => mesh.createSubset([first], bad), { name: 'TypeError', message: /THREE.Material/ });
+      assert.throws(() => Object.assign(subset, { material: bad }), { name: 'TypeError', message: /THREE.Material/ });
+    }
+    assert.ok(memoryStats().bytesInUse <= bytes);
+    assert.deepEqual([[...subset.handles()], subset.material], [[first], null]);
+    mesh.delete();
+    assert.throws(() => subset.setHandles([first]), { name: 'TypeError', message: /deleted/ });
+  });
+
+  test(`${Class.name}: nothing done to a subset moves its mesh`, () => {
+    const [mesh, handles] = inARow();
+    const subset = mesh.translateY(2).createSubset(handles);
+    const scene = new Scene().add(mesh, subset);
+    scene.updateMatrixWorld();
+    const other = new Object3D().translateX(9);
+    other.updateMatrixWorld();
+    subset.copy(other).translateZ(4).updateWorldMatrix(true, true);
+    subset.updateMatrixWorld();
+    for (const each of [mesh, subset]) assert.deepEqual(each.matrixWorld.elements.slice(12), [0, 2, 0, 1]);
+  });
+}

@@ -7,6 +7,7 @@ import { time } from './timing.mjs';
 import { churn, fill, timeFrames } from './workloads.mjs';
 
 const CLEARED = 10;
+const SELECTED = 10;
 /** A prime, so that steps of it reach every group. */
 const STRIDE = 7919;
 const matrix = new Matrix4();
@@ -45,6 +46,16 @@ export const proportion = {
       mesh.setInstanceMatrix(handles[index], compose(scene.batch, index, matrix));
     };
     return frames(side, scene, budget, [mesh], edit);
+  },
+
+  changedSelection(side, scene, budget) {
+    const mesh = plainMesh(side, scene);
+    const handles = mesh.handles();
+    const subset = mesh.createSubset([]);
+    const select = (step) =>
+      subset.setHandles(Array.from({ length: SELECTED }, (_, i) => handles[((step * SELECTED + i) * STRIDE) % handles.length]));
+    select(0);
+    return frames(side, scene, budget, [mesh, subset], select);
   },
 
   culledFrame: culledFrame(),

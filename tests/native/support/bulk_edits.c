@@ -51,8 +51,7 @@ static batch random_batch(const model *m, uint32_t count, bool placed) {
                                      .quaternions = f[QUATERNIONS],
                                      .scales = f[SCALES],
                                      .colors = f[MYR_COLUMN_COLOR],
-                                     .opacities = f[MYR_COLUMN_OPACITY],
-                                     .visible = f[MYR_COLUMN_VISIBLE]};
+                                     .opacities = f[MYR_COLUMN_OPACITY]};
     for (uint32_t i = 0; i < MYR_MAX_ATTRIBUTES; i++) items.data.attributes[i] = f[MYR_COLUMN_ATTRIBUTE + i];
     return items;
 }
@@ -119,9 +118,12 @@ static void add_batch(model *m, uint32_t count, uint32_t group, bool placed, boo
     if (group && !m->desc.chunk_size) refusal = MYR_ERROR_NEEDS_CHUNKS;
     if (bad >= 0) refusal = MYR_ERROR_NOT_FINITE;
     if (refusal != MYR_OK) {
-        CHECK_EQUAL(myr_pool_add_many(m->pool, &items.data, group_name(group), handles), refusal);
+        CHECK_EQUAL(myr_pool_add_with_visible(m->pool, &items.data, items.fields[MYR_COLUMN_VISIBLE], group_name(group),
+                                              handles),
+                    refusal);
         CHECK_EQUAL(myr_last_error().position, bad);
-    } else if (ATTEMPT(m, myr_pool_add_many(m->pool, &items.data, group_name(group), handles))) {
+    } else if (ATTEMPT(m, myr_pool_add_with_visible(m->pool, &items.data, items.fields[MYR_COLUMN_VISIBLE],
+                                                    group_name(group), handles))) {
         for (uint32_t i = 0; i < count; i++) take_item(m, model_add(m, handles[i], group), &items, i, true);
         model_grow(m, m->count);
     }
@@ -165,7 +167,8 @@ void model_move_all(model *m) {
     myr_handle *handles = some_handles(m, true, &count);
     if (!handles) return;
     batch items = random_batch(m, count, true);
-    bool updated = ATTEMPT(m, myr_pool_update_many(m->pool, NULL, &items.data));
+    bool updated =
+        ATTEMPT(m, myr_pool_update_with_visible(m->pool, NULL, &items.data, items.fields[MYR_COLUMN_VISIBLE]));
     for (uint32_t i = 0; updated && i < count; i++) take_item(m, model_find(m, handles[i]), &items, i, false);
     free(handles);
     free_batch(&items);
@@ -179,13 +182,18 @@ void edit_update_many(model *m) {
     batch items = random_batch(m, count, false);
     if (count && one_in(12)) {
         handles[count - 1] = UINT32_MAX;
-        CHECK_REFUSED(myr_pool_update_many(m->pool, handles, &items.data), MYR_ERROR_STALE_HANDLE, "handles");
-        if (count < m->live) CHECK_EQUAL(myr_pool_update_many(m->pool, NULL, &items.data), MYR_ERROR_OUT_OF_RANGE);
+        CHECK_REFUSED(myr_pool_update_with_visible(m->pool, handles, &items.data, items.fields[MYR_COLUMN_VISIBLE]),
+                      MYR_ERROR_STALE_HANDLE, "handles");
+        if (count < m->live)
+            CHECK_EQUAL(myr_pool_update_with_visible(m->pool, NULL, &items.data, items.fields[MYR_COLUMN_VISIBLE]),
+                        MYR_ERROR_OUT_OF_RANGE);
     } else if (one_in(12) && spoil(m, &items, false) >= 0) {
-        CHECK_EQUAL(myr_pool_update_many(m->pool, handles, &items.data), MYR_ERROR_NOT_FINITE);
+        CHECK_EQUAL(myr_pool_update_with_visible(m->pool, handles, &items.data, items.fields[MYR_COLUMN_VISIBLE]),
+                    MYR_ERROR_NOT_FINITE);
     } else {
         if (count && items.data.matrices && one_in(8)) items.fields[MYR_COLUMN_MATRIX][roll(count * 16)] = not_finite();
-        bool updated = ATTEMPT(m, myr_pool_update_many(m->pool, all ? NULL : handles, &items.data));
+        bool updated = ATTEMPT(m, myr_pool_update_with_visible(m->pool, all ? NULL : handles, &items.data,
+                                                               items.fields[MYR_COLUMN_VISIBLE]));
         for (uint32_t i = 0; updated && i < count; i++) take_item(m, model_find(m, handles[i]), &items, i, false);
     }
     free(handles);
