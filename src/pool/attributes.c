@@ -9,7 +9,9 @@ static void restart_feeds(myr_pool *pool, uint32_t first) {
     myr_columns changed = MYR_COLUMN_BIT(ATTRIBUTES_END) - MYR_COLUMN_BIT(first);
     MYR_EACH_BLOCK(block, pool) {
         MYR_EACH(myr_feed, feed, block->feeds, cache.of_source) {
-            if (feed->columns & changed) myr_cache_destroy(&feed->cache);
+            if (!(feed->columns & changed)) continue;
+            feed->started = false;
+            if (!feed->kept_on_restart) myr_cache_destroy(&feed->cache);
         }
     }
 }

@@ -13,7 +13,8 @@ typedef struct myr_feed {
     myr_block *block;
     myr_columns columns;
     bool started;
-    myr_bitset *changed; /* by column, up to the highest that is followed */
+    bool kept_on_restart; /* a change of attributes clears `started` and leaves its destruction to the consumer */
+    myr_bitset *changed;  /* by column, up to the highest that is followed */
 } myr_feed;
 
 /* Allocates `size` zeroed bytes that start with a feed. `release` is myr_feed_release, or calls it. */

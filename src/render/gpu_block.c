@@ -64,6 +64,7 @@ myr_status myr_gpu_block_create(myr_span_allocator *allocator, myr_list *owner, 
     myr_columns followed = allocator->layout->uploaded | MYR_COLUMN_BIT(MYR_COLUMN_HANDLE);
     myr_gpu_block *gpu_block = myr_feed_create(sizeof *gpu_block, block, owner, followed, release);
     if (!gpu_block) return MYR_ERROR_OUT_OF_MEMORY;
+    gpu_block->feed.kept_on_restart = true; /* picks replay its buffers until the next frame */
     gpu_block->block_ref = myr_weak_ref_create(block);
     myr_status status = gpu_block->block_ref ? myr_gpu_block_fit(allocator, gpu_block) : MYR_ERROR_OUT_OF_MEMORY;
     if (status == MYR_OK) {

@@ -47,6 +47,9 @@ myr_status myr_gpu_mesh_update(myr_list *owner, myr_gpu *gpu, myr_mesh *mesh, co
     gpu_mesh->allocator.gpu = gpu;
     gpu_mesh->allocator.layout = &mesh->pool->layout;
     bool interleaved = view->inputs.blended && (mesh->flags & MYR_SORT_INSTANCES);
+    MYR_EACH(myr_gpu_block, gpu_block, gpu_mesh->blocks, feed.cache.of_owner) {
+        if (!gpu_block->feed.started) myr_cache_destroy(&gpu_block->feed.cache);
+    }
     /* With no block left, the pool may have been replaced by one with other attributes. */
     if (!gpu_mesh->blocks.first) {
         gpu_mesh->allocator.span_rows = myr_instance_buffers_max_rows(gpu, &mesh->pool->layout);
