@@ -26,7 +26,7 @@ const TEXTS: Readonly<Record<number, string>> = {
     'is not reserved; restore a record once, to the mesh it was taken from, before clearing it',
   [abi.MYR_ERROR_SNAPSHOT_FOREIGN]: 'but it is not a myriad-mesh snapshot; pass what serialize() gave',
   [abi.MYR_ERROR_SNAPSHOT_ATTRIBUTES]:
-    'in the snapshot does not fit this mesh; construct it with the same `attributes`',
+    'in the snapshot does not fit this mesh; construct it with the same `attributes`, or use addAttribute() and removeAttribute()',
 };
 
 /** By how C's subject starts. Each has a space or a dot, so that no attribute's name is mistaken for one. */

@@ -1,6 +1,6 @@
 /** Adds custom attributes to a mesh that may have instances, and removes them. */
 import { outOfRange, wrongType } from '../engine/errors.js';
-import { MYR_OK } from '../generated/abi.js';
+import { MYR_ERROR_ATTRIBUTE_NAME, MYR_OK } from '../generated/abi.js';
 import type { MeshState } from './MeshState.js';
 import { type AttributeOptions, attributeColumns, copyAttribute, putAttributes } from './options.js';
 
@@ -21,7 +21,13 @@ export function addAttribute(method: string, state: MeshState, name: string, giv
   const pool = state.currentPool(method);
   if (state.attributes.has(name)) throw outOfRange(method, 'name', name, 'one that the mesh does not have yet');
   try {
-    engine.check(method, engine.c._myr_pool_add_attribute(pool, putAttributes(method, engine, added)));
+    const status = engine.c._myr_pool_add_attribute(pool, putAttributes(method, engine, added));
+    // C tells the attribute by its number, which means nothing to this caller.
+    if (status === MYR_ERROR_ATTRIBUTE_NAME) {
+      const cure = engine.readString(engine.c._myr_status_message(status));
+      throw new RangeError(`${method}: attribute ${JSON.stringify(name)} ${cure}.`);
+    }
+    engine.check(method, status);
   } finally {
     engine.freeTemporaries();
   }
