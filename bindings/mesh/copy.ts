@@ -42,7 +42,8 @@ export function copyMesh(method: string, state: MeshState, source: MeshState, co
     state.attributes = source.attributes;
     state.changedAttributes = source.changedAttributes;
     state.levels = source.levels;
-    state.shadowGeometry = source.shadowGeometry;
+    // A mesh of the root entry casts no shadows, and could not be rid of it.
+    state.shadowGeometry = source.engine === state.engine ? source.shadowGeometry : null;
     setMaxDistance(method, state, source.maxDistance);
     box.set(method, newBox);
     sphere.set(method, newSphere);
