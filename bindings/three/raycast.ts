@@ -14,8 +14,14 @@ import { wrongType } from '../engine/errors.js';
 import { MYR_SIDE_BACK, MYR_SIDE_DOUBLE, MYR_SIDE_FRONT } from '../generated/abi.js';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { raycast as cast, type Intersection as Hit } from '../mesh/queries.js';
-import type { RaycasterLike } from '../shapes.js';
 import type { Owner } from './common.js';
+
+declare module 'three' {
+  interface Raycaster {
+    /** Each mesh of this entry then gives its nearest hit alone, as with three-mesh-bvh. */
+    firstHitOnly?: boolean;
+  }
+}
 
 /** A `Raycaster`'s hit on a mesh of this entry. */
 export interface InstanceIntersection<Mesh extends Object3D = Object3D> extends Intersection<Mesh> {
@@ -75,7 +81,7 @@ function interpolate(attribute: BufferAttribute, { face, barycoord }: Hit): Vect
 export function raycast(method: string, mesh: Mesh, raycaster: Raycaster, intersects: Intersection[]): void {
   if (!Array.isArray(intersects)) throw wrongType(method, 'intersects', intersects, 'an array');
   const { geometry, material } = mesh;
-  const firstOnly = (raycaster as RaycasterLike | undefined)?.firstHitOnly === true;
+  const firstOnly = raycaster?.firstHitOnly === true;
   const hits = Array.isArray(material)
     ? hitsOnGroups(method, mesh, raycaster, material, firstOnly)
     : hitsOn(method, mesh, raycaster, material, firstOnly);
