@@ -10,13 +10,13 @@ export const ENTRIES = [
   {
     name: 'myriad-mesh',
     ...root,
-    hasOpacity: true,
+    isThree: false,
     material: (side = THREE.FrontSide) => new root.Material({ side: SIDES[side] }),
   },
   {
     name: 'myriad-mesh/three',
     ...dropIn,
-    hasOpacity: false,
+    isThree: true,
     material: (side = THREE.FrontSide) => new THREE.MeshBasicMaterial({ side }),
   },
 ];

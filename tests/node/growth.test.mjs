@@ -64,12 +64,12 @@ forEachDynamicMesh(({ create }) => {
   });
 });
 
-forEachMesh(({ create, entry }) => {
+forEachMesh(({ create }) => {
   test('growth carries every column, and a new instance starts from the defaults', () => {
     const mesh = create({ attributes: { phase: { itemSize: 1, default: [0.5] } } });
     const first = mesh.addInstance(at(3), [1, 0, 0]);
     mesh.setInstanceVisible(first, false).setInstanceAttribute(first, 'phase', 2);
-    if (entry.hasOpacity) mesh.setInstanceOpacity(first, 0.25);
+    mesh.setInstanceOpacity(first, 0.25);
     const last = mesh.addInstances({ positions: row(500) }).at(-1);
     const describe = (handle) => [
       xOf(mesh, handle),
@@ -79,7 +79,7 @@ forEachMesh(({ create, entry }) => {
     ];
     assert.deepEqual(describe(first), [3, [1, 0, 0], false, 2]);
     assert.deepEqual(describe(last), [499, [1, 1, 1], true, 0.5]);
-    if (entry.hasOpacity) assert.deepEqual([mesh.getInstanceOpacity(first), mesh.getInstanceOpacity(last)], [0.25, 1]);
+    assert.deepEqual([mesh.getInstanceOpacity(first), mesh.getInstanceOpacity(last)], [0.25, 1]);
   });
 
   test('maxCapacity refuses one too many, alone or in bulk, and a removal makes room', () => {

@@ -64,3 +64,56 @@ export async function collectUntil(done) {
     await setTimeout(5);
   }
 }
+
+/** Turned and stretched, and by turns also mirrored, sheared, or flattened to a plane. */
+export function awkwardMatrix(random, reach, flat = true) {
+  const twists = [
+    new THREE.Matrix4(),
+    new THREE.Matrix4().makeScale(-1, 1, 1),
+    new THREE.Matrix4().makeShear(...random.vector(-0.8, 0.8), ...random.vector(-0.4, 0.4)),
+    ...(flat ? [new THREE.Matrix4().makeScale(1, 0, 1)] : []),
+  ];
+  const matrix = randomMatrix(random, reach).multiply(random.pick(twists));
+  return matrix.fromArray(floats(matrix.elements));
+}
+
+/** Moves, turns and unevenly scales the mesh, and returns its matrix. */
+export function placeInWorld(mesh, random) {
+  const world = new THREE.Matrix4().compose(
+    new THREE.Vector3(400, -70, 30),
+    new THREE.Quaternion(...random.quaternion()),
+    new THREE.Vector3(2, 0.6, -1.1),
+  );
+  mesh.matrixWorld.elements = [...world.elements];
+  return world;
+}
+
+/** What may befall a mesh while its instances stay as they are. Each gives the mesh to go on with. */
+export function ordeals(create) {
+  const crowd = (mesh) => mesh.addInstances({ positions: row(300) });
+  return {
+    growth: (mesh) => mesh.removeInstances(crowd(mesh)),
+    defragmenting(mesh) {
+      // The instances come back behind the crowd, so that they must move when it goes.
+      const records = Array.from(mesh.handles(), (handle) => mesh.takeInstance(handle));
+      const others = crowd(mesh);
+      for (const record of records) mesh.restoreInstance(record);
+      return mesh.removeInstances(others).shrinkToFit();
+    },
+    undo(mesh) {
+      const records = Array.from(mesh.handles(), (handle) => structuredClone(mesh.takeInstance(handle)));
+      for (const record of records.reverse()) mesh.restoreInstance(record);
+      return mesh;
+    },
+    'a snapshot'(mesh) {
+      const bytes = mesh.serialize();
+      return mesh.clearInstances().deserialize(bytes);
+    },
+    copy: (mesh) => create({ attributes: { stranger: { itemSize: 3 } } }).copy(mesh),
+    clone: (mesh) => mesh.clone(),
+    dispose(mesh) {
+      mesh.dispose();
+      return mesh;
+    },
+  };
+}

@@ -29,7 +29,7 @@ const JUNK = [
 ];
 
 /** A mesh, and good arguments for each of its methods. */
-function setUp({ create, chunked, entry }) {
+function setUp({ create, chunked }) {
   const mesh = create({ attributes, maxCapacity: 1000 }).addLevel(level, 10);
   const [handle, taken] = mesh.addInstances({ positions: row(6), ...(chunked && { group: 'a' }) });
   const record = mesh.takeInstance(taken);
@@ -46,10 +46,14 @@ function setUp({ create, chunked, entry }) {
     setInstanceMatrix: [handle, at(2)],
     getInstanceColor: [handle, []],
     setInstanceColor: [handle, [0, 1, 0]],
+    getInstanceOpacity: [handle],
+    setInstanceOpacity: [handle, 0.5],
     getInstanceVisible: [handle],
     setInstanceVisible: [handle, false],
     getInstanceAttribute: [handle, 'wind', []],
     setInstanceAttribute: [handle, 'wind', [1, 2]],
+    addAttribute: ['age', { itemSize: 1 }],
+    removeAttribute: ['wind'],
     reserve: [100],
     shrinkToFit: [],
     defragment: [],
@@ -59,16 +63,16 @@ function setUp({ create, chunked, entry }) {
     deserialize: [mesh.serialize()],
     computeBoundingBox: [],
     computeBoundingSphere: [],
+    boundsOf: [[handle], new THREE.Box3()],
     addLevel: [box, 20, 0.1],
     removeLevel: [level],
     raycast: [new THREE.Raycaster(), []],
-    queryBox: [new THREE.Box3()],
-    querySphere: [new THREE.Sphere()],
-    queryFrustum: [new THREE.PerspectiveCamera()],
+    queryBox: [new THREE.Box3(), { exact: true }],
+    querySphere: [new THREE.Sphere(), { exact: true }],
+    queryFrustum: [new THREE.PerspectiveCamera(), { exact: true }],
     copy: [create()],
     clone: [],
     dispose: [],
-    ...(entry.hasOpacity && { getInstanceOpacity: [handle], setInstanceOpacity: [handle, 0.5] }),
     ...(chunked
       ? { removeGroup: ['a'] }
       : {
@@ -159,6 +163,9 @@ forEachMesh((kind) => {
       'maxCapacity',
       'boundingBox',
       'boundingSphere',
+      'levels',
+      'maxDistance',
+      ...(entry.isThree ? ['shadowGeometry'] : []),
       chunked ? 'chunkCount' : 'count',
     ]) {
       assert.throws(() => mesh[name], /has been deleted/, name);

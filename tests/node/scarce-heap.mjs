@@ -118,7 +118,7 @@ function stepsOf({ mesh, model, create, chunked, entry }, random) {
     },
     copy() {
       const [other, entries] = filled(
-        random() < 0.5 || !entry.hasOpacity ? create({ attributes }) : new foreign(box, undefined, { attributes }),
+        random() < 0.5 || entry.isThree ? create({ attributes }) : new foreign(box, undefined, { attributes }),
       );
       return [() => mesh.copy(other), () => taken.splice(0) && replace(entries), () => other.delete()];
     },
@@ -134,6 +134,23 @@ function stepsOf({ mesh, model, create, chunked, entry }, random) {
       (made) => made.delete(),
     ],
     addLevel: (level = new THREE.PlaneGeometry()) => [() => mesh.addLevel(level, 5), () => mesh.removeLevel(level)],
+    addAttribute: () => [() => mesh.addAttribute('wind', { itemSize: 4 }), () => mesh.removeAttribute('wind')],
+    exactQuery: (center = newX()) => [
+      () => mesh.queryBox({ min: [center - 101, 0.2, -1], max: [center + 101, 0.3, 1] }, { exact: true }),
+      (handles) =>
+        assert.deepEqual(
+          sorted(handles),
+          shown((x) => Math.abs(x - center) <= 100),
+        ),
+    ],
+    firstHit: () => [
+      () => mesh.raycast({ ray: { origin: [-9, 0.1, 0.2], direction: [1, 0, 0] }, firstHitOnly: true }),
+      (hits) =>
+        assert.deepEqual(
+          hits.map(({ handle }) => model.get(handle).x),
+          sorted(shown(() => true).map((handle) => model.get(handle).x)).slice(0, 1),
+        ),
+    ],
     querySphere: (center = newX()) => [
       () => mesh.querySphere({ center: [center, 0, 0], radius: 100 }),
       (handles) =>
@@ -200,7 +217,7 @@ function stepsOf({ mesh, model, create, chunked, entry }, random) {
         () => Array.from(model.values(), (values) => Object.assign(values, { red: 4 })),
       ];
     },
-    ...(!entry.hasOpacity && {
+    ...(entry.isThree && {
       setMorphAt: withOne((handle, read = { morphTargetInfluences: [0, 0] }) => [
         () => mesh.setMorphAt(mesh.indexOf(handle), { morphTargetInfluences: [0.25, 0.5] }),
         () => {
@@ -268,6 +285,15 @@ export async function checkRandomCalls(kind, seeds) {
   // What stays is the engines' copy of the box.
   await collectUntil(() => kept() < 4096);
   assert.ok(kept() < 4096, `${kept()} B were not freed`);
-  for (const name of ['addInstances', 'clone', 'copy', 'deserialize', 'querySphere', 'reserve', 'shrinkToFit'])
+  for (const name of [
+    'addAttribute',
+    'addInstances',
+    'clone',
+    'copy',
+    'deserialize',
+    'querySphere',
+    'reserve',
+    'shrinkToFit',
+  ])
     assert.ok(refused.has(name), `${name} never ran out`);
 }

@@ -52,7 +52,7 @@ test('the fixture of version 1 is what the documented format gives', () => {
   assert.deepEqual(fixture, documented());
 });
 
-forEachMesh(({ create, entry, chunked }) => {
+forEachMesh(({ create, chunked }) => {
   test('the fixture of version 1 loads whole, with the attributes declared in any order', () => {
     const mesh = create({ attributes: { age: attributes.age, wind: attributes.wind } }).deserialize(fixture);
     const read = (handle) => [
@@ -68,11 +68,10 @@ forEachMesh(({ create, entry, chunked }) => {
       [at(2).elements, [0, 1, 0], false, [3, 4], 20],
       [at(3).elements, [0, 0, 1], true, [5, 6], 30],
     ]);
-    if (entry.hasOpacity)
-      assert.deepEqual(
-        HANDLES.map((handle) => mesh.getInstanceOpacity(handle)),
-        [1, 0.5, 0.25],
-      );
+    assert.deepEqual(
+      HANDLES.map((handle) => mesh.getInstanceOpacity(handle)),
+      [1, 0.5, 0.25],
+    );
   });
 
   test('an ArrayBuffer, a Buffer, a DataView and a view at an odd offset all load', () => {
