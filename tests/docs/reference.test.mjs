@@ -103,7 +103,7 @@ test('what only myriad-mesh/three has is documented, and the webgpu entry export
   const further = [...membersOf('LevelOptions', three).keys()].filter((name) => !ofRoot.has(name));
   assert.deepEqual(listed('Further option of a level'), further.sort());
   const ofMesh = membersOf('ChunkedInstancedMesh', three);
-  const own = [...membersOf('Subset', three).keys()].filter((name) => !ofMesh.has(name));
+  const own = [...membersOf('Subset', three).keys()].filter((name) => !ofMesh.has(name) && !name.includes('.'));
   assert.deepEqual(listed('Member of a subset'), [...own, 'dispose', 'handles', 'material'].sort());
   assert.deepEqual([...exportsOf('dist/three/webgpu.d.ts').keys()].sort(), [...three.keys()].sort());
 });
@@ -120,7 +120,11 @@ test('myriad-mesh/three differs from the root entry as documented', () => {
       .map((symbol) => symbol.name);
     for (const [member, symbol] of theirs)
       if (!ours.has(member) && !inherited.includes(member) && !fromThree(symbol)) extra.push(member);
-    assert.deepEqual([...ours.keys()].filter((member) => !theirs.has(member)), [], name);
+    assert.deepEqual(
+      [...ours.keys()].filter((member) => !theirs.has(member)),
+      [],
+      name,
+    );
   }
   assert.deepEqual(added, [...new Set(extra)].sort());
 });

@@ -287,7 +287,10 @@ for (const Class of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
     scene.updateMatrixWorld();
     scene.traverse(() => {});
     const hits = new Raycaster(new Vector3(3.1, 0.2, 5), new Vector3(0, 0, -1)).intersectObject(scene);
-    assert.deepEqual(hits.map(({ object, handle }) => [object === mesh, handle]), [[true, handles[1]]]);
+    assert.deepEqual(
+      hits.map(({ object, handle }) => [object === mesh, handle]),
+      [[true, handles[1]]],
+    );
     assert.deepEqual([...mesh.querySphere({ center: [6, 0, 0], radius: 1 }, { exact: true })], [handles[2]]);
     assert.deepEqual(new Box3().setFromObject(scene).max.toArray(), [6.5, 0.5, 0.5]);
   });
@@ -300,7 +303,8 @@ for (const Class of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
     for (const use of [(handles) => subset.setHandles(handles), (handles) => mesh.createSubset(handles)]) {
       assert.throws(() => use([first, second, removed]), { name: 'RangeError', message: /handles\[2\].*was removed/ });
       assert.throws(() => use([1]), { name: 'RangeError', message: /looks like an index/ });
-      for (const bad of [first, undefined, null, ['a']]) assert.throws(() => use(bad), { name: 'TypeError', message: /handles/ });
+      for (const bad of [first, undefined, null, ['a']])
+        assert.throws(() => use(bad), { name: 'TypeError', message: /handles/ });
     }
     for (const bad of [{}, 'red', [1]]) {
       assert.throws(() => mesh.createSubset([first], bad), { name: 'TypeError', message: /THREE.Material/ });

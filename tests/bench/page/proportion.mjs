@@ -53,7 +53,9 @@ export const proportion = {
     const handles = mesh.handles();
     const subset = mesh.createSubset([]);
     const select = (step) =>
-      subset.setHandles(Array.from({ length: SELECTED }, (_, i) => handles[((step * SELECTED + i) * STRIDE) % handles.length]));
+      subset.setHandles(
+        Array.from({ length: SELECTED }, (_, i) => handles[((step * SELECTED + i) * STRIDE) % handles.length]),
+      );
     select(0);
     return frames(side, scene, budget, [mesh, subset], select);
   },
