@@ -120,6 +120,19 @@ test('the root entry pulls in no other package, even where three is installed', 
   assert.deepEqual(others.sort(), ['main.js', 'report.js']);
 });
 
+test('a bundler keeps the nodes of the webgpu entry, which shares an engine with the entry that has none', async () => {
+  const bundleOf = async (...entries) => {
+    const lines = entries.map((entry, i) => `export { DynamicInstancedMesh as Mesh${i} } from '${entry}';`);
+    writeFileSync(join(withThree, 'entries.js'), lines.join('\n'));
+    const options = ['--bundle', '--format=esm', '--external:three', '--outfile=entries-bundle.js'];
+    await run(rootTool('esbuild'), ['entries.js', ...options], withThree);
+    const text = readFileSync(join(withThree, 'entries-bundle.js'), 'utf8');
+    return { nodes: /"three\/(tsl|webgpu)"/.test(text), engines: text.match(/new WebAssembly\.Instance\(/g).length };
+  };
+  assert.deepEqual(await bundleOf('myriad-mesh/three'), { nodes: false, engines: 1 });
+  assert.deepEqual(await bundleOf('myriad-mesh/three', 'myriad-mesh/three/webgpu'), { nodes: true, engines: 1 });
+});
+
 test('no file of the package but its entries can be imported', async () => {
   const importing = ['--input-type=module', '--eval', "import 'myriad-mesh/dist/engine/root.js'"];
   await assert.rejects(run(process.execPath, importing, withoutThree), /ERR_PACKAGE_PATH_NOT_EXPORTED/);

@@ -1,6 +1,8 @@
 import { memoryStats } from 'myriad-mesh';
 import { ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
+import { type Subset, DynamicInstancedMesh as WithNodes } from 'myriad-mesh/three/webgpu';
 import {
+  type Box3,
   BoxGeometry,
   Color,
   type Group,
@@ -20,6 +22,17 @@ mesh.material.roughness = mesh.geometry.parameters.width;
 mesh.addEventListener('defragment', ({ from }) => console.log(from.length, matrix, memoryStats().meshes));
 new Raycaster().intersectObject(new Scene().add(stock, chunked));
 
+const withNodes: DynamicInstancedMesh = new WithNodes();
+const subset: Subset = withNodes.setInstanceOpacity(handle, 0.5).createSubset([handle], mesh.material);
+const bounds: Box3 = mesh.boundsOf(
+  subset.setHandles(mesh.queryBox(mesh.boundsOf([handle]), { exact: true })).handles(),
+);
+mesh.addLevel(mesh.geometry, bounds.max.x, { material: [mesh.material], castShadow: false }).shadowGeometry = null;
+mesh.levels[0]?.geometry.computeVertexNormals();
+new Raycaster().firstHitOnly = true;
+
+// @ts-expect-error: the levels are read-only
+mesh.levels.pop();
 // @ts-expect-error: the material keeps its own type
 mesh.material.shininess = 1;
 // @ts-expect-error: a handle is a number
