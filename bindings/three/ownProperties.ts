@@ -61,8 +61,9 @@ export function allowInSubclasses(prototype: object, keys: readonly string[]): v
       configurable: true,
       get: descriptorOf(prototype, key).get,
       set(value) {
-        if (Object.getPrototypeOf(this) === prototype)
-          throw new TypeError(`${key}: this is read-only; see reserve(), shrinkToFit() and the constructor's options.`);
+        const cure =
+          key === 'levels' ? 'addLevel() and removeLevel()' : "reserve(), shrinkToFit() and the constructor's options";
+        if (Object.getPrototypeOf(this) === prototype) throw new TypeError(`${key}: this is read-only; see ${cure}.`);
         Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
       },
     });
