@@ -9,6 +9,16 @@ import { SubsetDrawing } from './drawing/SubsetDrawing.js';
 const DRAWING = Symbol('myriad-mesh drawing');
 const MATERIAL = Symbol('myriad-mesh material');
 
+/** Updates the object's `matrixWorld` ahead of its scene, and returns whether it may have moved. */
+function updatePlace(object: Object3D): boolean {
+  const { parent, matrixWorldNeedsUpdate } = object;
+  const mayHaveMoved = (!!parent && updatePlace(parent)) || object.matrixAutoUpdate || matrixWorldNeedsUpdate;
+  if (mayHaveMoved) object.updateWorldMatrix(false, false, true);
+  // The scene goes by this flag to update the other descendants.
+  object.matrixWorldNeedsUpdate = matrixWorldNeedsUpdate;
+  return mayHaveMoved;
+}
+
 /** Draws some of a mesh's instances in place of the mesh, so that they can be treated as an object. */
 export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   /** @internal */
@@ -62,7 +72,8 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
 
   override updateMatrixWorld(): void {
     this[DRAWING]().startFrame();
-    // The mesh may have moved.
+    // The mesh may come later in the scene, or be in another or in none.
+    updatePlace(this[DRAWING]().state.owner as Owner);
     super.updateMatrixWorld(true);
   }
 

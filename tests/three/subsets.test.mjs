@@ -328,3 +328,18 @@ for (const Class of [DynamicInstancedMesh, ChunkedInstancedMesh]) {
     for (const each of [mesh, subset]) assert.deepEqual(each.matrixWorld.elements.slice(12), [0, 2, 0, 1]);
   });
 }
+
+test('a subset and its children follow a mesh that is updated after them, or is in no scene', () => {
+  const mesh = new DynamicInstancedMesh(new BoxGeometry(), new MeshBasicMaterial(), 1);
+  const [label, sibling] = [new Object3D(), new Object3D()];
+  const group = new Object3D().add(mesh, sibling);
+  const scene = new Scene().add(mesh.createSubset(mesh.handles()).add(label), group);
+  const xOf = ({ matrixWorld }) => matrixWorld.elements[12];
+  for (const each of [scene, group, mesh, sibling]) each.matrixAutoUpdate = false;
+  group.translateX(2).updateMatrix();
+  scene.updateMatrixWorld();
+  assert.deepEqual([label, sibling].map(xOf), [2, 2]);
+  Object.assign(mesh.removeFromParent().translateX(3), { matrixAutoUpdate: true });
+  scene.updateMatrixWorld();
+  assert.equal(xOf(label), 3);
+});
