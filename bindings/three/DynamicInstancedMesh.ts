@@ -182,9 +182,10 @@ export class DynamicInstancedMesh<
         },
       },
       frustumCulled: {
-        // Renderers read this of each mesh before they draw it, which is the last chance to chain its hooks.
+        // Renderers read this of each mesh before they draw it, which is the last chance to give it hooks or children.
         get() {
-          if (!hasOurHooks(this)) this[DRAWING]?.().prepare();
+          if (hasOurHooks(this)) this[DRAWING]?.().keepChildrenPlaced();
+          else this[DRAWING]?.().prepare();
           return this[CULLS];
         },
         set(value) {

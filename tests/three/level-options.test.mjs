@@ -205,3 +205,17 @@ drawn(
     }
   },
 );
+
+drawn(
+  'a hook that sets or lifts the draw distance does not blank the mesh',
+  async ({ THREE, bothClasses, box, draw, grid, plainMeshes, same }) => {
+    const material = new THREE.MeshBasicMaterial({ transparent: true });
+    const expected = await draw(plainMeshes(box, material, grid(5)));
+    for (const mesh of bothClasses(box, material, grid(5))) {
+      for (const maxDistance of [50, Infinity]) {
+        mesh.onBeforeRender = () => Object.assign(mesh, { maxDistance });
+        same(`${mesh.name} ${maxDistance}`, await draw(mesh), expected);
+      }
+    }
+  },
+);

@@ -346,3 +346,55 @@ drawn(
   undefined,
   { on: [{ ...GL, entry: GPU_NODES.entry }] },
 );
+
+drawn(
+  "a material's onBeforeRender has the material itself as `this`, private fields included",
+  async ({ THREE, bothClasses, box, draw, grid, plainMeshes, same }) => {
+    class Tinted extends THREE.MeshBasicMaterial {
+      #tint = 0xff8000;
+      onBeforeRender() {
+        this.color.set(this.#tint);
+      }
+    }
+    const instances = grid(4).map(({ matrix, opacity }) => ({ matrix, opacity }));
+    const expected = await draw(plainMeshes(box, new Tinted({ transparent: true }), instances));
+    for (const mesh of bothClasses(box, new Tinted({ transparent: true }), instances))
+      same(mesh.name, await draw(mesh), expected);
+  },
+  undefined,
+  { on: [GL_172, GL] },
+);
+
+drawn(
+  'the first opacity shows in a scene whose matrices are no longer updated',
+  async ({ THREE, bothClasses, box, draw, grid, plainMeshes, same, scene }) => {
+    const material = new THREE.MeshBasicMaterial({ transparent: true });
+    const expected = await draw(plainMeshes(box, material, grid(4)));
+    const opaque = grid(4).map(({ matrix, color }) => ({ matrix, color }));
+    const meshes = bothClasses(box, material, opaque);
+    await draw(meshes);
+    scene.matrixWorldAutoUpdate = false;
+    for (const mesh of meshes) {
+      mesh.updateInstances(null, { opacities: grid(4).map(({ opacity }) => opacity) });
+      same(mesh.name, await draw(mesh), expected);
+    }
+  },
+);
+
+drawn(
+  "an override material reads the geometry's vertex colours, and no opacities",
+  async ({ THREE, bothClasses, box, draw, grid, plainMeshes, same, scene }) => {
+    const colors = new THREE.BufferAttribute(new Float32Array(72).fill(0.3), 3);
+    const geometry = box.clone().setAttribute('color', colors);
+    const material = new THREE.MeshBasicMaterial({ transparent: true });
+    const instances = grid(4).map(({ matrix, opacity }) => ({ matrix, opacity }));
+    const meshes = bothClasses(geometry, material, instances);
+    for (const overrideMaterial of [new THREE.MeshBasicMaterial({ vertexColors: true }), null]) {
+      Object.assign(scene, { overrideMaterial });
+      const expected = await draw(plainMeshes(geometry, material, instances));
+      for (const mesh of meshes) same(`${mesh.name} ${!!overrideMaterial}`, await draw(mesh), expected);
+    }
+  },
+  undefined,
+  { on: [GPU] },
+);

@@ -42,6 +42,9 @@ export class Drawing implements DrawSource {
   #revision = 0;
   #columns = 0;
   #usedNodes = false;
+  /** What the last `keepChildrenPlaced` found. */
+  #placedRevision = -1;
+  #placedColumns = 0;
   /** The one that was last asked about, and whether a draw has shown it to be a renderer's. */
   #listener: DisposeListener | undefined;
   #listenerDraws = false;
@@ -160,6 +163,15 @@ export class Drawing implements DrawSource {
   /** Adds or removes the child that holds the others. */
   placeChildren(): void {
     if (!this.#state.deleted && this.#state.ownGeometry) this.#children.place(this.#plan());
+  }
+
+  /** The same, if the mesh has changed in more than its rows. A scene may be drawn without being updated. */
+  keepChildrenPlaced(): void {
+    const { deleted, revision, rows } = this.#state;
+    if (deleted || (revision === this.#placedRevision && rows.columns === this.#placedColumns)) return;
+    this.#placedRevision = revision;
+    this.#placedColumns = rows.columns;
+    this.placeChildren();
   }
 
   /** Such a mesh keeps the caller's hooks as they are. Any other may be edited or grown in them, and must show that. */

@@ -32,6 +32,10 @@ function hasMaterial({ material: own }: Mesh, material: Material): boolean {
   return Array.isArray(own) ? own.includes(material) : own === material;
 }
 
+function isOverridden({ scene, material, isShadow }: Draw): boolean {
+  return !isShadow && !!scene?.overrideMaterial && material.allowOverride;
+}
+
 /** Decides what a mesh, or one of its children, shows a renderer in one draw. */
 export class Presenter {
   readonly #state: MeshState;
@@ -134,7 +138,9 @@ export class Presenter {
       draw.geometry,
       part?.block === undefined || part.piece !== 0 || !!part.isShadow,
     );
-    if (plan.hasOpacity) format.opacity = prepareOpacity(state, draw.material, draw.geometry, adapter.isWebGPU, true);
+    // Opacities that are given as vertex colours would hide the geometry's from an override material.
+    if (plan.hasOpacity && !(adapter.isWebGPU && isOverridden(draw)))
+      format.opacity = prepareOpacity(state, draw.material, draw.geometry, adapter.isWebGPU, true);
     // The outline node draws with a material whose colour is a mask, which the instances' colours would spoil.
     if (this.#children.subset && adapter.isWebGPU && !hasMaterial(target.object, draw.material))
       format.columns = format.columns.filter(({ column }) => column !== MYR_COLUMN_COLOR);
@@ -155,9 +161,10 @@ export class Presenter {
     const state = this.#state;
     const part = object instanceof PartMesh ? object.part : this.#children.ownPart(plan);
     if (!part || (draw.isShadow && !part.isShadow && shadowGeometryOf(state, part.level))) return undefined;
-    // The shader may have ruled out the list that the part was chosen for.
-    const lostList = !plan.listed && part.block === undefined && part.level === 0;
-    return lostList && !state.chunked && !this.#children.subset ? { ...part, block: 0 } : part;
+    if (state.chunked || this.#children.subset || part.level > 0) return part;
+    // Since the part was chosen, a hook may have asked for a list, or a hook or the shader may have ruled one out.
+    const block = plan.listed ? undefined : 0;
+    return block === part.block ? part : { ...part, block };
   }
 
   /** The mesh's own attributes that a child must draw from, since their rows cannot be copied. */
@@ -184,9 +191,9 @@ export class Presenter {
   #buffersOf(part: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
     const { subset } = this.#children;
     const { block, level, piece } = part;
-    if (subset ? !subset.pointer || (level > 0 && !plan.listed) : plan.listed !== (block === undefined))
-      return undefined;
-    if (plan.listed) return this.#gather(part, adapter, draw)?.piece(piece, plan.pieceRows);
+    if (subset?.pointer === 0 || (level > 0 && !plan.listed)) return undefined;
+    if (subset ? plan.listed : block === undefined)
+      return this.#gather(part, adapter, draw)?.piece(piece, plan.pieceRows);
     const list = subset ? this.#wholeSubset(subset.pointer, adapter) : this.#mirror(block as number, adapter);
     return list?.piece(piece, plan.pieceRows);
   }

@@ -39,6 +39,7 @@ function facadeOf(material: Material): Material {
   const record: Facade = { material, usesColors: false };
   const facade = createFacade(material, {
     onBeforeCompile: compileWithOpacity.bind(undefined, material),
+    onBeforeRender: (...parameters: Parameters<Material['onBeforeRender']>) => material.onBeforeRender(...parameters),
     customProgramCacheKey: () => `${material.customProgramCacheKey()} ${OPACITY_ATTRIBUTE}`,
     get vertexColors() {
       return record.usesColors || material.vertexColors;
