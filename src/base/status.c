@@ -34,6 +34,9 @@ static const char *const messages[] = {
     [MYR_ERROR_SNAPSHOT_ATTRIBUTES] = "in the snapshot does not fit this pool; create it with the same attributes",
     [MYR_ERROR_MEMORY_IN_USE] = "came from the present allocator; set another before creating anything",
     [MYR_ERROR_NOT_BOOLEAN] = "is neither 0 nor 1; pass one of those",
+    [MYR_ERROR_NO_SUCH_MODEL] = "was removed, or is not of this pool; add it with myr_pool_add_model()",
+    [MYR_ERROR_MODEL_MISSING] = "come without a model; in a pool with models, each needs one",
+    [MYR_ERROR_NEEDS_MODELS] = "because this pool takes none; create it with myr_pool_create_with_models()",
 };
 
 static _Thread_local myr_error last_error = {"", -1, 0};

@@ -11,7 +11,9 @@
 #include "pool/snapshot.h"
 #include "pool/tracker.h"
 #include "spatial/bounds.h"
+#include "spatial/instance_texels.h"
 #include "spatial/mirror.h"
+#include "spatial/multi_draw.h"
 #include "spatial/subsets.h"
 
 enum { MYR_SCRATCH_BYTES = 4096, MYR_INITIAL_HEAP_PAGES = 32 };

@@ -32,7 +32,8 @@ enum {
     MYR_MAX_INSTANCES = 16777216,
     MYR_MAX_ATTRIBUTES = 16,
     MYR_MAX_ATTRIBUTE_NAME = 63,
-    MYR_MAX_LEVELS = 16, /* the mesh's own geometry included */
+    MYR_MAX_LEVELS = 16,     /* the mesh's own geometry included */
+    MYR_MAX_PARTS = 2097152, /* of all the models of a pool */
 };
 
 typedef enum myr_status {
@@ -66,6 +67,9 @@ typedef enum myr_status {
     MYR_ERROR_SNAPSHOT_ATTRIBUTES,
     MYR_ERROR_MEMORY_IN_USE,
     MYR_ERROR_NOT_BOOLEAN,
+    MYR_ERROR_NO_SUCH_MODEL,
+    MYR_ERROR_MODEL_MISSING,
+    MYR_ERROR_NEEDS_MODELS,
 } myr_status;
 
 typedef struct myr_error {
@@ -96,6 +100,9 @@ typedef struct myr_pool myr_pool;
 
 /* Names an instance for its life. Never 0, and never a valid index. */
 typedef uint32_t myr_handle;
+
+/* Names one of a pool's models. Never 0, and never given out twice. */
+typedef uint32_t myr_model;
 
 /* Every column holds floats. Custom attribute i is column MYR_COLUMN_ATTRIBUTE + i. */
 enum {
@@ -189,6 +196,7 @@ typedef struct myr_instance {
     /* By these, restoring finds the attributes that have changed columns since, and gives those that were added
      * their initial values. Where one is 0, the attribute goes by its position. */
     uint32_t attribute_ids[MYR_MAX_ATTRIBUTES];
+    myr_model model; /* in a pool with models */
 } myr_instance;
 
 /* Removes an instance and reserves its handle, until it is restored or the pool is cleared or deserialized. */
@@ -251,6 +259,53 @@ void myr_geometry_destroy(myr_geometry *geometry);
 myr_sphere myr_geometry_sphere(const myr_geometry *geometry);
 /* Replaces the sphere that culling goes by, for shaders that displace vertices. */
 myr_status myr_geometry_set_sphere(myr_geometry *geometry, const myr_sphere *sphere);
+
+/* ---- Models: many shapes in one pool ---- */
+
+/* Some or all of a geometry's triangles, placed within a model. Zeroed fields take their defaults. */
+typedef struct myr_part {
+    myr_geometry *geometry;
+    const double *matrix;                    /* sixteen; NULL: identity */
+    uint32_t material;                       /* a number of your choosing, under MYR_MAX_PARTS, counted up from 0 */
+    uint32_t level;                          /* 0, or 1 more than the place of one of the model's levels */
+    uint32_t first_triangle, triangle_count; /* a count of 0: all from the first on */
+} myr_part;
+
+typedef struct myr_model_level {
+    double distance, hysteresis; /* as in myr_level */
+} myr_model_level;
+
+typedef struct myr_model_desc {
+    const myr_part *parts; /* by rising level */
+    uint32_t part_count;
+    const myr_model_level *levels; /* beyond level 0, by rising distance */
+    uint32_t level_count;
+    double max_distance; /* 0: none. The smaller of this and the mesh's holds */
+} myr_model_desc;
+
+/* A pool in which each instance has a model, and its meshes no geometry or levels of their own. Its instances have no
+ * index, and `count` and `chunk_size` must be 0. A copy of it has the same models, and shares their geometries. */
+myr_status myr_pool_create_with_models(const myr_pool_desc *desc, myr_pool **pool);
+/* The model keeps its geometries alive, and goes by the bounds that they have now. */
+myr_status myr_pool_add_model(myr_pool *pool, const myr_model_desc *desc, myr_model *model);
+/* Removes its instances too, and gives their number. */
+myr_status myr_pool_remove_model(myr_pool *pool, myr_model model, uint32_t *removed);
+uint32_t myr_pool_model_count(const myr_pool *pool);
+/* Writes myr_pool_model_count() models, in rising order. */
+myr_status myr_pool_models(const myr_pool *pool, myr_model *models);
+/* Counts the model's instances, and unless `handles` is NULL writes them in storage order. */
+myr_status myr_pool_instances_of(const myr_pool *pool, myr_model model, myr_handle *handles, uint32_t *count);
+
+/* As myr_pool_add, myr_pool_add_with_visible and myr_pool_update_with_visible, with a model for each instance. An
+ * update may pass NULL for `models`. */
+myr_status myr_pool_add_with_model(myr_pool *pool, myr_model model, const float *matrix, const float *color,
+                                   myr_handle *handle);
+myr_status myr_pool_add_with_models(myr_pool *pool, const myr_instance_data *data, const float *visible,
+                                    const myr_model *models, myr_handle *handles);
+myr_status myr_pool_update_with_models(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data,
+                                       const float *visible, const myr_model *models);
+myr_status myr_pool_get_model(const myr_pool *pool, myr_handle handle, myr_model *model);
+myr_status myr_pool_set_model(myr_pool *pool, myr_handle handle, myr_model model);
 
 /* ---- Cameras ---- */
 
@@ -315,6 +370,8 @@ typedef struct myr_hit {
     uint32_t triangle;
     uint32_t vertices[3];
     bool front;
+    myr_model model; /* these two are 0 in a pool without models */
+    uint32_t part;   /* its place among the model's parts */
 } myr_hit;
 
 /* Results belong to the mesh, and last until its next query. They come in storage order. */

@@ -2,7 +2,7 @@
 
 #include "kernels/simd.h"
 
-#include <cglm/vec3.h>
+#include <math.h>
 
 size_t myr_find_not_finite_scalar(const float *values, size_t count) {
     size_t i = 0;
@@ -18,10 +18,7 @@ size_t myr_find_not_finite(const float *values, size_t count) {
 
 bool myr_any_mirrored_scalar(const float *matrices, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        float *matrix = (float *)matrices + i * 16;
-        vec3 across;
-        glm_vec3_cross(matrix + 4, matrix + 8, across);
-        if (glm_vec3_dot(matrix, across) < 0) return true;
+        if (myr_is_mirrored(matrices + i * 16)) return true;
     }
     return false;
 }

@@ -16,6 +16,7 @@ static const float *array_of(const myr_arrays *arrays, uint32_t field) {
     const myr_instance_data *data = arrays->data;
     switch (field) {
     case MYR_COLUMN_VISIBLE: return arrays->visible;
+    case MYR_COLUMN_MODEL: return arrays->models;
     case MYR_FIELD_POSITIONS: return data->positions;
     case MYR_FIELD_QUATERNIONS: return data->quaternions;
     case MYR_FIELD_SCALES: return data->scales;
@@ -93,6 +94,19 @@ static const float *read_slice(const myr_batch *batch, const myr_layout *layout,
                                                  : NULL;
 }
 
+myr_status myr_batch_check_models(const myr_batch *batch, const myr_model_table *table) {
+    if (!(batch->fields & MYR_COLUMN_BIT(MYR_COLUMN_MODEL))) return MYR_OK;
+    for (uint32_t first = 0; first < batch->count; first += MYR_SLICE_INSTANCES) {
+        uint32_t count = MYR_MIN(batch->count - first, MYR_SLICE_INSTANCES);
+        const float *numbers = batch->read(batch->source, MYR_COLUMN_MODEL, first, count);
+        for (uint32_t i = 0; i < count; i++) {
+            if (!i || numbers[i] != numbers[i - 1])
+                MYR_TRY(myr_model_table_check(table, "models", first + i, numbers[i]));
+        }
+    }
+    return MYR_OK;
+}
+
 static void write_column(const myr_layout *layout, uint32_t column, const float *values, const myr_rows *runs,
                          uint32_t run_count) {
     size_t width = layout->widths[column];
@@ -140,6 +154,8 @@ void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t 
     myr_columns left_out = fresh ? layout->in_use & ~myr_batch_columns(batch) & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE) : 0;
     for (const myr_rows *run = runs; run < runs + run_count; run++) {
         if (left_out) myr_block_reset(run->block, layout, left_out, run->first, run->first + run->count);
+        if (batch->fields & MYR_COLUMN_BIT(MYR_COLUMN_MODEL))
+            myr_block_mark_range(run->block, MYR_COLUMN_MATRIX, run->first, run->first + run->count);
         count += run->count;
     }
     MYR_EACH_COLUMN(column, batch->fields & ~PARTS) {

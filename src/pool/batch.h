@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pool/block.h"
+#include "pool/model_table.h"
 
 /* A field is a column, or one of these. */
 enum {
@@ -23,10 +24,10 @@ typedef struct myr_batch {
     const void *source;
 } myr_batch;
 
-/* A caller's arrays. `visible` is apart, since programs initialise a myr_instance_data by position. */
+/* A caller's arrays. The last two are apart, since programs initialise a myr_instance_data by position. */
 typedef struct myr_arrays {
     const myr_instance_data *data;
-    const float *visible;
+    const float *visible, *models;
 } myr_arrays;
 
 /* `arrays` must outlive the batch. */
@@ -38,6 +39,8 @@ myr_status myr_batch_check_fields(const myr_batch *batch, const myr_layout *layo
 uint32_t myr_batch_find_bad_value(uint32_t field, const float *values, uint32_t floats);
 /* Checks the values; those of transforms only if `transforms` is set. */
 myr_status myr_batch_check_values(const myr_batch *batch, const myr_layout *layout, bool transforms);
+/* Checks that the batch's models, if it has any, are in the table. */
+myr_status myr_batch_check_models(const myr_batch *batch, const myr_model_table *table);
 /* Writes a slice, from item `first` on, to the rows in order. In `fresh` rows, what the batch leaves out is
  * reset, the handle apart; in others it is kept. */
 void myr_batch_write(const myr_batch *batch, const myr_layout *layout, uint32_t first, const myr_rows *runs,

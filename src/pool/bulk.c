@@ -92,6 +92,9 @@ static myr_status add_by_draft(myr_pool *pool, const myr_batch *batch, myr_handl
 myr_status myr_pool_add_batch(myr_pool *pool, const myr_batch *batch, const char *group_name, myr_handle *handles) {
     myr_group *group;
     MYR_TRY(myr_batch_check_fields(batch, &pool->layout));
+    if (pool->models && batch->count && !(batch->fields & MYR_COLUMN_BIT(MYR_COLUMN_MODEL)))
+        return myr_refuse_missing_models(batch->count);
+    MYR_TRY(myr_batch_check_models(batch, pool->models));
     if (!group_name && myr_draft_suits(pool, batch)) return add_by_draft(pool, batch, handles);
     MYR_TRY(myr_batch_check_values(batch, &pool->layout, true));
     MYR_TRY(myr_pool_open_group(pool, group_name, &group));
@@ -120,6 +123,7 @@ myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, cons
     }
     if (handles) MYR_TRY(myr_handles_check_all(&pool->handles, handles, batch->count));
     MYR_TRY(myr_batch_check_fields(batch, &pool->layout));
+    MYR_TRY(myr_batch_check_models(batch, pool->models));
     MYR_TRY(myr_batch_check_values(batch, &pool->layout, false));
     if (!batch->count) return MYR_OK;
     MYR_TRY(myr_pool_use_columns(pool, myr_batch_columns(batch)));
@@ -142,7 +146,7 @@ myr_status myr_pool_update_batch(myr_pool *pool, const myr_handle *handles, cons
 
 myr_status myr_pool_add_with_visible(myr_pool *pool, const myr_instance_data *data, const float *visible,
                                      const char *group, myr_handle *handles) {
-    myr_arrays arrays = {data, visible};
+    myr_arrays arrays = {data, visible, NULL};
     myr_batch batch = myr_batch_of(&arrays);
     return myr_pool_add_batch(pool, &batch, group, handles);
 }
@@ -153,7 +157,7 @@ myr_status myr_pool_add_many(myr_pool *pool, const myr_instance_data *data, cons
 
 myr_status myr_pool_update_with_visible(myr_pool *pool, const myr_handle *handles, const myr_instance_data *data,
                                         const float *visible) {
-    myr_arrays arrays = {data, visible};
+    myr_arrays arrays = {data, visible, NULL};
     myr_batch batch = myr_batch_of(&arrays);
     return myr_pool_update_batch(pool, handles, &batch);
 }

@@ -25,6 +25,7 @@ static const myr_column table[MYR_COLUMN_COUNT] = {
     [MYR_COLUMN_ATTRIBUTE] = {NULL, NULL, 0, NULL, UPLOADED, 0, IN_INSTANCE(attributes), IN_DATA(attributes)},
     [MYR_COLUMN_HANDLE]    = {NULL, NULL, 1, zero, REQUIRED, 0, 0, 0},
     [MYR_COLUMN_MORPH]     = {"weights", NULL, 0, unmorphed, UNCHECKED, 0, 0, 0},
+    [MYR_COLUMN_MODEL]     = {"model", "models", 0, zero, 0, 8, 0, 0},
 };
 /* clang-format on */
 

@@ -64,12 +64,24 @@ static myr_status copy_block(myr_pool *copy, const myr_pool *source, const myr_b
     return MYR_OK;
 }
 
+/* The copy gives out no number that either pool has. */
+static myr_status copy_models(myr_pool *copy, const myr_pool *replaced) {
+    myr_model_table *shared = copy->models;
+    if (!shared) return MYR_OK;
+    copy->models = shared->copy(shared);
+    myr_model_table_release(shared);
+    if (!copy->models) return MYR_ERROR_OUT_OF_MEMORY;
+    if (replaced->models) copy->models->last_number = MYR_MAX(copy->models->last_number, replaced->models->last_number);
+    return MYR_OK;
+}
+
 myr_status myr_pool_copy(myr_pool *pool, const myr_pool *source) {
     if (pool == source) return MYR_OK;
     myr_pool *copy;
     MYR_TRY(myr_pool_create_like(source, &copy));
     copy->reserved = source->reserved;
-    myr_status status = myr_handles_copy(&copy->handles, &source->handles);
+    myr_status status = copy_models(copy, pool);
+    if (status == MYR_OK) status = myr_handles_copy(&copy->handles, &source->handles);
     MYR_EACH_BLOCK(block, source) {
         if (status == MYR_OK) status = copy_block(copy, source, block);
     }

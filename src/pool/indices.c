@@ -84,7 +84,8 @@ static myr_status prepare_write_at(myr_pool *pool, uint32_t index, uint32_t colu
 }
 
 myr_status myr_pool_set_at(myr_pool *pool, uint32_t index, uint32_t column, const float *value) {
-    bool plain = column == MYR_COLUMN_MATRIX && pool->only_block && myr_block_is_live(pool->only_block, index);
+    bool plain =
+        column == MYR_COLUMN_MATRIX && pool->only_block && !pool->models && myr_block_is_live(pool->only_block, index);
     if (!plain) MYR_TRY(prepare_write_at(pool, index, column, value));
     myr_block_write(pool->only_block, &pool->layout, column, index, value);
     pool->version++;

@@ -4,6 +4,7 @@
 #include "pool/pool.h"
 
 static inline myr_status myr_pool_check_indexed(const myr_pool *pool) {
+    if (pool->models) return myr_fail(MYR_ERROR_NEEDS_INDICES, "a pool with models, whose number", pool->models->count);
     return pool->only_block ? MYR_OK : myr_fail(MYR_ERROR_NEEDS_INDICES, "desc.chunk_size", pool->block_limit);
 }
 

@@ -25,10 +25,11 @@ static inline void write_matrix(myr_block *block, uint32_t row, const float *mat
 
 myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *value) {
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
+    if (column == MYR_COLUMN_MODEL) return myr_model_table_check(pool->models, "model", MYR_NONE, *value);
     return check_value(pool, column, value);
 }
 
-myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle) {
+static myr_status add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle) {
     const myr_layout *layout = &pool->layout;
     if (matrix && !is_finite_matrix(matrix)) MYR_TRY(check_value(pool, MYR_COLUMN_MATRIX, matrix));
     if (color) MYR_TRY(check_value(pool, MYR_COLUMN_COLOR, color));
@@ -47,6 +48,19 @@ myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color,
     MYR_EACH_COLUMN(column, layout->in_use & ~written)
         myr_block_write(block, layout, column, row, myr_layout_initial(layout, column));
     myr_pool_count_added(pool, block, 1);
+    return MYR_OK;
+}
+
+myr_status myr_pool_add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle) {
+    return pool->models ? myr_refuse_missing_models(1) : add(pool, matrix, color, handle);
+}
+
+myr_status myr_pool_add_with_model(myr_pool *pool, myr_model model, const float *matrix, const float *color,
+                                   myr_handle *handle) {
+    MYR_TRY(myr_model_table_check(pool->models, "model", MYR_NONE, model));
+    MYR_TRY(add(pool, matrix, color, handle));
+    uint32_t row = myr_entry_row(myr_handles_entry(&pool->handles, *handle));
+    pool->only_block->storage.columns[MYR_COLUMN_MODEL][row] = (float)model;
     return MYR_OK;
 }
 
@@ -97,6 +111,7 @@ myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, cons
         MYR_TRY(myr_pool_check_write(pool, column, value));
         MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
         myr_block_write(block, &pool->layout, column, myr_entry_row(entry), value);
+        if (column == MYR_COLUMN_MODEL) myr_block_mark(block, MYR_COLUMN_MATRIX, myr_entry_row(entry));
     }
     myr_pool_note_edit(pool, block);
     return MYR_OK;

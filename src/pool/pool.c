@@ -1,16 +1,17 @@
 #include "pool/pool.h"
 
-myr_status myr_pool_create_like(const myr_pool *model, myr_pool **pool) {
+myr_status myr_pool_create_like(const myr_pool *source, myr_pool **pool) {
     myr_pool *created = myr_alloc(1, sizeof *created);
     if (!created) return MYR_ERROR_OUT_OF_MEMORY;
     *created = (myr_pool){
         .ungrouped = myr_alloc_zeroed(1, sizeof(myr_group) + 1),
-        .max_capacity = model->max_capacity,
-        .block_limit = model->block_limit,
-        .growth_factor = model->growth_factor,
-        .defragment_threshold = model->defragment_threshold,
-        .handles.has_blocks = model->handles.has_blocks,
-        .layout = model->layout,
+        .max_capacity = source->max_capacity,
+        .block_limit = source->block_limit,
+        .growth_factor = source->growth_factor,
+        .defragment_threshold = source->defragment_threshold,
+        .handles.has_blocks = source->handles.has_blocks,
+        .layout = source->layout,
+        .models = myr_retain(source->models),
     };
     myr_layout *layout = &created->layout;
     layout->attributes =
@@ -28,6 +29,7 @@ void myr_pool_destroy(myr_pool *pool) {
     MYR_EACH_BLOCK(block, pool) myr_block_destroy(block);
     myr_groups_destroy(&pool->groups);
     myr_handles_destroy(&pool->handles);
+    myr_model_table_release(pool->models);
     myr_release(pool->ungrouped);
     myr_release(pool->layout.attributes);
     myr_release(pool);

@@ -5,6 +5,7 @@
 #include "pool/block.h"
 #include "pool/groups.h"
 #include "pool/handles.h"
+#include "pool/model_table.h"
 
 struct myr_pool {
     myr_block *only_block; /* NULL when chunked */
@@ -24,12 +25,13 @@ struct myr_pool {
     myr_move_callback on_move;
     void *on_move_user;
     myr_layout layout;
+    myr_model_table *models; /* NULL unless it was made with models; it then has one block */
 };
 
 #define MYR_EACH_BLOCK(block, pool) MYR_EACH(myr_block, block, (pool)->blocks, of_pool)
 
-/* An empty pool with no block and the settings of `model`. */
-myr_status myr_pool_create_like(const myr_pool *model, myr_pool **pool);
+/* An empty pool with no block and the settings of `source`, whose models it shares. */
+myr_status myr_pool_create_like(const myr_pool *source, myr_pool **pool);
 
 /* The group of that name, which is made if need be; for NULL, the ungrouped instances. */
 myr_status myr_pool_open_group(myr_pool *pool, const char *name, myr_group **group);
@@ -53,6 +55,14 @@ void myr_pool_number_blocks(myr_pool *pool);
 uint32_t myr_pool_longest_block(const myr_pool *pool);
 /* 0 for a column that is not in use. */
 uint32_t myr_pool_column_width(const myr_pool *pool, uint32_t column);
+
+static inline myr_status myr_pool_check_has_models(const myr_pool *pool) {
+    return pool->models ? MYR_OK : myr_fail(MYR_ERROR_NEEDS_MODELS, "number of models", 0);
+}
+
+static inline myr_status myr_refuse_missing_models(uint32_t count) {
+    return myr_fail(MYR_ERROR_MODEL_MISSING, "number of instances", count);
+}
 
 static inline myr_block *myr_pool_block_of(const myr_pool *pool, const myr_entry *entry) {
     return pool->only_block ? pool->only_block : myr_entry_block(entry);

@@ -33,6 +33,7 @@ myr_status myr_pool_take_record(myr_pool *pool, myr_handle handle, myr_record *r
 static myr_status check_record(myr_pool *pool, const myr_record *record, myr_columns *needed) {
     const myr_layout *layout = &pool->layout;
     const float *values = record->values;
+    if (pool->models && !record->widths[MYR_COLUMN_MODEL]) return myr_refuse_missing_models(1);
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         uint32_t width = record->widths[column];
         if (!width) continue;
@@ -97,6 +98,7 @@ myr_status myr_pool_take(myr_pool *pool, myr_handle handle, myr_instance *instan
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         float *field = myr_column_in_instance(instance, column);
         if (field) myr_copy_row(field, values, record.widths[column]);
+        if (column == MYR_COLUMN_MODEL && pool->models) instance->model = (myr_model)*values;
         values += record.widths[column];
     }
     return MYR_OK;
@@ -116,9 +118,9 @@ myr_status myr_pool_restore(myr_pool *pool, const myr_instance *instance, const 
     for (uint32_t i = 0; pool->layout.attributes_changed && i < pool->layout.attribute_count; i++)
         memcpy(fields.attributes[i], find_attribute(instance, pool->layout.attributes, i), sizeof *fields.attributes);
     myr_record record = {.handle = instance->handle};
-    float *values = record.values;
+    float *values = record.values, model = pool->models ? (float)instance->model : 0;
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
-        const float *field = myr_column_in_instance(&fields, column);
+        const float *field = column == MYR_COLUMN_MODEL ? &model : myr_column_in_instance(&fields, column);
         if (!field) continue;
         record.widths[column] = pool->layout.widths[column];
         myr_copy_row(values, field, record.widths[column]);

@@ -9,7 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "snapshots are copied 
 #define MYR_SNAPSHOT_MAGIC "MYRIAD\r\n"
 #define MYR_SNAPSHOT_NO_GROUP UINT32_MAX
 
-enum { MYR_SNAPSHOT_VERSION = 1, MYR_SNAPSHOT_MAX_BYTES = INT32_MAX };
+/* Version 2 adds the model column. Pools without one write version 1, which older releases read too. */
+enum { MYR_SNAPSHOT_VERSION = 2, MYR_SNAPSHOT_MAX_BYTES = INT32_MAX };
 
 typedef struct myr_snapshot_header {
     char magic[8];

@@ -107,6 +107,7 @@ static myr_status check_runs(reader *in, const myr_snapshot_header *header) {
 
 static myr_status take_column(reader *in, const myr_layout *layout, uint32_t column, contents *file) {
     uint32_t width = column == MYR_COLUMN_MORPH ? file->header.morph_width : layout->widths[column];
+    if (column == MYR_COLUMN_MODEL) width = 1;
     file->columns |= MYR_COLUMN_BIT(column);
     return take(in, (uint64_t)file->header.instance_count * width * sizeof(float), &file->values[column]);
 }
@@ -122,6 +123,7 @@ static myr_status find_saved_columns(const myr_snapshot_header *header, myr_colu
         if (held) *saved |= MYR_COLUMN_BIT(column);
         unknown &= ~row->snapshot_bit;
     }
+    if (header->version == 1 && *saved & MYR_COLUMN_BIT(MYR_COLUMN_MODEL)) unknown = 1;
     return unknown ? damaged("optional columns", header->optional_columns) : MYR_OK;
 }
 
@@ -147,6 +149,21 @@ static myr_status check_contents(const myr_layout *layout, const uint8_t *bytes,
         myr_handle handle = word_at(file->values[MYR_COLUMN_HANDLE], i);
         if (!myr_is_handle(handle)) return damaged("handle", handle);
     }
+    return MYR_OK;
+}
+
+/* A snapshot of no instances suits any pool, so this also gives it the pool's model column, or none. */
+static myr_status match_models(const myr_pool *pool, contents *file) {
+    const myr_columns bit = MYR_COLUMN_BIT(MYR_COLUMN_MODEL);
+    uint32_t count = file->header.instance_count;
+    if (count && pool->models && !(file->columns & bit)) return myr_refuse_missing_models(count);
+    for (uint32_t i = 0; file->columns & bit && i < count; i++) {
+        float number;
+        memcpy(&number, file->values[MYR_COLUMN_MODEL] + i * sizeof number, sizeof number);
+        MYR_TRY(myr_model_table_check(pool->models, "the snapshot's model", MYR_NONE, number));
+    }
+    if (!count) file->values[MYR_COLUMN_MODEL] = file->values[MYR_COLUMN_HANDLE];
+    file->columns = (file->columns & ~bit) | (pool->models ? bit : 0);
     return MYR_OK;
 }
 
@@ -224,6 +241,7 @@ static myr_status deserialize(myr_pool *pool, const uint8_t *bytes, size_t size,
     myr_pool *fresh;
     MYR_TRY(myr_snapshot_check_header(pool, bytes, size));
     MYR_TRY(check_contents(&pool->layout, bytes, size, &file));
+    MYR_TRY(match_models(pool, &file));
     if (strict) MYR_TRY(check_values(&pool->layout, &file));
     MYR_TRY(myr_pool_create_like(pool, &fresh));
     return myr_pool_replace(pool, fresh, load(fresh, pool, &file));

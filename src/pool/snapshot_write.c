@@ -46,7 +46,7 @@ static void put_column(writer *out, const myr_pool *pool, uint32_t column) {
 static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     const myr_layout *layout = &pool->layout;
     myr_snapshot_header header = {
-        .version = MYR_SNAPSHOT_VERSION,
+        .version = pool->models ? MYR_SNAPSHOT_VERSION : 1,
         .instance_count = pool->live,
         .morph_width = myr_pool_column_width(pool, MYR_COLUMN_MORPH),
         .attribute_count = layout->attribute_count,

@@ -11,8 +11,8 @@ typedef struct block_boxes {
 } block_boxes;
 
 typedef struct box_source {
+    const myr_mesh *mesh;
     const myr_block *block;
-    const myr_extent *shape;
 } box_source;
 
 /* What the callbacks of a chunk tree's pyramid are given. Each call is for one chunk. */
@@ -26,13 +26,24 @@ static void release(myr_cache *cache) {
     myr_feed_release(cache);
 }
 
+/* The rows are live. */
+static void enclose_instances(const myr_mesh *mesh, const myr_block *block, uint32_t first, uint32_t end,
+                              myr_extent *extent) {
+    if (!mesh->pool->models) {
+        myr_enclose_boxes(myr_block_matrix(block, first), end - first, &mesh->shape.box, extent);
+        return;
+    }
+    for (uint32_t row = first; row < end; row++)
+        myr_enclose_boxes(myr_block_matrix(block, row), 1, &myr_model_at(mesh->pool, row)->box, extent);
+}
+
 static void enclose_rows(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
     const box_source *boxes = source;
     const myr_block *block = boxes->block;
     for (uint32_t row = first, hole; row < end; row = hole + 1) {
         hole = block->hole_count ? myr_bitset_next(&block->storage.holes, row) : end;
         hole = MYR_MIN(hole, end);
-        myr_enclose_boxes(myr_block_matrix(block, row), hole - row, boxes->shape, extent);
+        enclose_instances(boxes->mesh, block, row, hole, extent);
     }
 }
 
@@ -51,7 +62,7 @@ static myr_pyramid *update_boxes(myr_mesh *mesh, myr_block *block) {
 
 static void add_boxes(myr_mesh *mesh, myr_block *block, myr_extent *all) {
     if (!block->count) return;
-    box_source source = {block, &mesh->shape.box};
+    box_source source = {mesh, block};
     myr_pyramid *pyramid = update_boxes(mesh, block);
     if (pyramid) {
         myr_extent_add(all, myr_pyramid_extent(pyramid, enclose_rows, &source));
@@ -94,8 +105,7 @@ myr_status myr_mesh_bounds_of(myr_mesh *mesh, const myr_handle *handles, uint32_
     myr_mesh_refresh_shape(mesh);
     for (uint32_t i = 0; i < count; i++) {
         const myr_entry *entry = myr_handles_entry(&pool->handles, handles[i]);
-        myr_enclose_boxes(myr_block_matrix(myr_pool_block_of(pool, entry), myr_entry_row(entry)), 1, &mesh->shape.box,
-                          &all);
+        enclose_instances(mesh, myr_pool_block_of(pool, entry), myr_entry_row(entry), myr_entry_row(entry) + 1, &all);
     }
     myr_widen(all.min, 3, box->min);
     myr_widen(all.max, 3, box->max);

@@ -12,7 +12,9 @@ static bool sample_is_in_view(const myr_mesh *mesh, const myr_block *block, cons
     for (uint32_t row = 0; row < block->count; row += block->count / SAMPLES) {
         float sphere[4];
         myr_transform_spheres(myr_block_matrix(block, row), 1, mesh->shape.sphere, sphere);
-        if (!myr_block_is_hole(block, row) && myr_cull_spheres(frustum, sphere, 1)) return true;
+        if (myr_block_is_hole(block, row)) continue;
+        if (mesh->pool->models) myr_fit_sphere_to_model(mesh->pool, row, sphere);
+        if (myr_cull_spheres(frustum, sphere, 1)) return true;
     }
     return false;
 }
@@ -118,13 +120,14 @@ static myr_status add_members(myr_view *view, myr_mesh *mesh, const myr_view_req
     return MYR_OK;
 }
 
-static myr_status compute(myr_view *view, myr_mesh *mesh, const myr_view_request *request, myr_list *level_history) {
+static myr_status compute(myr_view *view, myr_mesh *mesh, const myr_view_request *request) {
     bool ordered = (mesh->flags & MYR_SORT_INSTANCES) || mesh->level_count > 1;
     view->listed = ordered || (mesh->flags & MYR_CULL_INSTANCES) || myr_mesh_goes_by_distance(mesh) || request->subset;
     view->rows.count = view->runs.count = 0;
     view->version++;
     MYR_TRY((request->subset ? add_members : add_blocks)(view, mesh, request));
-    return ordered && view->rows.count ? myr_view_order(view, mesh, level_history) : MYR_OK;
+    /* Part lists do that for models. */
+    return ordered && view->rows.count && !mesh->pool->models ? myr_view_order(view, mesh) : MYR_OK;
 }
 
 bool myr_view_inputs_update(myr_view_inputs *inputs, myr_mesh *mesh, const myr_view_request *request) {
@@ -141,15 +144,16 @@ bool myr_view_inputs_update(myr_view_inputs *inputs, myr_mesh *mesh, const myr_v
 }
 
 myr_status myr_mesh_update_view(myr_mesh *mesh, const myr_view_request *request, myr_view **result) {
-    bool has_viewer = mesh->level_count > 1 && mesh->viewer.camera_id;
+    bool has_viewer = (mesh->level_count > 1 || mesh->pool->models) && mesh->viewer.camera_id;
     uint32_t id = request->cameras->id;
     myr_list *views = request->subset ? &request->subset->views : &mesh->views;
     myr_view *of_viewer = myr_mesh_claim_view(mesh, &mesh->views, has_viewer ? mesh->viewer.camera_id : id);
     myr_view *view = of_viewer ? myr_mesh_claim_view(mesh, views, id) : NULL;
     if (!view) return MYR_ERROR_OUT_OF_MEMORY;
     *result = view;
+    view->viewer_history = &of_viewer->level_history;
     if (!myr_view_inputs_update(&view->inputs, mesh, request)) return MYR_OK;
-    myr_status status = compute(view, mesh, request, &of_viewer->level_history);
+    myr_status status = compute(view, mesh, request);
     if (status != MYR_OK) view->inputs.stamp = 0;
     return status;
 }

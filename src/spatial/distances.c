@@ -12,14 +12,16 @@ myr_distances myr_distances_for(const myr_mesh *mesh, const myr_camera *camera) 
 }
 
 bool myr_mesh_drawn_region(const myr_mesh *mesh, const myr_camera *camera, myr_sphere *region) {
-    double shape[4], from_viewer[16] = MYR_IDENTITY;
+    const myr_models *models = myr_models_of(mesh->pool);
+    double shape[4], from_viewer[16] = MYR_IDENTITY, limit = mesh->max_distance;
+    if (models && !models->unlimited) limit = fmin(limit, models->farthest);
     myr_widen(mesh->shape.sphere, 4, shape);
     /* Distances are those of the instances' origins, which a geometry's sphere need not hold. */
-    if (mesh->max_distance == INFINITY || myr_length(shape) > shape[3]) return false;
+    if (limit == INFINITY || myr_length(shape) > shape[3] || (models && models->off_origin)) return false;
     memcpy(from_viewer + 12, mesh->viewer.position, sizeof mesh->viewer.position);
     if (!mesh->viewer.camera_id && !myr_invert(camera->view, from_viewer)) return false;
     memcpy(region->center, from_viewer + 12, sizeof region->center);
-    region->radius = mesh->max_distance * mesh->viewer.zoom * myr_stretch(from_viewer);
+    region->radius = limit * mesh->viewer.zoom * myr_stretch(from_viewer);
     return true;
 }
 

@@ -23,3 +23,13 @@ static inline double myr_distance_of(const myr_distances *distances, const myr_b
     myr_transform(distances->to_viewer, origin, 1, origin);
     return myr_length(origin) / distances->zoom;
 }
+
+/* As in THREE.LOD: the level last drawn starts closer by its hysteresis. */
+static inline uint32_t myr_level_at(const myr_level *levels, uint32_t count, double distance, uint32_t previous) {
+    uint32_t level = 1;
+    for (; level < count; level++) {
+        const myr_level *next = &levels[level];
+        if (!(distance >= next->distance * (level == previous ? 1 - next->hysteresis : 1))) break;
+    }
+    return level - 1;
+}

@@ -1,6 +1,7 @@
 #include "spatial/mesh.h"
 
 #include "base/doubles.h"
+#include "spatial/level_checks.h"
 
 #include <cglm/vec3.h>
 
@@ -50,6 +51,7 @@ void myr_mesh_destroy(myr_mesh *mesh) {
     myr_mesh_release_caches(mesh);
     myr_caches_destroy_of_source(&mesh->subsets);
     release_levels(mesh);
+    MYR_FREE_ARRAY(mesh->sides);
     myr_release(mesh);
 }
 
@@ -60,12 +62,8 @@ void myr_mesh_set_geometry(myr_mesh *mesh, myr_geometry *geometry) {
 }
 
 static myr_status check_levels(const myr_level *levels, uint32_t count) {
-    if (count >= MYR_MAX_LEVELS) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of added levels (at most 15)", count);
-    for (const myr_level *level = levels; level < levels + count; level++) {
-        if (!(level->distance >= 0)) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "distance (0 or more)", level->distance);
-        if (!(level->hysteresis >= 0 && level->hysteresis <= 1))
-            return myr_fail(MYR_ERROR_OUT_OF_RANGE, "hysteresis (0 to 1)", level->hysteresis);
-    }
+    MYR_TRY(myr_check_level_count(count));
+    for (uint32_t i = 0; i < count; i++) MYR_TRY(myr_check_level(levels[i].distance, levels[i].hysteresis));
     return MYR_OK;
 }
 
@@ -88,7 +86,7 @@ myr_status myr_mesh_set_levels(myr_mesh *mesh, const myr_level *levels, uint32_t
 }
 
 myr_status myr_mesh_set_max_distance(myr_mesh *mesh, double distance) {
-    if (!(distance >= 0)) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "max_distance (0 or more)", distance);
+    MYR_TRY(myr_check_max_distance(distance));
     mesh->version += distance != mesh->max_distance;
     mesh->max_distance = distance;
     return MYR_OK;
@@ -132,6 +130,21 @@ void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y,
     mesh->viewer = (myr_viewer){{x, y, z}, zoom > 0 ? zoom : 1, camera_id, 0};
 }
 
+myr_status myr_mesh_set_sides(myr_mesh *mesh, const uint8_t *sides, uint32_t count) {
+    MYR_TRY(MYR_RESERVE(mesh->sides, count));
+    if (count) memcpy(mesh->sides.items, sides, count);
+    mesh->sides.count = count;
+    return MYR_OK;
+}
+
+myr_status myr_mesh_has_mirrored(myr_mesh *mesh, bool *mirrored) {
+    myr_spheres *spheres;
+    myr_mesh_refresh_shape(mesh);
+    MYR_TRY(myr_mesh_update_spheres(mesh, mesh->pool->only_block, &spheres));
+    *mirrored = spheres->has_mirrored || myr_models_of(mesh->pool)->with_mirrored_parts;
+    return MYR_OK;
+}
+
 static void mark_all_matrices(myr_list *feeds) {
     MYR_EACH(myr_feed, feed, *feeds, cache.of_owner) {
         myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
@@ -162,6 +175,7 @@ void myr_mesh_refresh_shape(myr_mesh *mesh) {
         glm_vec3_maxv(shape.box.max, geometry->box.max, shape.box.max);
     }
     if (!isnan(mesh->shadow_sphere[3])) grow_sphere(shape.sphere, mesh->shadow_sphere);
+    if (mesh->pool->models) shape = (myr_shape){.sphere = {0, 0, 0, 1}};
     if (MYR_SAME_BYTES(&shape, &mesh->shape)) return;
     drop_block_bounds(mesh);
     mesh->shape = shape;

@@ -3,9 +3,9 @@
 
 #include "spatial/block_index.h"
 #include "spatial/chunk_tree.h"
-#include "spatial/geometry.h"
+#include "spatial/models.h"
 
-/* What the bounds of one instance go by: all levels together. */
+/* What the bounds of one instance go by: all levels together. With models, it is the unit sphere. */
 typedef struct myr_shape {
     float sphere[4];
     myr_extent box;
@@ -44,6 +44,7 @@ struct myr_mesh {
     myr_box box;
     myr_sphere sphere;
     uint64_t box_stamp, sphere_stamp, subset_rows_stamp;
+    MYR_ARRAY(uint8_t) sides; /* a myr_side for each of the first materials of its models, for rays */
     myr_words found;
     MYR_ARRAY(myr_hit) hits;
 };
@@ -61,12 +62,28 @@ void myr_mesh_add_shadow_geometry(myr_mesh *mesh, const myr_geometry *geometry);
 /* Holds for the views that are computed from now on. A zoom that is not above 0 counts as 1. */
 void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom);
 
+/* Makes rays hit the parts of material number i on side `sides[i]`, whichever side they ask for. */
+myr_status myr_mesh_set_sides(myr_mesh *mesh, const uint8_t *sides, uint32_t count);
+
+/* Whether an instance or a part of a mesh with models is mirrored. It may stay true once they have gone. */
+myr_status myr_mesh_has_mirrored(myr_mesh *mesh, bool *mirrored);
+
 /* Makes bounds and queries read every matrix again. Unlike myr_pool_touch, it causes no upload. */
 void myr_mesh_reread_matrices(myr_mesh *mesh);
 
 /* Whether an instance's distance from the viewer decides how it is drawn. */
 static inline bool myr_mesh_goes_by_distance(const myr_mesh *mesh) {
-    return mesh->level_count > 1 || mesh->max_distance < INFINITY;
+    const myr_models *models = myr_models_of(mesh->pool);
+    return mesh->level_count > 1 || mesh->max_distance < INFINITY || (models && models->by_distance);
+}
+
+/* The parts of an instance's first level, which rays and exact queries go by. Without models, that is `own`. */
+static inline myr_parts myr_mesh_nearest_parts(const myr_mesh *mesh, uint32_t row, myr_model_part *own) {
+    if (mesh->pool->models) return myr_parts_of_level(myr_model_at(mesh->pool, row), 0);
+    myr_geometry *geometry = mesh->levels[0].geometry;
+    if (!geometry) return (myr_parts){own, own};
+    *own = (myr_model_part){.geometry = geometry, .triangles = {0, geometry->triangle_count}, .passes = MYR_PASS_COLOR};
+    return (myr_parts){own, own + 1};
 }
 
 /* Changes whenever an instance or the shape does. Never 0. */

@@ -11,7 +11,6 @@ typedef struct instance {
 typedef struct ordering {
     myr_view *view;
     myr_mesh *mesh;
-    myr_list *level_history;
     double model_view[16];
     myr_distances distances;
     uint32_t block_count;
@@ -20,16 +19,6 @@ typedef struct ordering {
     instance *instances;
     myr_keyed *order; /* each value is a place in `instances`; then as many spare */
 } ordering;
-
-/* As in THREE.LOD: the level last drawn starts closer by its hysteresis. */
-static uint32_t level_at(const myr_mesh *mesh, double distance, uint32_t previous) {
-    uint32_t level = 1;
-    for (; level < mesh->level_count; level++) {
-        const myr_level *next = &mesh->levels[level];
-        if (!(distance >= next->distance * (level == previous ? 1 - next->hysteresis : 1))) break;
-    }
-    return level - 1;
-}
 
 static bool has_hysteresis(const myr_mesh *mesh) {
     for (uint32_t i = 1; i < mesh->level_count; i++) {
@@ -41,12 +30,13 @@ static bool has_hysteresis(const myr_mesh *mesh) {
 static myr_status choose_levels(const ordering *work, const myr_run *run) {
     uint8_t *history = NULL;
     if (has_hysteresis(work->mesh)) {
-        history = myr_tags_ensure(&run->block->tags, work->level_history, run->block->storage.capacity);
+        history = myr_tags_ensure(&run->block->tags, work->view->viewer_history, run->block->storage.capacity);
         if (!history) return MYR_ERROR_OUT_OF_MEMORY;
     }
     for (instance *item = work->instances + run->first; item < work->instances + run->first + run->count; item++) {
         uint8_t none = 0, *level = history ? &history[item->row] : &none;
-        *level = (uint8_t)level_at(work->mesh, myr_distance_of(&work->distances, run->block, item->row), *level);
+        double distance = myr_distance_of(&work->distances, run->block, item->row);
+        *level = (uint8_t)myr_level_at(work->mesh->levels, work->mesh->level_count, distance, *level);
         item->bucket += *level;
     }
     return MYR_OK;
@@ -122,11 +112,10 @@ static myr_status put_in_order(const ordering *work) {
     return write_runs(work);
 }
 
-myr_status myr_view_order(myr_view *view, myr_mesh *mesh, myr_list *level_history) {
+myr_status myr_view_order(myr_view *view, myr_mesh *mesh) {
     ordering work = {
         .view = view,
         .mesh = mesh,
-        .level_history = level_history,
         .distances = myr_distances_for(mesh, &view->inputs.camera),
         .block_count = view->runs.count,
         .blocks = myr_duplicate(view->runs.items, view->runs.count, sizeof(myr_run)),

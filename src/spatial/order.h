@@ -8,4 +8,4 @@
 #include "spatial/view.h"
 
 /* Gives a listed view, which holds a run for each block, its levels and its order. */
-myr_status myr_view_order(myr_view *view, myr_mesh *mesh, myr_list *level_history);
+myr_status myr_view_order(myr_view *view, myr_mesh *mesh);

@@ -32,17 +32,31 @@ static void keep_by_spheres(const myr_mesh *mesh, const myr_block *block, const 
     rows->count = kept;
 }
 
+static myr_status instance_touches(const myr_mesh *mesh, const myr_block *block, uint32_t row, const query *asked,
+                                   bool *touches) {
+    myr_model_part own;
+    double matrix[16];
+    myr_widen(myr_block_matrix(block, row), 16, matrix);
+    myr_make_affine(matrix);
+    myr_multiply(mesh->world, matrix, matrix);
+    myr_parts parts = myr_mesh_nearest_parts(mesh, row, &own);
+    *touches = false;
+    for (const myr_model_part *part = parts.first; part < parts.end && !*touches; part++) {
+        double placed[16];
+        if (!(part->passes & MYR_PASS_COLOR)) continue;
+        if (part->matrix) myr_multiply(matrix, part->matrix, placed);
+        MYR_TRY(myr_geometry_touches(part->geometry, part->triangles, part->matrix ? placed : matrix, &asked->convex,
+                                     asked->sphere, touches));
+    }
+    return MYR_OK;
+}
+
 static myr_status keep_by_triangles(const myr_mesh *mesh, const myr_block *block, const query *asked, myr_words *rows,
                                     uint32_t first) {
-    myr_geometry *geometry = mesh->levels[0].geometry;
     uint32_t kept = first;
-    for (uint32_t i = first; geometry && i < rows->count; i++) {
-        double matrix[16];
+    for (uint32_t i = first; i < rows->count; i++) {
         bool touches;
-        myr_widen(myr_block_matrix(block, rows->items[i]), 16, matrix);
-        myr_make_affine(matrix);
-        myr_multiply(mesh->world, matrix, matrix);
-        MYR_TRY(myr_geometry_touches(geometry, matrix, &asked->convex, asked->sphere, &touches));
+        MYR_TRY(instance_touches(mesh, block, rows->items[i], asked, &touches));
         if (touches) rows->items[kept++] = rows->items[i];
     }
     rows->count = kept;

@@ -53,29 +53,47 @@ static void interpolate(const myr_geometry *geometry, const myr_ray *ray, myr_hi
     if (myr_dot(hit->normal, ray->direction) > 0) myr_subtract((double[3]){0}, hit->normal, hit->normal);
 }
 
-static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t row, const myr_ray *mesh_ray,
-                                   myr_side side) {
-    myr_geometry *geometry = mesh->levels[0].geometry;
-    double matrix[16];
-    myr_ray ray;
-    myr_widen(myr_block_matrix(block, row), 16, matrix);
-    if (!into_space_of(matrix, mesh_ray, &ray)) return MYR_OK;
+/* Appends hits that say nothing yet of their instance. */
+static myr_status cast_at_part(myr_mesh *mesh, const myr_model_part *part, myr_ray ray, myr_side side) {
+    myr_geometry *geometry = part->geometry;
+    if (part->matrix && !into_space_of(part->matrix, &ray, &ray)) return MYR_OK;
+    if (part->material < mesh->sides.count) side = (myr_side)mesh->sides.items[part->material];
     myr_volume volume = myr_volume_of_ray(&ray);
     MYR_TRY(myr_geometry_search(geometry, &volume));
 
     myr_status status = MYR_OK;
-    MYR_EACH_ROW(triangle, &geometry->candidate_triangles, 0, MYR_NONE) {
+    MYR_EACH_ROW(triangle, &geometry->candidate_triangles, part->triangles.first, part->triangles.end) {
         myr_hit hit;
         if (!intersect_triangle(geometry, triangle, &ray, side, &hit)) continue;
         interpolate(geometry, &ray, &hit);
-        hit.index = hit.handle = row;
         status = MYR_RESERVE(mesh->hits, mesh->hits.count + 1);
-        if (status == MYR_OK) status = myr_pool_ensure_handles(mesh->pool, block, &hit.handle, 1);
         if (status != MYR_OK) break;
         mesh->hits.items[mesh->hits.count++] = hit;
     }
     myr_bitset_clear(&geometry->candidate_triangles);
     return status;
+}
+
+static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t row, const myr_ray *mesh_ray,
+                                   myr_side side) {
+    myr_model_part own;
+    double matrix[16];
+    myr_ray ray;
+    myr_widen(myr_block_matrix(block, row), 16, matrix);
+    if (!into_space_of(matrix, mesh_ray, &ray)) return MYR_OK;
+    myr_parts parts = myr_mesh_nearest_parts(mesh, row, &own);
+    for (const myr_model_part *part = parts.first; part < parts.end; part++) {
+        uint32_t first = mesh->hits.count;
+        if (part->passes & MYR_PASS_COLOR) MYR_TRY(cast_at_part(mesh, part, ray, side));
+        for (uint32_t i = first; i < mesh->hits.count; i++) {
+            myr_hit *hit = &mesh->hits.items[i];
+            hit->index = hit->handle = row;
+            hit->model = mesh->pool->models ? myr_model_at(mesh->pool, row)->number : 0;
+            hit->part = (uint32_t)(part - parts.first);
+            MYR_TRY(myr_pool_ensure_handles(mesh->pool, block, &hit->handle, 1));
+        }
+    }
+    return MYR_OK;
 }
 
 /* Of equally near hits, the first in storage order. `earlier` says whether hit 0 is of an earlier block. */
@@ -125,7 +143,7 @@ static myr_status cast_until_first(myr_mesh *mesh, myr_block *block, myr_ray *ra
 
 static myr_status cast(myr_mesh *mesh, const myr_ray *world_ray, myr_side side, bool first_only) {
     myr_ray ray;
-    if (!mesh->levels[0].geometry || world_ray->far_distance < world_ray->near_distance ||
+    if (!(mesh->levels[0].geometry || mesh->pool->models) || world_ray->far_distance < world_ray->near_distance ||
         !into_space_of(mesh->world, world_ray, &ray))
         return MYR_OK;
     myr_volume volume = myr_volume_of_ray(&ray);

@@ -1,5 +1,8 @@
 #include "spatial/spheres.h"
 
+#include "kernels/check.h"
+#include "spatial/models.h"
+
 static void release(myr_cache *cache) {
     myr_spheres *spheres = (myr_spheres *)cache;
     myr_release(spheres->values);
@@ -57,6 +60,18 @@ static void compute_rows(myr_spheres *spheres, const myr_bitset *changed, const 
     compute_scattered(spheres, rows, waiting, shape);
 }
 
+static void fit_to_models(myr_spheres *spheres, const myr_pool *pool, const myr_bitset *changed) {
+    const myr_block *block = spheres->feed.block;
+    MYR_EACH_WORD(word, changed) {
+        MYR_EACH_BIT(bits, changed->words[word]) {
+            uint32_t row = word * MYR_WORD_ROWS + myr_lowest_bit(bits);
+            if (myr_block_is_hole(block, row)) continue;
+            myr_fit_sphere_to_model(pool, row, spheres->values + (size_t)row * 4);
+            spheres->has_mirrored |= myr_is_mirrored(myr_block_matrix(block, row));
+        }
+    }
+}
+
 myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     uint32_t count = feed->block->count;
     myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
@@ -67,7 +82,7 @@ myr_bitset *myr_collect_changed_spheres(myr_feed *feed, uint32_t known) {
     return changed;
 }
 
-static myr_status apply_changes(myr_spheres *spheres, const float shape[4]) {
+static myr_status apply_changes(myr_spheres *spheres, const myr_pool *pool, const float shape[4]) {
     const myr_block *block = spheres->feed.block;
     spheres->current = false;
     spheres->count = MYR_MIN(spheres->count, block->count);
@@ -75,6 +90,7 @@ static myr_status apply_changes(myr_spheres *spheres, const float shape[4]) {
     MYR_TRY(myr_feed_update(&spheres->feed));
     myr_bitset *changed = myr_collect_changed_spheres(&spheres->feed, spheres->count);
     compute_rows(spheres, changed, shape);
+    if (pool->models) fit_to_models(spheres, pool, changed);
     myr_pyramid_update(&spheres->pyramid, block->count, spheres->capacity, changed);
     myr_bitset_clear(changed);
     spheres->count = block->count;
@@ -91,7 +107,7 @@ myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *
     if (spheres->current && spheres->pool_version == pool->version) return MYR_OK;
     bool unchanged = spheres->current && spheres->capacity == block->storage.capacity &&
                      myr_feed_is_idle(&spheres->feed, spheres->count);
-    if (!unchanged) MYR_TRY(apply_changes(spheres, shape));
+    if (!unchanged) MYR_TRY(apply_changes(spheres, pool, shape));
     spheres->pool_version = pool->version;
     return MYR_OK;
 }

@@ -15,11 +15,12 @@ typedef struct myr_spheres {
     uint32_t pool_version; /* at the last update */
     uint32_t version;      /* moves with each update that finds a change */
     bool current;
+    bool has_mirrored; /* in a pool with models: a row has been mirrored since these were made */
     myr_pyramid pyramid;
 } myr_spheres;
 
 /* Finds or creates the block's spheres among those of `owner`, and brings them up to date. `shape` is the sphere of
- * one untransformed instance, and must be the same on each call. */
+ * one untransformed instance, and must be the same on each call. With models, it is the unit sphere. */
 myr_status myr_spheres_update(myr_list *owner, const myr_pool *pool, myr_block *block, const float shape[4],
                               myr_spheres **spheres);
 /* The box around the spheres, which is computed where they have changed. */

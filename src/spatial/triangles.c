@@ -83,14 +83,14 @@ static bool triangle_touches(const myr_geometry *geometry, uint32_t triangle, co
     return sphere ? touches_sphere(&placed, sphere, reach) : touches_convex(&placed, convex, reach);
 }
 
-myr_status myr_geometry_touches(myr_geometry *geometry, const double matrix[16], const myr_convex *convex,
-                                const myr_sphere *sphere, bool *touches) {
+myr_status myr_geometry_touches(myr_geometry *geometry, myr_range triangles, const double matrix[16],
+                                const myr_convex *convex, const myr_sphere *sphere, bool *touches) {
     /* Most instances of a selection lie wholly inside it, and then any triangle tells. */
-    *touches = geometry->triangle_count && triangle_touches(geometry, 0, matrix, convex, sphere);
+    *touches = triangles.first < triangles.end && triangle_touches(geometry, triangles.first, matrix, convex, sphere);
     if (*touches) return MYR_OK;
     myr_volume volume = myr_volume_of_convex(convex, matrix);
     MYR_TRY(myr_geometry_search(geometry, &volume));
-    MYR_EACH_ROW(triangle, &geometry->candidate_triangles, 1, MYR_NONE) {
+    MYR_EACH_ROW(triangle, &geometry->candidate_triangles, triangles.first + 1, triangles.end) {
         *touches = triangle_touches(geometry, triangle, matrix, convex, sphere);
         if (*touches) break;
     }

@@ -6,5 +6,5 @@
 #include "spatial/volumes.h"
 
 /* The volume is `sphere`, which lies in `convex`, or with NULL `convex` itself. `matrix` places the geometry. */
-myr_status myr_geometry_touches(myr_geometry *geometry, const double matrix[16], const myr_convex *convex,
-                                const myr_sphere *sphere, bool *touches);
+myr_status myr_geometry_touches(myr_geometry *geometry, myr_range triangles, const double matrix[16],
+                                const myr_convex *convex, const myr_sphere *sphere, bool *touches);

@@ -29,8 +29,9 @@ typedef struct myr_view {
     bool listed;            /* instances are culled, sorted or given levels one by one */
     myr_words rows;
     MYR_ARRAY(myr_run) runs;
-    myr_list level_history; /* tags on the blocks: each instance's last level, with this camera as the viewer */
-    myr_list caches;        /* copies on GPUs */
+    myr_list level_history;   /* tags on the blocks: each instance's last level, with this camera as the viewer */
+    myr_list *viewer_history; /* that of the camera whose distance decided its levels */
+    myr_list caches;          /* copies on GPUs */
 } myr_view;
 
 /* The camera's own among `views`, which are the mesh's or a subset's; or else a new one, or else the one longest

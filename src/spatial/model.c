@@ -1,0 +1,134 @@
+#include "spatial/model.h"
+
+#include "base/doubles.h"
+#include "spatial/level_checks.h"
+
+#include <cglm/vec3.h>
+
+static const double IDENTITY[16] = MYR_IDENTITY;
+
+static myr_status check_part(const myr_model_desc *desc, uint32_t i) {
+    const myr_part *part = &desc->parts[i];
+    if (!part->geometry) return myr_fail_at(MYR_ERROR_OUT_OF_RANGE, "geometry (not NULL) of parts", i, 0);
+    if (part->matrix) MYR_TRY(myr_check_doubles("part.matrix", part->matrix, 16));
+    if (part->material >= MYR_MAX_PARTS)
+        return myr_fail_at(MYR_ERROR_OUT_OF_RANGE, "material (under 2097152) of parts", i, part->material);
+    if (part->level > desc->level_count || (i && part->level < part[-1].level))
+        return myr_fail_at(MYR_ERROR_OUT_OF_RANGE, "level (rising, at most level_count) of parts", i, part->level);
+    double end = (double)part->first_triangle + part->triangle_count;
+    if (end <= part->geometry->triangle_count) return MYR_OK;
+    return myr_fail_at(MYR_ERROR_OUT_OF_RANGE, "end of the triangles (within the geometry) of parts", i, end);
+}
+
+static myr_status check_desc(const myr_model_desc *desc) {
+    MYR_TRY(myr_check_max_distance(desc->max_distance));
+    MYR_TRY(myr_check_level_count(desc->level_count));
+    for (uint32_t i = 0; i < desc->level_count; i++) {
+        const myr_model_level *level = &desc->levels[i];
+        MYR_TRY(myr_check_level(level->distance, level->hysteresis));
+        if (i && level->distance < level[-1].distance)
+            return myr_fail_at(MYR_ERROR_OUT_OF_RANGE, "distance (rising) of levels", i, level->distance);
+    }
+    for (uint32_t i = 0; i < desc->part_count; i++) MYR_TRY(check_part(desc, i));
+    return MYR_OK;
+}
+
+static bool has_matrix(const myr_part *part) {
+    for (int i = 0; part->matrix && i < 16; i++) {
+        if (part->matrix[i] != IDENTITY[i]) return true;
+    }
+    return false;
+}
+
+static void copy_levels(myr_model_data *model, const myr_model_desc *desc) {
+    model->level_count = desc->level_count + 1;
+    model->max_distance = desc->max_distance > 0 ? desc->max_distance : INFINITY;
+    model->by_distance = desc->level_count || model->max_distance < INFINITY;
+    for (uint32_t i = 0; i < desc->level_count; i++) {
+        model->levels[i + 1] = (myr_level){NULL, desc->levels[i].distance, desc->levels[i].hysteresis};
+        model->has_hysteresis |= desc->levels[i].hysteresis > 0;
+    }
+    for (uint32_t level = 0, part = 0; level < model->level_count; level++) {
+        while (part < desc->part_count && desc->parts[part].level == level) part++;
+        model->level_starts[level + 1] = part;
+    }
+}
+
+static void copy_parts(myr_model_data *model, const myr_model_desc *desc, const myr_part_extras *extras) {
+    double *matrix = model->matrices;
+    for (uint32_t i = 0; i < desc->part_count; i++) {
+        const myr_part *given = &desc->parts[i];
+        myr_model_part *part = &model->parts[model->part_count++];
+        *part = (myr_model_part){
+            .geometry = myr_retain(given->geometry),
+            .triangles = {given->first_triangle, given->triangle_count ? given->first_triangle + given->triangle_count
+                                                                       : given->geometry->triangle_count},
+            .material = given->material,
+            .passes = extras ? extras[i].passes : MYR_PASS_COLOR | MYR_PASS_SHADOW,
+            .first_index = extras ? extras[i].first_index : 0,
+        };
+        if (!has_matrix(given)) continue;
+        part->matrix = memcpy(matrix, given->matrix, sizeof IDENTITY);
+        myr_make_affine(matrix);
+        part->mirrored = myr_determinant(matrix) < 0;
+        model->has_matrices = true;
+        model->has_mirrored_parts |= part->mirrored;
+        matrix += 16;
+    }
+}
+
+/* The bounds of the part's whole geometry, in the model's space. */
+static void place_bounds(const myr_model_part *part, float sphere[4], myr_extent *box) {
+    float matrix[16];
+    myr_narrow(part->matrix ? part->matrix : IDENTITY, 16, matrix);
+    myr_transform_spheres(matrix, 1, part->geometry->sphere, sphere);
+    myr_enclose_boxes(matrix, 1, &part->geometry->box, box);
+}
+
+/* The sphere is centred on the box around the parts' spheres, so that of a single part is its own. */
+static void enclose_parts(myr_model_data *model) {
+    myr_extent spheres = MYR_EMPTY_EXTENT, unseen = MYR_EMPTY_EXTENT;
+    float sphere[4];
+    model->box = MYR_EMPTY_EXTENT;
+    for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        place_bounds(part, sphere, part->passes & MYR_PASS_COLOR ? &model->box : &unseen);
+        myr_enclose_spheres(sphere, 1, &spheres);
+        glm_vec3_copy(sphere, part->center);
+    }
+    if (model->box.min[0] > model->box.max[0]) model->box = (myr_extent){0};
+    if (spheres.min[0] <= spheres.max[0]) glm_vec3_center(spheres.min, spheres.max, model->sphere);
+    for (uint32_t i = 0; i < model->part_count; i++) {
+        place_bounds(&model->parts[i], sphere, &unseen);
+        model->sphere[3] = fmaxf(model->sphere[3], myr_reach(sphere, 1, model->sphere));
+    }
+}
+
+myr_status myr_model_create(const myr_model_desc *desc, const myr_part_extras *extras, myr_model_data **model) {
+    MYR_TRY(check_desc(desc));
+    uint32_t matrix_count = 0;
+    for (uint32_t i = 0; i < desc->part_count; i++) matrix_count += has_matrix(&desc->parts[i]);
+    myr_model_data *created = myr_alloc_zeroed(1, sizeof *created);
+    if (!created) return MYR_ERROR_OUT_OF_MEMORY;
+    created->levels = myr_alloc_zeroed(desc->level_count + 1, sizeof *created->levels);
+    created->parts = myr_alloc(desc->part_count, sizeof *created->parts);
+    created->matrices = myr_alloc(matrix_count, sizeof IDENTITY);
+    if (!created->levels || !created->parts || !created->matrices) {
+        myr_model_release(created);
+        return MYR_ERROR_OUT_OF_MEMORY;
+    }
+    copy_levels(created, desc);
+    copy_parts(created, desc, extras);
+    enclose_parts(created);
+    *model = created;
+    return MYR_OK;
+}
+
+void myr_model_release(myr_model_data *model) {
+    if (model && !myr_is_shared(model)) {
+        for (uint32_t i = 0; i < model->part_count; i++) myr_geometry_release(model->parts[i].geometry);
+        myr_release(model->levels);
+        myr_release(model->parts);
+        myr_release(model->matrices);
+    }
+    myr_release(model);
+}
