@@ -27,6 +27,9 @@ const TEXTS: Readonly<Record<number, string>> = {
   [abi.MYR_ERROR_SNAPSHOT_FOREIGN]: 'but it is not a myriad-mesh snapshot; pass what serialize() gave',
   [abi.MYR_ERROR_SNAPSHOT_ATTRIBUTES]:
     'in the snapshot does not fit this mesh; construct it with the same `attributes`, or use addAttribute() and removeAttribute()',
+  [abi.MYR_ERROR_NO_SUCH_MODEL]:
+    'was removed, or is not of this mesh; addModel() of a BatchedInstancedMesh gives models',
+  [abi.MYR_ERROR_MODEL_MISSING]: 'come without a model; in a BatchedInstancedMesh, each needs one',
 };
 
 /** By how C's subject starts. Each has a space or a dot, so that no attribute's name is mistaken for one. */

@@ -2,7 +2,9 @@
 import { wrongType } from '../engine/errors.js';
 import type { Box, Sphere } from '../shapes.js';
 
-interface AttributeLike {
+export interface AttributeLike {
+  array?: ArrayLike<number>;
+  normalized?: boolean;
   count: number;
   itemSize: number;
   version?: number;
@@ -25,6 +27,7 @@ export interface BufferGeometryLike {
   addEventListener?(type: 'dispose', listener: (event: { target: object }) => void): void;
 }
 
+const NO_ARRAY = { array: undefined };
 const NAMES = ['position', 'normal', 'uv', 'color'] as const;
 type Attributes = Partial<Record<(typeof NAMES)[number], AttributeLike>>;
 
@@ -43,9 +46,18 @@ export function hasChanged(geometry: BufferGeometryLike, seen: unknown[]): boole
 }
 
 /** The getters undo interleaving, normalising and half floats. Values that the attribute lacks are NaN. */
-function unpack(method: string, name: string, attribute: AttributeLike, count: number, size: number): Float32Array {
+export function unpack(
+  method: string,
+  name: string,
+  attribute: AttributeLike,
+  count: number,
+  size: number,
+): Float32Array {
   if (typeof attribute.getX !== 'function')
     throw wrongType(method, `the geometry's ${name}`, attribute, 'an attribute with its data in an array');
+  const { array, data, normalized, itemSize } = attribute;
+  const isPlain = array instanceof Float32Array && !data && !normalized && itemSize === size;
+  if (isPlain && array.length >= count * size) return array.slice(0, count * size);
   const values = new Float32Array(count * size);
   const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW].slice(
     0,
@@ -61,7 +73,9 @@ function unpack(method: string, name: string, attribute: AttributeLike, count: n
 function unpackOptional(method: string, name: string, from: AttributeLike | undefined, count: number, size: number) {
   const instanced = from?.meshPerAttribute ?? from?.data?.meshPerAttribute;
   if (!from?.count || instanced || typeof from.getX !== 'function') return undefined;
-  return unpack(method, name, from, count, size).map((value) => (Number.isFinite(value) ? value : 0));
+  const values = unpack(method, name, from, count, size);
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) values[i] = 0;
+  return values;
 }
 
 /** No GPU draws a triangle with a corner that is not finite. Such triangles lose their area, and keep their number. */
@@ -80,14 +94,24 @@ function firstIndexOf({ drawRange }: BufferGeometryLike): number {
   return Math.max(drawRange?.start ?? 0, 0);
 }
 
+/** Those within its draw range. */
+export function drawnIndices(geometry: BufferGeometryLike): { first: number; end: number } {
+  const { position } = geometry.attributes as Attributes;
+  const { index, drawRange = { start: 0, count: Infinity } } = geometry;
+  const end = position ? Math.min(drawRange.start + drawRange.count, (index ?? position).count) : 0;
+  return { first: firstIndexOf(geometry), end };
+}
+
 export function readBufferGeometry(method: string, geometry: BufferGeometryLike) {
   const { position, normal, uv, color } = geometry.attributes as Attributes;
-  const { index, drawRange = { start: 0, count: Infinity } } = geometry;
+  const { index } = geometry;
   const count = position?.count ?? 0;
-  const first = firstIndexOf(geometry);
-  const end = position ? Math.min(drawRange.start + drawRange.count, (index ?? position).count) : 0;
+  const { first, end } = drawnIndices(geometry);
   const indices = new Uint32Array(Math.floor(Math.max(end - first, 0) / 3) * 3);
-  for (let i = 0; i < indices.length; i++) indices[i] = index ? index.getX(first + i) : first + i;
+  const { array } = index?.itemSize === 1 && !index.data ? index : NO_ARRAY;
+  if (array instanceof Uint16Array || array instanceof Uint32Array)
+    indices.set(array.subarray(first, first + indices.length));
+  else for (let i = 0; i < indices.length; i++) indices[i] = index ? index.getX(first + i) : first + i;
   const positions = position ? unpack(method, 'position', position, count, 3) : new Float32Array();
   collapseUnplaced(positions, indices);
   return {

@@ -46,9 +46,10 @@ interface Entry {
 
 const entries = new WeakMap<object, Entry>();
 
-function create(method: string, engine: Engine, owner: object, arrays: GeometryArrays): NativeGeometry {
+/** Returns the address of a new `myr_geometry`. */
+export function createGeometry(method: string, engine: Engine, arrays: GeometryArrays): number {
   const { scratch } = engine;
-  const { positions, normals, uvs, colors, indices, firstTriangle = 0 } = arrays;
+  const { positions, normals, uvs, colors, indices } = arrays;
   const vertexCount = positions.length / 3;
   const desc = myr_geometry_desc;
   const { words } = scratch;
@@ -65,8 +66,13 @@ function create(method: string, engine: Engine, owner: object, arrays: GeometryA
   } finally {
     engine.freeTemporaries();
   }
+  return engine.result();
+}
+
+function create(method: string, engine: Engine, owner: object, arrays: GeometryArrays): NativeGeometry {
+  const { normals, uvs, firstTriangle = 0 } = arrays;
   return {
-    owned: new Owned(owner, engine.result(), engine.c._myr_geometry_destroy),
+    owned: new Owned(owner, createGeometry(method, engine, arrays), engine.c._myr_geometry_destroy),
     holds: 'triangles',
     hasNormals: !!normals,
     hasUvs: !!uvs,
@@ -94,9 +100,9 @@ function onDispose({ target }: { target: object }): void {
   releaseGeometry(target);
 }
 
-export function checkGeometry<T>(method: string, geometry: T): T {
+export function checkGeometry<T>(method: string, geometry: T, subject = 'geometry'): T {
   if (entries.has(geometry as object) || (geometry as BufferGeometryLike | undefined)?.attributes) return geometry;
-  throw wrongType(method, 'geometry', geometry, 'a Geometry or a THREE.BufferGeometry');
+  throw wrongType(method, subject, geometry, 'a Geometry or a THREE.BufferGeometry');
 }
 
 function isPlaced(point: VectorLike | undefined): boolean {
@@ -105,7 +111,7 @@ function isPlaced(point: VectorLike | undefined): boolean {
 }
 
 /** three.js gives NaN bounds to a geometry with one NaN vertex, and still draws the rest of it. */
-function isUsable(bounds: Sphere | Box): boolean {
+export function isUsable(bounds: Sphere | Box): boolean {
   if ('radius' in bounds) return !Number.isNaN(bounds.radius) && isPlaced(bounds.center);
   return isPlaced(bounds.min) && isPlaced(bounds.max);
 }

@@ -1,5 +1,4 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import type {
   AttributeValue,
   Box,
@@ -14,14 +13,13 @@ import type {
   VectorLike,
 } from '../shapes.js';
 import type { InstanceData } from './bulk.js';
-import type { Level, SharedLevelOptions } from './levels.js';
 import type { MeshState, STATE } from './MeshState.js';
 import type { AttributeOptions } from './options.js';
 import type { QueryOptions } from './queries.js';
 import type { InstanceRecord } from './records.js';
 
 /** What every mesh class offers, its bounds aside. A handle names an instance for its life. */
-export interface HandleMembers<TBox extends Box = Box, TOptions = SharedLevelOptions, TGeometry = GeometryLike> {
+export interface HandleMembers<TBox extends Box = Box> {
   /** @internal The class's constructor sets it. */
   [STATE]: () => MeshState;
   /** Skips each instance that is out of view. */
@@ -35,8 +33,6 @@ export interface HandleMembers<TBox extends Box = Box, TOptions = SharedLevelOpt
   /** Slots allocated. */
   get capacity(): number;
   get maxCapacity(): number;
-  /** Takes a hole, or else the next slot, growing if need be. Returns the instance's handle. */
-  addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number;
   removeInstance(handle: number): this;
   hasInstance(handle: number): boolean;
   /** The handles of all live instances, in storage order. */
@@ -75,18 +71,13 @@ export interface HandleMembers<TBox extends Box = Box, TOptions = SharedLevelOpt
   restoreInstance(record: InstanceRecord): this;
   /** All live instances, with their handles, groups and columns. */
   serialize(): Uint8Array;
-  /** Replaces the instances by those of a snapshot, which may be of either mesh class. */
+  /** Replaces the instances by those of a snapshot, which may be of another mesh class. */
   deserialize(bytes: ArrayBufferLike | ArrayBufferView): this;
   computeBoundingBox(): void;
   computeBoundingSphere(): void;
   /** The box around these instances, in the mesh's own space. */
   boundsOf(handles: ArrayLike<number>): TBox;
   boundsOf<T extends Box>(handles: ArrayLike<number>, target: T): T;
-  /** From `distance` on, instances are drawn with `geometry`. A number stands for `{hysteresis}`. */
-  addLevel(geometry: GeometryLike, distance: number, options?: number | TOptions): this;
-  removeLevel(geometry: GeometryLike): this;
-  /** Those that were added, nearest first. */
-  get levels(): readonly Level<TOptions, TGeometry>[];
   /** The handles of the visible instances whose bounding spheres touch the box, in world space. */
   queryBox(box: { min: VectorLike; max: VectorLike }, options?: QueryOptions): Uint32Array;
   querySphere(sphere: { center: VectorLike; radius: number }, options?: QueryOptions): Uint32Array;
@@ -100,12 +91,7 @@ export interface HandleMembers<TBox extends Box = Box, TOptions = SharedLevelOpt
   [Symbol.dispose](): void;
 }
 
-export interface InstanceMembers<
-  TBox extends Box = Box,
-  TSphere extends Sphere = Sphere,
-  TOptions = SharedLevelOptions,
-  TGeometry = GeometryLike,
-> extends HandleMembers<TBox, TOptions, TGeometry> {
+export interface InstanceMembers<TBox extends Box = Box, TSphere extends Sphere = Sphere> extends HandleMembers<TBox> {
   /** Never stale. A box that you assign or change holds until you assign null or compute it again. */
   get boundingBox(): TBox;
   set boundingBox(box: TBox | null);

@@ -4,6 +4,7 @@ import { moves } from '../engine/host.js';
 import { Owned } from '../engine/Owned.js';
 import { MYR_COLUMN_MATRIX, MYR_OK } from '../generated/abi.js';
 import type { GeometryLike, NativeGeometry } from '../geometry/nativeGeometry.js';
+import type { ModelSet } from '../models/ModelSet.js';
 import type { ValueFactory } from '../plain.js';
 import type { RowStore } from '../plainRows.js';
 import type { MatrixLike } from '../shapes.js';
@@ -23,7 +24,7 @@ export const STATE = Symbol('myriad-mesh');
 export interface MeshEvents {
   /** The capacity has changed. */
   resize: { capacity: number; previousCapacity: number };
-  /** The instance at index `from[i]` is now at `to[i]`. Not for chunked meshes. */
+  /** The instance at index `from[i]` is now at `to[i]`. Only for meshes whose instances have one. */
   defragment: { from: Uint32Array; to: Uint32Array };
   dispose: object;
 }
@@ -76,6 +77,8 @@ export class MeshState {
   attributes: AttributeColumns;
   /** Those that were added or removed since, which older records may lack or have. */
   changedAttributes = NO_NAMES;
+  /** Of a batched mesh. */
+  models: ModelSet | undefined;
   /** Nearest first. */
   levels = NO_LEVELS;
   maxDistance = Infinity;
@@ -281,7 +284,7 @@ export class MeshState {
   listen(type: PropertyKey): void {
     if (this.deleted || (type !== 'resize' && type !== 'defragment')) return;
     this.observe();
-    this.#listensToMoves ||= type === 'defragment';
+    this.#listensToMoves ||= type === 'defragment' && !this.models;
     if (this.#listensToMoves) this.engine.c._myr_js_report_moves(this.#pool, true);
   }
 

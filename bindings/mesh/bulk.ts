@@ -1,10 +1,10 @@
 /** Hands flat arrays to the engine's bulk calls. */
 
-import { numbers, object, options, wholeNumbers } from '../arguments.js';
+import { numbers, object, options, whole, wholeNumbers } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
 import { batch, type FloatSource } from '../engine/host.js';
-import { MYR_FIELD_POSITIONS, MYR_FIELD_QUATERNIONS, MYR_FIELD_SCALES } from '../generated/abi.js';
+import { MYR_COLUMN_MODEL, MYR_FIELD_POSITIONS, MYR_FIELD_QUATERNIONS, MYR_FIELD_SCALES } from '../generated/abi.js';
 import { namedColumns } from './columns.js';
 import type { MeshState } from './MeshState.js';
 
@@ -27,6 +27,13 @@ export type Group = string | number;
 
 export type GroupedData = InstanceData & { group?: Group };
 
+export interface BatchedInstanceData extends InstanceData {
+  /** One for all. */
+  model?: number;
+  /** One for each. */
+  models?: ArrayLike<number>;
+}
+
 interface Field {
   name: string;
   field: number;
@@ -40,7 +47,10 @@ const TRANSFORM_PARTS: readonly Field[] = [
   { name: 'scales', field: MYR_FIELD_SCALES, itemSize: 3 },
 ];
 
-let accepted: { fields: Field[]; keys: string[]; groupedKeys: string[] } | undefined;
+const NO_ATTRIBUTES: Record<string, ArrayLike<number>> = {};
+const MODELS: Field = { name: 'models', field: MYR_COLUMN_MODEL, itemSize: 1 };
+
+let accepted: { fields: Field[]; keys: string[]; groupedKeys: string[]; batchedKeys: string[] } | undefined;
 
 /** What bulk calls take. The transforms come first, so that they decide the number of instances. */
 function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
@@ -50,7 +60,7 @@ function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
   );
   const fields = [matrices, ...TRANSFORM_PARTS, ...others];
   const keys = [...fields.map(({ name }) => name), 'attributes'];
-  accepted = { fields, keys, groupedKeys: ['group', ...keys] };
+  accepted = { fields, keys, groupedKeys: ['group', ...keys], batchedKeys: ['model', 'models', ...keys] };
   return accepted;
 }
 
@@ -93,17 +103,28 @@ function gatherField(
   into.fields |= 1 << field;
 }
 
+function gatherModels(method: string, into: Gathered, state: MeshState, { model, models }: BatchedInstanceData): void {
+  if (model === undefined) {
+    gatherField(method, into, MODELS, models === undefined ? models : wholeNumbers(method, 'models', models));
+    return;
+  }
+  if (models !== undefined) throw wrongType(method, 'models', models, 'either `model` or `models`');
+  // With no instances, C would not look at it.
+  state.models?.check(method, whole(method, 'model', model));
+  if (into.count !== undefined) gatherField(method, into, MODELS, new Float32Array(into.count).fill(model));
+}
+
 /** Reads all of `data`, which may run the caller's getters, before anything is given to the engine. */
 function gather(method: string, data: InstanceData, state: MeshState, count?: number): Gathered {
   const gathered: Gathered = { arrays: [], fields: 0, count };
   for (const field of acceptedBy(state.engine).fields)
     gatherField(method, gathered, field, data[field.name as keyof InstanceData]);
-  const { attributes } = data;
-  if (attributes === undefined) return gathered;
+  const { attributes = NO_ATTRIBUTES } = data;
   for (const name in object(method, 'attributes', attributes)) {
     const { column, itemSize } = state.attribute(method, name);
     gatherField(method, gathered, { name, field: column, itemSize }, attributes[name]);
   }
+  if (state.models) gatherModels(method, gathered, state, data);
   return gathered;
 }
 
@@ -127,11 +148,13 @@ export function groupName(method: string, group: unknown): string {
 export function addInstances(method: string, state: MeshState, data: GroupedData): Uint32Array {
   const { engine } = state;
   state.pool(method);
-  const { keys, groupedKeys } = acceptedBy(engine);
-  const { group } = options(method, 'data', data, state.chunked ? groupedKeys : keys);
+  const { keys, groupedKeys, batchedKeys } = acceptedBy(engine);
+  const { group } = options(method, 'data', data, state.chunked ? groupedKeys : state.models ? batchedKeys : keys);
   const gathered = gather(method, data, state);
   const { count: added, fields } = gathered;
   if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
+  if (state.models && !gathered.arrays[MYR_COLUMN_MODEL])
+    throw wrongType(method, 'data.model', undefined, '`model` for all instances, or `models` for each');
   const pool = state.currentPool(method);
   let status: number;
   let handles: Uint32Array;
@@ -160,7 +183,8 @@ export function updateInstances(
   state.currentPool(method);
   const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
   const updated = listed?.length ?? state.rows.instanceCount;
-  const gathered = gather(method, options(method, 'data', data, acceptedBy(engine).keys), state, updated);
+  const { keys, batchedKeys } = acceptedBy(engine);
+  const gathered = gather(method, options(method, 'data', data, state.models ? batchedKeys : keys), state, updated);
   // Positions, rotations or scales alone leave the rest of each matrix as it is.
   const partial = TRANSFORM_PARTS.some(({ field }) => gathered.arrays[field]);
   const pool = partial ? state.readLinks(method) : state.currentPool(method);

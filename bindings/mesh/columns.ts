@@ -1,6 +1,12 @@
 /** C's table of columns, which bulk calls and records go by. */
 import type { Engine } from '../engine/Engine.js';
-import { MYR_COLUMN_BOOLEAN, MYR_COLUMN_COUNT, MYR_COLUMN_MORPH, myr_column } from '../generated/abi.js';
+import {
+  MYR_COLUMN_BOOLEAN,
+  MYR_COLUMN_COUNT,
+  MYR_COLUMN_MODEL,
+  MYR_COLUMN_MORPH,
+  myr_column,
+} from '../generated/abi.js';
 
 export interface Column {
   column: number;
@@ -21,12 +27,12 @@ function readRow(engine: Engine, column: number): Column[] {
   const text = (offset: number) => (word(offset) ? engine.readString(word(offset)) : undefined);
   const name = column === MYR_COLUMN_MORPH ? 'morphWeights' : text(myr_column.name);
   const isBoolean = (word(myr_column.flags) & MYR_COLUMN_BOOLEAN) !== 0;
-  return name
+  return name && column !== MYR_COLUMN_MODEL
     ? [{ column, name, bulkName: text(myr_column.bulk_name), itemSize: word(myr_column.width), isBoolean }]
     : [];
 }
 
-/** All but the custom attributes and the handle, by rising number. They are the same in every engine. */
+/** All but the custom attributes, the handle and the model, by rising number. They are the same in every engine. */
 export function namedColumns(engine: Engine): readonly Column[] {
   table ??= Array.from({ length: MYR_COLUMN_COUNT }, (_, column) => readRow(engine, column)).flat();
   return table;

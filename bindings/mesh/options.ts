@@ -34,7 +34,9 @@ export interface ChunkedMeshOptions extends MeshOptions {
   chunkSize?: number;
 }
 
-export type PoolOptions = DynamicMeshOptions & ChunkedMeshOptions;
+export type BatchedMeshOptions = Pick<DynamicMeshOptions, 'capacity' | 'maxCapacity' | 'growthFactor' | 'attributes'>;
+
+export type PoolOptions = DynamicMeshOptions & ChunkedMeshOptions & { hasModels?: boolean };
 export type AttributeColumns = ReadonlyMap<string, { column: number; itemSize: number }>;
 
 const NO_ATTRIBUTES: AttributeColumns = new Map();
@@ -71,6 +73,10 @@ export function dynamicOptions(method: string, given: DynamicMeshOptions | numbe
 export function chunkedOptions(method: string, given: ChunkedMeshOptions = {}): PoolOptions {
   const { chunkSize = 4096, ...others } = copyOptions(method, given, ['chunkSize', ...SHARED_KEYS]);
   return { ...others, chunkSize };
+}
+
+export function batchedOptions(method: string, given: BatchedMeshOptions = {}): PoolOptions {
+  return { ...copyOptions(method, given, ['capacity', 'maxCapacity', 'growthFactor', 'attributes']), hasModels: true };
 }
 
 /** Returns the address of a temporary array of `myr_attribute_desc`. */
@@ -121,7 +127,8 @@ export function createPool(
   try {
     words[desc.attribute_count / 4] = attributes.length;
     if (attributes.length > 0) words[desc.attributes / 4] = putAttributes(method, engine, attributes);
-    engine.check(method, engine.c._myr_pool_create(scratch.pointer, engine.resultPointer));
+    const create = chosen.hasModels ? engine.c._myr_pool_create_with_models : engine.c._myr_pool_create;
+    engine.check(method, create(scratch.pointer, engine.resultPointer));
   } finally {
     engine.freeTemporaries();
   }

@@ -17,7 +17,7 @@ export interface Intersection<Mesh = unknown> {
   point: Vector3;
   object: Mesh;
   handle: number;
-  /** The instance's index. A chunked mesh has none. */
+  /** The instance's index. Only a dynamic mesh gives one. */
   instanceId?: number;
   faceIndex: number;
   /** Its normal is in the geometry's space. */
@@ -26,6 +26,13 @@ export interface Intersection<Mesh = unknown> {
   /** If the geometry has them. */
   uv?: Vector2;
   normal?: Vector3;
+}
+
+/** A hit on a batched mesh. */
+export interface BatchedIntersection<Mesh = unknown> extends Intersection<Mesh> {
+  model: number;
+  /** The part's position in the model's shape. */
+  part: number;
 }
 
 /** Where in the scratch space a query leaves its list, clear of its arguments. */
@@ -66,7 +73,9 @@ type Mesh = { [STATE]: () => MeshState };
 function readHit(mesh: Mesh, data: DataView, at: number): Intersection {
   const state = mesh[STATE]();
   const { factory } = state;
-  const geometry = state.geometry as NativeGeometry;
+  const model = data.getUint32(at + myr_hit.model, true);
+  const part = state.models?.partOf(model, data.getUint32(at + myr_hit.part, true));
+  const geometry = part?.geometry ?? (state.geometry as NativeGeometry);
   const corners = at + myr_hit.vertices;
   const hit: Intersection = {
     distance: data.getFloat64(at + myr_hit.distance, true),
@@ -79,14 +88,15 @@ function readHit(mesh: Mesh, data: DataView, at: number): Intersection {
       b: data.getUint32(corners + 4, true),
       c: data.getUint32(corners + 8, true),
       normal: vectorAt(data, at + myr_hit.face_normal, factory),
-      materialIndex: 0,
+      materialIndex: part?.materialIndex ?? 0,
     },
     barycoord: vectorAt(data, at + myr_hit.barycentric, factory),
   };
-  if (!state.chunked) hit.instanceId = data.getUint32(at + myr_hit.index, true);
+  if (!state.chunked && !part) hit.instanceId = data.getUint32(at + myr_hit.index, true);
   if (geometry.hasUvs)
     hit.uv = factory.vector2(data.getFloat64(at + myr_hit.uv, true), data.getFloat64(at + myr_hit.uv + 8, true));
   if (geometry.hasNormals) hit.normal = vectorAt(data, at + myr_hit.normal, factory);
+  if (part) state.models?.completeHit(Object.assign(hit, { model, part: part.position }), part);
   return hit;
 }
 
@@ -97,6 +107,7 @@ function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: numbe
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
   syncMesh(method, state, 'query', 'triangles');
+  state.models?.sendSides(method);
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);
@@ -123,9 +134,9 @@ export function raycast(
   firstOnly = raycaster?.firstHitOnly === true,
 ): void {
   let hits = cast(method, mesh, raycaster, side, firstOnly);
-  const geometry = mesh[STATE]().ownGeometry as object;
+  const geometry = mesh[STATE]().ownGeometry;
   // Tools such as three-mesh-bvh reorder the index and do not flag it. The same triangles are hit, under old numbers.
-  if (!hits.every(({ faceIndex, face }) => hasTriangle(geometry, faceIndex, face))) {
+  if (geometry && !hits.every(({ faceIndex, face }) => hasTriangle(geometry, faceIndex, face))) {
     releaseGeometry(geometry);
     hits = cast(method, mesh, raycaster, side, firstOnly);
   }

@@ -7,6 +7,7 @@ import {
   MYR_COLUMN_COLOR,
   MYR_COLUMN_COUNT,
   MYR_COLUMN_MATRIX,
+  MYR_COLUMN_MODEL,
   MYR_OK,
   myr_record,
 } from '../generated/abi.js';
@@ -17,6 +18,8 @@ import type { MeshState } from './MeshState.js';
 export interface InstanceRecord {
   handle: number;
   group?: Group;
+  /** From a batched mesh. */
+  model?: number;
   matrix: number[];
   color: number[];
   opacity: number;
@@ -57,6 +60,7 @@ export function takeInstance(method: string, state: MeshState, handle: number): 
     const [first] = values[column];
     if (first !== undefined) record[name] = isBoolean ? first !== 0 : itemSize === 1 ? first : values[column];
   }
+  if (state.models) [record.model] = values[MYR_COLUMN_MODEL];
   record.attributes = Object.fromEntries([...state.attributes].map(([name, { column }]) => [name, values[column]]));
   state.edited(method, MYR_OK);
   return record as unknown as InstanceRecord;
@@ -81,6 +85,7 @@ function checkColumns(method: string, state: MeshState, record: InstanceRecord):
     // Every record has the columns that come before the attributes. Older ones may lack any later column.
     if (value != null || column.column < MYR_COLUMN_ATTRIBUTE) columns[column.column] = valuesOf(method, column, value);
   }
+  if (state.models) columns[MYR_COLUMN_MODEL] = [whole(method, 'record.model', record.model)];
   // The record may be older than a change of the attributes.
   const mayDiffer = (name: string) => state.changedAttributes.includes(name);
   for (const name in object(method, 'record.attributes', record.attributes))

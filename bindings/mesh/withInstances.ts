@@ -16,10 +16,8 @@ import {
   MYR_COLUMN_MATRIX,
   MYR_COLUMN_OPACITY,
   MYR_COLUMN_VISIBLE,
-  MYR_MATRIX_FLOATS,
   MYR_OK,
 } from '../generated/abi.js';
-import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import { loadColor, loadMatrix, storeMatrix } from '../plainRows.js';
 import type {
   AttributeValue,
@@ -38,14 +36,7 @@ import { addAttribute, removeAttribute } from './attributes.js';
 import { boundsOf } from './Bounds.js';
 import { addInstances, allHandles, type InstanceData, removeInstances, updateInstances } from './bulk.js';
 import type { InstanceMembers } from './InstanceMembers.js';
-import {
-  addLevel,
-  type Level,
-  type LevelChecks,
-  removeLevel,
-  type SharedLevelOptions,
-  setMaxDistance,
-} from './levels.js';
+import { setMaxDistance } from './levels.js';
 import { type MeshState, STATE } from './MeshState.js';
 import type { Constructor } from './mixins.js';
 import type { AttributeOptions } from './options.js';
@@ -70,10 +61,7 @@ function writeByHandle(method: string, state: MeshState, handle: number, column:
   );
 }
 
-export function withInstances<Base extends Constructor>(
-  base: Base,
-  levelChecks: LevelChecks,
-): Constructor<InstanceMembers> & Base {
+export function withInstances<Base extends Constructor>(base: Base): Constructor<InstanceMembers> & Base {
   abstract class WithInstances extends base implements InstanceMembers {
     declare [STATE]: () => MeshState;
     declare perObjectFrustumCulled: boolean;
@@ -94,25 +82,6 @@ export function withInstances<Base extends Constructor>(
     get maxCapacity(): number {
       const { engine } = this[STATE]();
       return engine.c._myr_pool_max_capacity(this[STATE]().currentPool('maxCapacity'));
-    }
-
-    addInstance(matrix?: MatrixLike | null, color?: ColorLike | null): number {
-      const method = 'addInstance';
-      const state = this[STATE]();
-      const { engine } = state;
-      const { floats, pointer } = engine.scratch;
-      if (matrix != null && !storeMatrix(matrix, engine.scratchRows, 0)) putMatrix(method, 'matrix', matrix, floats);
-      if (color != null) putColor(method, 'color', color, floats, MYR_MATRIX_FLOATS);
-      const colorPointer = color != null ? pointer + MYR_MATRIX_FLOATS * 4 : 0;
-      const status = engine.c._myr_pool_add(
-        state.currentPool(method),
-        matrix != null ? pointer : 0,
-        colorPointer,
-        engine.resultPointer,
-      );
-      const handle = engine.result();
-      state.edited(method, status);
-      return handle;
     }
 
     removeInstance(handle: number): this {
@@ -319,21 +288,6 @@ export function withInstances<Base extends Constructor>(
 
     boundsOf<T extends Box>(handles: ArrayLike<number>, target?: T): T {
       return boundsOf('boundsOf', this[STATE](), handles, target) as T;
-    }
-
-    addLevel(geometry: GeometryLike, distance: number, options: number | SharedLevelOptions = 0): this {
-      addLevel('addLevel', this[STATE](), levelChecks, geometry, distance, options);
-      return this;
-    }
-
-    removeLevel(geometry: GeometryLike): this {
-      removeLevel('removeLevel', this[STATE](), geometry);
-      return this;
-    }
-
-    get levels(): readonly Level[] {
-      this[STATE]().pool('levels');
-      return this[STATE]().levels;
     }
 
     get maxDistance(): number {

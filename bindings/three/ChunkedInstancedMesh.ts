@@ -11,12 +11,12 @@ import { Drawing } from './drawing/Drawing.js';
 import { refuseInstancedAttributes } from './drawing/plan.js';
 import { allowInSubclasses } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';
-import { withThreeMembers } from './withThreeMembers.js';
+import { withThreeGeometry } from './withThreeGeometry.js';
 
 const CONTENTS = Symbol('myriad-mesh contents');
 
 // Apart from the next mixin, since TypeScript drops the type parameters in a nested call.
-const SharedGroup = withThreeMembers(Group);
+const SharedGroup = withThreeGeometry(Group);
 
 /** Instances in chunks: growth copies at most one, and each is culled as a whole. Instances have no index. */
 export class ChunkedInstancedMesh<

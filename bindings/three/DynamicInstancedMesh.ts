@@ -24,7 +24,7 @@ import { weightsWidth } from './Morphs.js';
 import { allowInSubclasses, defineOwnProperties, watchFields } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';
 import { asStock, stockCopy } from './stockCopy.js';
-import { type ThreeHandleMembers, withThreeMembers } from './withThreeMembers.js';
+import { type ThreeGeometryMembers, withThreeGeometry } from './withThreeGeometry.js';
 
 const CULLS = Symbol('myriad-mesh frustumCulled');
 
@@ -34,10 +34,10 @@ function asObject(source: InstancedMesh, { count }: InstancedMesh): InstancedMes
 }
 
 /** What the stock class lacks. Its own members keep their types, so that subclasses written for it still compile. */
-interface AddedMembers extends ThreeHandleMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {}
+interface AddedMembers extends ThreeGeometryMembers, Pick<IndexMembers<never>, 'indexOf' | 'handleAt'> {}
 
 // In two steps, since TypeScript drops the type parameters in a nested call.
-const WithHandles = withThreeMembers(InstancedMesh);
+const WithHandles = withThreeGeometry(InstancedMesh);
 const SharedMesh: Constructor<AddedMembers> & typeof InstancedMesh = withIndices(WithHandles, {
   of: attributeOf,
   drawsStorage: true,

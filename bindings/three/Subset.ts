@@ -2,9 +2,8 @@ import { type JSONMeta, Object3D, type Object3DEventMap, type Object3DJSON } fro
 import type { MeshState } from '../mesh/MeshState.js';
 import { checkMaterials } from './arguments.js';
 import type { Materials, Owner } from './common.js';
-import type { Drawing } from './drawing/Drawing.js';
 import { callersChildren, INHERITED } from './drawing/Parts.js';
-import { SubsetDrawing } from './drawing/SubsetDrawing.js';
+import type { SubsetMembers } from './drawing/SubsetMembers.js';
 
 const DRAWING = Symbol('myriad-mesh drawing');
 const MATERIAL = Symbol('myriad-mesh material');
@@ -22,24 +21,23 @@ function updatePlace(object: Object3D): boolean {
 /** Draws some of a mesh's instances in place of the mesh, so that they can be treated as an object. */
 export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   /** @internal */
-  declare readonly [DRAWING]: () => SubsetDrawing;
+  declare readonly [DRAWING]: () => SubsetMembers;
   /** @internal */
   [MATERIAL]: Materials | null = null;
 
   /** @internal */
   constructor(
     method: string,
-    state: MeshState,
-    ofMesh: Drawing,
+    ofMesh: { drawSubset(subset: Subset): SubsetMembers },
     handles: ArrayLike<number>,
     material: Materials | null,
   ) {
     super();
     if (material !== null) checkMaterials(method, 'material', material);
-    const drawing = new SubsetDrawing(state, ofMesh, this);
+    const drawing = ofMesh.drawSubset(this);
     this[DRAWING] = () => drawing;
     this[MATERIAL] = material;
-    this.layers.mask = (state.owner as Owner).layers.mask;
+    this.layers.mask = (drawing.state.owner as Owner).layers.mask;
     drawing.setHandles(method, handles);
   }
 
@@ -80,7 +78,7 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   /** Outline passes find what to draw and what to hide by traversal. */
   override traverse(callback: (object: Object3D) => unknown): void {
     super.traverse(callback);
-    for (const mesh of this[DRAWING]().meshes()) if (!mesh.part.isShadow) callback(mesh);
+    for (const mesh of this[DRAWING]().traversed()) callback(mesh);
   }
 
   /** An instance is in one subset at most, so this gives a plain object with the subset's children. */

@@ -7,6 +7,10 @@ export function checkGeometry(method: string, subject: string, geometry: unknown
     throw wrongType(method, subject, geometry, 'a THREE.BufferGeometry');
 }
 
+export function checkMaterial(method: string, subject: string, material: unknown): void {
+  if (!(material as Material | undefined)?.isMaterial) throw wrongType(method, subject, material, 'a THREE.Material');
+}
+
 /** An array may have gaps, for groups that are not drawn. */
 export function checkMaterials(method: string, subject: string, materials: unknown): void {
   const isMaterial = (each: unknown) => (each as Material | undefined)?.isMaterial;

@@ -1,4 +1,4 @@
-/** The state of a mesh of either three.js class. */
+/** The state of a mesh of any three.js class. */
 import {
   Box3,
   type BufferGeometry,
@@ -10,7 +10,7 @@ import {
   Vector3,
 } from 'three';
 import type { SharedLevelOptions } from '../mesh/levels.js';
-import { type MeshEvents, MeshState } from '../mesh/MeshState.js';
+import { type MeshEvents, type MeshOwner, MeshState } from '../mesh/MeshState.js';
 import type { PoolOptions } from '../mesh/options.js';
 import type { ValueFactory } from '../plain.js';
 import { checkGeometry, checkMaterials } from './arguments.js';
@@ -48,13 +48,17 @@ const threeValues: ValueFactory = {
   sphere: () => new Sphere(),
 };
 
-export function createState(method: string, owner: Owner, options: PoolOptions): MeshState {
+export function createState(
+  method: string,
+  owner: Object3D & MeshOwner & { material: Materials },
+  options: PoolOptions,
+): MeshState {
   requireThree('WebGLRenderer');
   const { geometry, material } = owner;
-  if (geometry !== null) checkGeometry(method, 'geometry', geometry);
+  if (geometry != null) checkGeometry(method, 'geometry', geometry);
   if (material !== null && !Array.isArray(material)) checkMaterials(method, 'material', material);
-  // three.js's own tools take a hole for an instance.
-  const { defragmentThreshold = 0 } = options;
+  // three.js's own tools take a hole for an instance. They never see the rows of a batched mesh.
+  const { defragmentThreshold = options.hasModels ? undefined : 0 } = options;
   const dispatch = (event: { type: string }) => owner.dispatchEvent(event as never);
   return new MeshState(method, threeEngine(), owner, { ...options, defragmentThreshold }, threeValues, dispatch);
 }

@@ -28,7 +28,20 @@ export interface InstanceIntersection<Mesh extends Object3D = Object3D> extends 
   handle: number;
 }
 
+/** One on a `BatchedInstancedMesh`. */
+export interface BatchedIntersection<Mesh extends Object3D = Object3D> extends InstanceIntersection<Mesh> {
+  model: number;
+  /** The part's position in the model's shape. */
+  part: number;
+}
+
 type Mesh = Owner & { [STATE]: () => MeshState };
+
+/** The `myr_side` that rays hit. */
+export function sideOf(material: Material | null | undefined): number {
+  const { side = FrontSide } = material ?? {};
+  return side === FrontSide ? MYR_SIDE_FRONT : side === BackSide ? MYR_SIDE_BACK : MYR_SIDE_DOUBLE;
+}
 
 function hitsOn(
   method: string,
@@ -37,10 +50,8 @@ function hitsOn(
   material: Material | null,
   firstOnly?: boolean,
 ): Hit[] {
-  const { side = FrontSide } = material ?? {};
   const hits: Hit[] = [];
-  const sides = side === FrontSide ? MYR_SIDE_FRONT : side === BackSide ? MYR_SIDE_BACK : MYR_SIDE_DOUBLE;
-  cast(method, mesh, raycaster, sides, hits, firstOnly);
+  cast(method, mesh, raycaster, sideOf(material), hits, firstOnly);
   return hits;
 }
 
@@ -70,7 +81,7 @@ function nearest(hits: Hit[]): Hit[] {
   return hits.sort((a, b) => a.distance - b.distance).slice(0, 1);
 }
 
-function interpolate(attribute: BufferAttribute, { face, barycoord }: Hit): Vector2 {
+export function interpolate(attribute: BufferAttribute, { face, barycoord }: Pick<Hit, 'face' | 'barycoord'>): Vector2 {
   const corner = new Vector2();
   return new Vector2()
     .addScaledVector(corner.fromBufferAttribute(attribute, face.a), barycoord.x)

@@ -1,6 +1,8 @@
 /** The three.js entry, with what WebGPURenderer can only get through nodes. */
 import { attribute, Fn, float, materialOpacity, varying } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import { instanceNodes } from './batched/instanceNodes.js';
+import { useInstanceNodes } from './batched/WebGPUBatches.js';
 import { useOpacityNodes } from './drawing/opacity.js';
 import { OPACITY_ATTRIBUTE } from './drawing/opacityShader.js';
 
@@ -19,3 +21,5 @@ useOpacityNodes((opacityNode) => {
   products.set(ofMaterial, product);
   return product;
 });
+
+useInstanceNodes(instanceNodes);

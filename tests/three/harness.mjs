@@ -9,6 +9,8 @@ export const GPU = { revision: 188, renderer: 'WebGPURenderer' };
 export const GPU_ON_GL = { revision: 188, renderer: 'WebGPURenderer', forceWebGL: true };
 /** With the entry that brings nodes. */
 export const GPU_NODES = { ...GPU, entry: 'myriad-mesh/three/webgpu' };
+/** Where batched meshes are drawn. */
+export const BATCHED = { on: [GL_172, GL, GPU_NODES, { ...GPU_NODES, forceWebGL: true }] };
 export const EVERYWHERE = { on: [GL_172, GL, GPU, GPU_ON_GL] };
 
 /** Resolves to what `program` returns. Its source is sent to the page, so it cannot close over anything. */

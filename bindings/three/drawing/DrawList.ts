@@ -18,7 +18,7 @@ const DRAWN_COLUMNS = ~(1 << MYR_COLUMN_VISIBLE);
 const changes = new Uint32Array(2 * MYR_MAX_RANGES);
 
 /** Returns the address of an array of `myr_camera`, which may be a temporary. */
-function putCameras(method: string, cameras: readonly CameraLike[]): number {
+export function putCameras(method: string, cameras: readonly CameraLike[]): number {
   const engine = threeEngine();
   if (cameras.length < 2) return cameras.length && putCamera(method, engine.scratch, cameras[0]);
   const { sizeof } = myr_camera;

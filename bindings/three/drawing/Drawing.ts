@@ -11,10 +11,10 @@ import { chainHooks, hasOurHooks } from './hooks.js';
 import { levelGeometries } from './levels.js';
 import { usesNodes } from './nodesHandler.js';
 import { OwnAttributes } from './OwnAttributes.js';
-import type { PartMesh } from './Parts.js';
+import type { DrawnSubset, PartMesh } from './Parts.js';
 import { Presenter } from './Presenter.js';
 import { METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
-import type { SubsetDrawing } from './SubsetDrawing.js';
+import { SubsetDrawing } from './SubsetDrawing.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isCrowded } from './WebGPUAdapter.js';
 
@@ -231,6 +231,10 @@ export class Drawing implements DrawSource {
     const presentation = this.#presenter.present(target, adapter, draw, plan);
     if (this.#children.fallsBack) this.#preparedPlan = undefined;
     return presentation;
+  }
+
+  drawSubset(subset: DrawnSubset['object']): SubsetDrawing {
+    return new SubsetDrawing(this.#state, this, subset);
   }
 
   dispose(): void {

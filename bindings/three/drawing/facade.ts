@@ -1,5 +1,10 @@
 import { Material } from 'three';
 
+/** Weak, since an override material outlives the facades that it gets for each material that it stands in for. */
+function disposerOf(facade: WeakRef<Material>): () => void {
+  return () => facade.deref()?.dispatchEvent({ type: 'dispose' });
+}
+
 /**
  * A material that reads and writes through to `material`, but for the members of `own`. A renderer takes it for
  * another, so it can have another shader while the caller's stays as it is. It is disposed of with the caller's.
@@ -19,6 +24,6 @@ export function createFacade(material: Material, own: object): Material {
       return descriptor && { ...descriptor, configurable: true };
     },
   }) as Material;
-  material.addEventListener('dispose', () => facade.dispatchEvent({ type: 'dispose' }));
+  material.addEventListener('dispose', disposerOf(new WeakRef(facade)));
   return facade;
 }

@@ -21,14 +21,14 @@ function isOurs(hook: Hook | undefined): boolean {
 }
 
 /** WebGPURenderer goes on to call onBeforeRender for a shadow too. */
-function isForUs(
+export function isForUs(
   renderer: { isWebGLRenderer?: boolean; isWebGPURenderer?: boolean } | undefined,
   isShadowHook: boolean,
 ) {
   return renderer?.isWebGLRenderer || (!isShadowHook && renderer?.isWebGPURenderer);
 }
 
-function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw {
+export function drawOf(isShadowHook: boolean, parameters: unknown[]): Draw {
   const renderer = parameters[0] as WebGLRenderer;
   const shift = +isShadowHook;
   const scene = isShadowHook ? undefined : (parameters[1] as Scene);

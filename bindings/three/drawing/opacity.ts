@@ -11,7 +11,7 @@ import { compileWithOpacity, OPACITY_ATTRIBUTE } from './opacityShader.js';
 import { hasNodes } from './WebGPUAdapter.js';
 
 /** What a `ShaderMaterial` reads. */
-const PUBLIC_ATTRIBUTE = 'instanceOpacity';
+export const PUBLIC_ATTRIBUTE = 'instanceOpacity';
 
 /** Gives the node for the product of the instance's opacity and the material's `opacityNode`, which may be none. */
 type OpacityNodes = (opacityNode: object | null) => object;

@@ -10,7 +10,7 @@ import {
 /** Not `instanceOpacity`, which the caller's own patch may declare. */
 export const OPACITY_ATTRIBUTE = 'myr_opacity';
 
-const MAIN = /void\s+main\s*\(\s*(?:void\s*)?\)\s*\{([\s\S]*)\}/;
+export const MAIN = /void\s+main\s*\(\s*(?:void\s*)?\)\s*\{([\s\S]*)\}/;
 /** Flat, since interpolation may round a value to the other side of `alphaTest`. */
 const VARYING = 'flat varying float myr_instanceOpacity;';
 
@@ -30,18 +30,22 @@ function shareUniform(name: string, uniforms: Uniforms, ofMaterial: () => Unifor
   set(own);
 }
 
-/** The `onBeforeCompile` of the material's facade. */
-export function compileWithOpacity(
+/** Runs the material's own `onBeforeCompile` for a facade of it. */
+export function compileAsFacade(
   material: Material,
   shader: WebGLProgramParametersWithUniforms,
   renderer: WebGLRenderer,
 ): void {
   const stock = new Set(Object.keys(shader.uniforms ?? {}));
   material.onBeforeCompile(shader, renderer);
-  if ('isNodeMaterial' in material || !renderer.properties) return;
+  // A shader material and its facade have the same uniforms anyway.
+  if ('isNodeMaterial' in material || 'isShaderMaterial' in material || !renderer.properties) return;
   const ofMaterial = () => (renderer.properties.get(material) as { uniforms?: Uniforms }).uniforms;
   for (const name in shader.uniforms) if (!stock.has(name)) shareUniform(name, shader.uniforms, ofMaterial);
+}
 
+/** Makes the shader read `OPACITY_ATTRIBUTE`, if it has an opacity. */
+export function addOpacity(shader: WebGLProgramParametersWithUniforms): void {
   // Depth that is packed into all four channels leaves no alpha.
   const hasNoAlpha = shader.useDepthPacking && shader.depthPacking !== BasicDepthPacking;
   if (hasNoAlpha || !/uniform\s+float\s+opacity\s*;/.test(shader.fragmentShader)) return;
@@ -54,4 +58,14 @@ export function compileWithOpacity(
     MAIN,
     `${VARYING}\nvoid main() {\nfloat myr_product = opacity * myr_instanceOpacity;\nfloat opacity = myr_product;\n{$1}\n}`,
   );
+}
+
+/** The `onBeforeCompile` of the material's facade. */
+export function compileWithOpacity(
+  material: Material,
+  shader: WebGLProgramParametersWithUniforms,
+  renderer: WebGLRenderer,
+): void {
+  compileAsFacade(material, shader, renderer);
+  if (!('isNodeMaterial' in material) && renderer.properties) addOpacity(shader);
 }

@@ -1,6 +1,6 @@
 // What the programs of tests/three have at hand in the page.
 import { memoryStats } from 'myriad-mesh';
-import { ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
+import { BatchedInstancedMesh, ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
 import { collectGarbage } from '../../browser/page/garbage.mjs';
 import { gpu } from '../../browser/page/gpu-spy.mjs';
@@ -97,7 +97,7 @@ export async function run(program, pairing) {
   if (pairing.entry) await import(pairing.entry);
   const result = await program({
     ...(await createStage(pairing)),
-    ...{ THREE, ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats, gpu },
+    ...{ THREE, BatchedInstancedMesh, ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats, gpu },
     ...{ at, bothClasses, compare, flatCamera, grid, morphingBox, perspective, plainMeshes, scattered, stockMesh },
     nodes,
     heapInUse: () => heapInUse(pairing),

@@ -1,0 +1,55 @@
+/** What drawing a batched mesh needs of a renderer. It leans on their internals, in one class for each. */
+import { type Material, type Mesh, REVISION } from 'three';
+import { METHOD } from '../drawing/plan.js';
+import type { ArrayTexture, TextureMaker } from './ArrayTexture.js';
+import type { InstanceTextures } from './InstanceTextures.js';
+import type { Variant } from './variants.js';
+
+/** Those of one material in one pass. The arrays have an item for each. */
+export interface Draws {
+  /** The entries, as src/spatial/part_list.h describes them. */
+  list: ArrayTexture;
+  entryWords: number;
+  indexCounts: Int32Array;
+  /** In bytes, of 32-bit indices. */
+  indexOffsets: Int32Array;
+  instanceCounts: Int32Array;
+  firstEntries: Int32Array;
+  /** Where the list has `firstEntries`. */
+  firstEntriesAt: number;
+  indexTotal: number;
+}
+
+export interface Batch extends Draws {
+  textures: InstanceTextures;
+  /** For the material that the renderer is really using. */
+  variantFor(material: Material): Variant;
+}
+
+export interface BatchRenderer extends TextureMaker {
+  /** Whether its textures went with a lost context. */
+  readonly isLost: boolean;
+  /** Whether shaders look up where a draw's entries start. */
+  readonly readsFirstEntries: boolean;
+  /** Puts the batch, if any, in place of the renderer's own draw of `object`, until the result is called. */
+  replaceDraw(object: Mesh, batch: Batch | undefined): () => void;
+}
+
+/** Replaces a method of a renderer, until the result is called. */
+export function replaceMethod<Holder extends object, Key extends keyof Holder>(
+  holder: Holder,
+  key: Key,
+  replacement: Holder[Key],
+): () => void {
+  const before = holder[key];
+  holder[key] = replacement;
+  return () => {
+    if (holder[key] === replacement) holder[key] = before;
+  };
+}
+
+export function unknownRenderer(name: string): Error {
+  return new Error(
+    `${METHOD}: the ${name} of three.js r${REVISION} does not work as BatchedInstancedMesh expects; draw what toGroup() gives, or try a newer myriad-mesh.`,
+  );
+}

@@ -1,0 +1,55 @@
+import type { Camera } from 'three';
+import { cameraId } from '../../arguments.js';
+import type { BatchRenderer } from './BatchRenderer.js';
+import { PartList } from './PartList.js';
+
+/** A list that has not been drawn for this many renders is freed, or else serves another camera. */
+const IDLE_RENDERS = 240;
+const SPARE_AFTER_RENDERS = 16;
+
+/** A point light turns one camera to each of six directions. */
+function faceOf({ matrixWorld: { elements } }: Camera): number {
+  const [x, y, z] = [Math.abs(elements[8]), Math.abs(elements[9]), Math.abs(elements[10])];
+  const axis = x > y && x > z ? 0 : y > z ? 1 : 2;
+  return 2 * axis + +(elements[8 + axis] < 0);
+}
+
+/** A list for each camera and each face of a light, so that one that stands still uploads nothing. */
+export class PartLists {
+  /** Counts the renders. */
+  render = 0;
+  readonly #lists = new Map<number, PartList>();
+
+  startRender(): void {
+    if (++this.render % IDLE_RENDERS !== 0) return;
+    for (const [key, list] of this.#lists) {
+      if (this.render - list.usedIn < IDLE_RENDERS) continue;
+      list.free();
+      this.#lists.delete(key);
+    }
+  }
+
+  of(camera: Camera, isShadow: boolean): PartList {
+    const key = cameraId(camera) * 7 + (isShadow ? 1 + faceOf(camera) : 0);
+    const list =
+      this.#lists.get(key) ?? this.#takeSpare() ?? Object.assign(new PartList(), { usedIn: this.render - 1 });
+    this.#lists.set(key, list);
+    return list;
+  }
+
+  /** Some programs make a new camera for each frame. */
+  #takeSpare(): PartList | undefined {
+    for (const [key, list] of this.#lists)
+      if (this.render - list.usedIn > SPARE_AFTER_RENDERS && this.#lists.delete(key)) return list;
+    return undefined;
+  }
+
+  forget(renderer: BatchRenderer): void {
+    for (const list of this.#lists.values()) list.forget(renderer);
+  }
+
+  clear(): void {
+    for (const list of this.#lists.values()) list.free();
+    this.#lists.clear();
+  }
+}

@@ -1,0 +1,120 @@
+import type { BufferGeometry, Material, Object3D } from 'three';
+import type { MeshOwner, MeshState } from '../../mesh/MeshState.js';
+import type { BatchedIntersection } from '../../mesh/queries.js';
+import { copyOfGeometry, type GeometryCopy } from '../../models/geometryCopy.js';
+import { ModelSet } from '../../models/ModelSet.js';
+import type { AddedPart } from '../../models/nativeModel.js';
+import type { Part } from '../../models/shapes.js';
+import { interpolate, sideOf } from '../raycast.js';
+import { type Placement, SharedBuffers } from './SharedBuffers.js';
+import { checkShareable, type VertexData, vertexDataOf } from './vertexData.js';
+
+export type BatchedOwner = Object3D & MeshOwner & { material: Material };
+
+/** What parts are drawn with in place of the mesh's own. */
+export interface Settings
+  extends Partial<
+    Pick<Object3D, 'castShadow' | 'receiveShadow' | 'renderOrder' | 'customDepthMaterial' | 'customDistanceMaterial'>
+  > {
+  layers?: number;
+  /** Given by a traversal. */
+  material?: Material;
+}
+
+export interface SharedCopy extends GeometryCopy, Placement {
+  buffer: number;
+  firstIndex: number;
+  isFlat: boolean;
+}
+
+/** The models of a three.js mesh, whose geometries lie in shared buffers. */
+export class ThreeModels extends ModelSet<SharedCopy> {
+  /** Most meshes need one. A number is used again once its last geometry has gone. */
+  readonly buffers: ({ shared: SharedBuffers; geometries: number } | undefined)[] = [];
+
+  constructor(state: MeshState, source?: ThreeModels) {
+    super(state, source);
+    for (const each of source?.buffers ?? [])
+      this.buffers.push(each && { shared: new SharedBuffers('copy', each.shared), geometries: each.geometries });
+  }
+
+  buffersAt(number: number | undefined): SharedBuffers {
+    return this.buffers[number as number]?.shared as SharedBuffers;
+  }
+
+  /** The material with that number, as it is drawn. */
+  materialAt(number: number): Material {
+    const { material, settings } = this.materials.at(number) ?? {};
+    return (settings as Settings | undefined)?.material ?? (material as Material) ?? this.#ofMesh;
+  }
+
+  get #ofMesh(): Material {
+    return (this.state.owner as BatchedOwner).material;
+  }
+
+  /** three.js shades a geometry without normals flat. Only some materials need vertices of their own for that. */
+  #needsFlatNormals({ geometry, material = this.#ofMesh }: Part): boolean {
+    if ((geometry as BufferGeometry).attributes.normal?.count) return false;
+    return [material]
+      .flat()
+      .some((each) => each && !Reflect.get(each, 'flatShading') && !('isMeshBasicMaterial' in each));
+  }
+
+  protected override serves({ isFlat }: SharedCopy, part: Part): boolean {
+    return isFlat === this.#needsFlatNormals(part);
+  }
+
+  protected copyGeometry(method: string, part: Part): SharedCopy {
+    const { engine } = this.state;
+    const geometry = part.geometry as BufferGeometry;
+    const isFlat = this.#needsFlatNormals(part);
+    checkShareable(method, geometry, isFlat);
+    const { copy, arrays } = copyOfGeometry(method, engine, geometry);
+    try {
+      return { ...copy, ...this.#place(method, vertexDataOf(method, geometry, arrays, isFlat)), isFlat };
+    } catch (error) {
+      engine.c._myr_geometry_release(copy.pointer);
+      throw error;
+    }
+  }
+
+  #place(method: string, data: VertexData): Placement & { buffer: number } {
+    const { buffers } = this;
+    let buffer = buffers.findIndex((each) => each?.shared.accepts(data));
+    if (buffer < 0) buffer = buffers.includes(undefined) ? buffers.indexOf(undefined) : buffers.length;
+    const chosen = buffers[buffer] ?? { shared: new SharedBuffers(method), geometries: 0 };
+    const placement = chosen.shared.add(method, data);
+    chosen.geometries++;
+    buffers[buffer] = chosen;
+    return { ...placement, buffer };
+  }
+
+  protected override releaseGeometry(copy: SharedCopy): void {
+    const chosen = this.buffers[copy.buffer];
+    chosen?.shared.remove(copy);
+    if (!chosen || --chosen.geometries > 0) return;
+    chosen.shared.free();
+    this.buffers[copy.buffer] = undefined;
+  }
+
+  protected sideOf(_: string, number: number): number {
+    return sideOf(this.materialAt(number));
+  }
+
+  override completeHit(hit: BatchedIntersection, { geometry }: AddedPart<SharedCopy>): void {
+    // react-three-fiber tells hits on one object apart by `instanceId` and `index` alone.
+    Object.assign(hit, { index: hit.handle });
+    if (!geometry.names.includes('uv1')) return;
+    const triangle = hit.faceIndex - geometry.firstTriangle;
+    const { attribute, ...corners } = this.buffersAt(geometry.buffer).cornersOf('uv1', geometry, triangle);
+    Object.assign(hit, { uv1: interpolate(attribute, { ...hit, face: { ...hit.face, ...corners } }) });
+  }
+
+  free(): void {
+    for (const each of this.buffers.splice(0)) each?.shared.free();
+  }
+}
+
+export function modelsOf(state: MeshState): ThreeModels {
+  return state.models as ThreeModels;
+}
