@@ -99,9 +99,9 @@ for (const [path, listed] of documented) {
 
 test('what only myriad-mesh/three has is documented, and the webgpu entry exports the same', () => {
   const listed = (title) => names(listedIn(threeRows.filter(({ header }) => header === title)));
-  const ofRoot = membersOf('LevelOptions');
-  const further = [...membersOf('LevelOptions', three).keys()].filter((name) => !ofRoot.has(name));
-  assert.deepEqual(listed('Further option of a level'), further.sort());
+  const further = (type) => [...membersOf(type, three).keys()].filter((name) => !membersOf(type).has(name)).sort();
+  assert.deepEqual(listed('Further option of a level'), further('LevelOptions'));
+  assert.deepEqual(listed('Further option of a model'), further('ModelOptions'));
   const ofMesh = membersOf('ChunkedInstancedMesh', three);
   const own = [...membersOf('Subset', three).keys()].filter((name) => !ofMesh.has(name) && !name.includes('.'));
   assert.deepEqual(listed('Member of a subset'), [...own, 'dispose', 'handles', 'material'].sort());
@@ -110,7 +110,7 @@ test('what only myriad-mesh/three has is documented, and the webgpu entry export
 
 test('myriad-mesh/three differs from the root entry as documented', () => {
   const extra = [...three.keys()].filter((name) => !root.has(name));
-  for (const name of ['DynamicInstancedMesh', 'ChunkedInstancedMesh']) {
+  for (const name of ['DynamicInstancedMesh', 'ChunkedInstancedMesh', 'BatchedInstancedMesh']) {
     const [ours, theirs] = [membersOf(name), membersOf(name, three)];
     const fromThree = (symbol) => symbol.declarations.some(({ path }) => path.includes('/@types/three/'));
     const inherited = checker

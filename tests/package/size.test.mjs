@@ -14,7 +14,7 @@ test('only the root entry brings the renderer, and each entry brings one engine'
   const contents = async (from) => {
     const text = await bundleOf({ names: '*', from });
     const has = (name) => text.includes(name);
-    const renderer = ['_myr_renderer_render', 'createRenderPipeline', 'drawElementsInstanced'].filter(has);
+    const renderer = ['_myr_renderer_render', 'createRenderPipeline', 'renderbufferStorageMultisample'].filter(has);
     return [renderer.length, text.match(/new WebAssembly\.Instance\(/g).length];
   };
   assert.deepEqual(await contents('myriad-mesh'), [3, 1]);
