@@ -1,5 +1,10 @@
 import { memoryStats } from 'myriad-mesh';
-import { ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
+import {
+  BatchedInstancedMesh,
+  type BatchedIntersection,
+  ChunkedInstancedMesh,
+  DynamicInstancedMesh,
+} from 'myriad-mesh/three';
 import { type Subset, DynamicInstancedMesh as WithNodes } from 'myriad-mesh/three/webgpu';
 import {
   type Box3,
@@ -31,6 +36,19 @@ mesh.addLevel(mesh.geometry, bounds.max.x, { material: [mesh.material], castShad
 mesh.levels[0]?.geometry.computeVertexNormals();
 new Raycaster().firstHitOnly = true;
 
+const names = new Map<number, string>();
+const batched = BatchedInstancedMesh.from(chunked, { onInstance: (each, source) => names.set(each, source.name) });
+const model: number = batched.addModel(new Scene(), {
+  levels: [{ shape: [{ geometry: mesh.geometry, material: [mesh.material], matrix }], distance: 9, shadow: null }],
+  shadow: mesh.geometry,
+});
+const exported: Group = batched.clone().toGroup();
+new Scene().add(batched, exported, batched.createSubset(batched.addInstances({ model, positions: [0, 0, 0] })));
+const hits = new Raycaster().intersectObject(batched) as BatchedIntersection[];
+batched.setInstanceModel(hits[0]?.handle ?? 0, hits[0]?.model ?? model);
+
+// @ts-expect-error: geometry belongs to a model
+batched.geometry = mesh.geometry;
 // @ts-expect-error: the levels are read-only
 mesh.levels.pop();
 // @ts-expect-error: the material keeps its own type
