@@ -8,7 +8,7 @@ import { repository } from '../../tools/serve.mjs';
 import { assertSamePicture, withPage } from '../browser/harness.mjs';
 import { needing } from '../support/browsers.mjs';
 
-const ELEMENTS = ['dynamicInstancedMesh', 'chunkedInstancedMesh'];
+const ELEMENTS = ['dynamicInstancedMesh', 'chunkedInstancedMesh', 'batchedInstancedMesh'];
 /** react-three-fiber causes these by itself. */
 const OWN_WARNINGS = /THREE.Clock: This module has been deprecated|PCFSoftShadowMap has been removed/;
 

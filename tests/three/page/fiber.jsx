@@ -1,13 +1,13 @@
 // Mounts scenes with react-three-fiber in strict mode. tests/three/fiber.test.mjs bundles it and drives it.
 import { Canvas, extend } from '@react-three/fiber';
-import { ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
+import { BatchedInstancedMesh, ChunkedInstancedMesh, DynamicInstancedMesh } from 'myriad-mesh/three';
 import { StrictMode, useEffect, useLayoutEffect, useRef } from 'react';
 import { createRoot } from 'react-dom/client';
-import { Matrix4 } from 'three';
+import { BoxGeometry, Matrix4 } from 'three';
 import { gpu } from '../../browser/page/gpu-spy.mjs';
 import { compare, Picture } from '../../browser/page/pictures.mjs';
 
-extend({ DynamicInstancedMesh, ChunkedInstancedMesh });
+extend({ DynamicInstancedMesh, ChunkedInstancedMesh, BatchedInstancedMesh });
 
 const SIZE = 96;
 const at = (x) => new Matrix4().makeTranslation(x, 0, 0);
@@ -16,16 +16,18 @@ const log = [];
 /** Adds an instance at each of `xs` for as long as it is mounted. */
 function Row({ Element, xs, ...props }) {
   const mesh = useRef();
+  const isBatched = Element === 'batchedInstancedMesh';
   useLayoutEffect(() => {
     const { current } = mesh;
-    const handles = xs.map((x) => current.addInstance(at(x)));
+    const model = isBatched && current.addModel(new BoxGeometry());
+    const handles = xs.map((x) => (model ? current.addInstance(model, at(x)) : current.addInstance(at(x))));
     log.push('effect');
-    return () => void current.removeInstances(handles);
-  }, [xs]);
+    return () => void (model ? current.removeModel(model) : current.removeInstances(handles));
+  }, [xs, isBatched]);
   const note = (kind) => (event) => log.push(`${kind} ${event.object.getInstanceMatrix(event.handle, [])[12]}`);
   return (
     <Element ref={mesh} name="row" onClick={note('click')} onPointerOver={note('over')} {...props}>
-      <boxGeometry />
+      {!isBatched && <boxGeometry />}
       <meshBasicMaterial />
     </Element>
   );
@@ -54,6 +56,7 @@ function Committed({ resolve }) {
 
 async function nodeRenderer(parameters) {
   const { WebGPURenderer } = await import('three/webgpu');
+  await import('myriad-mesh/three/webgpu');
   return new WebGPURenderer({ ...parameters, antialias: false }).init();
 }
 
