@@ -96,6 +96,7 @@ static void release_caches(myr_geometry *geometry) {
 void myr_geometry_release(myr_geometry *geometry) {
     if (geometry && !myr_is_shared(geometry)) {
         release_caches(geometry);
+        myr_caches_destroy_of_source(&geometry->model_caches);
         myr_release(geometry->vertices);
         myr_release(geometry->indices);
     }

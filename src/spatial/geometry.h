@@ -11,7 +11,8 @@ struct myr_geometry {
     uint32_t vertex_count, triangle_count;
     myr_extent box;
     float sphere[4];
-    myr_list caches; /* copies on GPUs */
+    myr_list caches;       /* copies on GPUs */
+    myr_list model_caches; /* those that models are drawn from, which last until its last reference goes */
     /* Made by the first ray, if there are many triangles. */
     myr_tree tree;
     myr_bitset candidate_triangles;

@@ -50,6 +50,7 @@ void myr_mesh_destroy(myr_mesh *mesh) {
     if (!mesh) return;
     myr_mesh_release_caches(mesh);
     myr_caches_destroy_of_source(&mesh->subsets);
+    myr_caches_destroy_of_source(&mesh->part_materials);
     release_levels(mesh);
     MYR_FREE_ARRAY(mesh->sides);
     myr_release(mesh);

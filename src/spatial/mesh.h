@@ -39,6 +39,7 @@ struct myr_mesh {
     myr_list views;                         /* the most recently used last */
     myr_list caches;                        /* the views again, and copies on GPUs */
     myr_list level_materials;               /* see render/level_materials.h */
+    myr_list part_materials;                /* see render/part_materials.h */
     myr_list subsets, subset_rows;          /* see subsets.h */
     uint32_t subsets_version;               /* moves when any subset is given other instances */
     myr_box box;
