@@ -12,9 +12,10 @@ import {
   myr_render_item,
 } from '../generated/abi.js';
 import type { GPUDynamicInstances } from '../gpu/GPUDynamicInstances.js';
+import type { BatchedInstancedMesh } from '../mesh/BatchedInstancedMesh.js';
 import type { ChunkedInstancedMesh } from '../mesh/ChunkedInstancedMesh.js';
 import type { DynamicInstancedMesh } from '../mesh/DynamicInstancedMesh.js';
-import { InstancedMeshBase } from '../mesh/InstancedMeshBase.js';
+import { MeshBase } from '../mesh/MeshBase.js';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { syncMesh } from '../mesh/sync.js';
 import type { CameraLike, ColorLike, VectorLike } from '../shapes.js';
@@ -33,7 +34,7 @@ export interface RendererOptions {
 
 export interface RenderInfo {
   backend: BackendName;
-  /** These four are of the last frame. */
+  /** These four are of the last frame. A multi-draw is one call. */
   drawCalls: number;
   instancesDrawn: number;
   /** Instances, draw lists, geometry and textures; not the 256 bytes of uniforms of each draw that changed. */
@@ -60,7 +61,7 @@ interface RendererEvents {
   restored: object;
 }
 
-type Mesh = DynamicInstancedMesh | ChunkedInstancedMesh;
+type Mesh = DynamicInstancedMesh | ChunkedInstancedMesh | BatchedInstancedMesh;
 type Drawable = Mesh | GPUDynamicInstances;
 
 /** The key of the methods through which a renderer and its GPU instances reach each other's side of the engine. */
@@ -94,6 +95,12 @@ function syncWithMaterials(state: MeshState): void {
     if (!material) continue;
     const native = nativeMaterial('render', material as Material);
     engine.check('render', engine.c._myr_mesh_set_level_material(state.mesh('render'), i + 1, native));
+  }
+  const materials = state.models?.materials;
+  for (let i = 0; materials && i < materials.length; i++) {
+    const material = materials.at(i)?.material;
+    const native = material ? nativeMaterial('render', material as Material) : 0;
+    engine.check('render', engine.c._myr_mesh_set_part_material(state.mesh('render'), i, native));
   }
 }
 
@@ -241,10 +248,10 @@ export class Renderer extends Emitter<RendererEvents> {
 
   #list(mesh: Drawable, drawn: Drawable[], zoom: number): void {
     let onGpu = 0;
-    if (mesh instanceof InstancedMeshBase) mesh[STATE]().currentPool('render');
+    if (mesh instanceof MeshBase) mesh[STATE]().currentPool('render');
     else if (mesh?.[NATIVE]) onGpu = mesh[NATIVE](this);
     else throw wrongType('render', 'a mesh', mesh, "a mesh from 'myriad-mesh', or an array of them");
-    if (!mesh.visible || !mesh.geometry) return;
+    if (!mesh.visible || ('geometry' in mesh && !mesh.geometry)) return;
     if (!mesh.material) this.#defaultMaterial ??= new Material();
     const at = drawn.length * myr_render_item.sizeof;
     if (!onGpu) syncWithMaterials((mesh as Mesh)[STATE]());

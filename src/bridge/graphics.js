@@ -21,6 +21,16 @@ for (const name of [
   );
 }
 
+// The original passes the whole heap, and browsers refuse an array of over 2 GiB.
+addToLibrary({
+  glMultiDrawElementsInstancedWEBGL: new Function(
+    'mode, counts, type, offsets, instanceCounts, length',
+    `var part = (pointer) => HEAP32.subarray(pointer >>> 2, (pointer >>> 2) + length);
+    GLctx.multiDrawWebgl.multiDrawElementsInstancedWEBGL(
+      mode, part(counts), 0, type, part(offsets), 0, part(instanceCounts), 0, length);`,
+  ),
+});
+
 // The original writes the messages to the heap without checking its allocations, and never answers if the GPU process
 // dies. This one gives the first error only, on the stack. Long lines are cut first, since Firefox quotes the source
 // before it gives the cause.

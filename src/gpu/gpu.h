@@ -51,6 +51,7 @@ enum {
     MYR_INPUT_MATRICES,
     MYR_INPUT_EXTRAS, /* the other columns; the matrices stand in if there are none */
     MYR_INPUT_LIST,   /* the rows to draw; the matrices stand in if all are drawn */
+    MYR_INPUT_PARTS,  /* the matrices of parts; NULL, as no other is, if the program does not draw parts */
     MYR_INPUT_TEXTURE,
     MYR_INPUT_COUNT,
 };
@@ -61,6 +62,14 @@ typedef struct myr_draw_state {
     bool blended, depth_write;
 } myr_draw_state;
 
+/* Draws that share their inputs, state and uniforms. Each array has an item for each. A GLSL program is told which of
+ * them it is drawing, and a WGSL program counts its instances from `first_instances`. */
+typedef struct myr_subdraws {
+    const uint32_t *index_counts, *index_offsets; /* the offsets are in bytes */
+    const uint32_t *instance_counts, *first_instances;
+    uint32_t count;
+} myr_subdraws;
+
 typedef struct myr_draw {
     myr_resource *inputs[MYR_INPUT_COUNT];
     myr_draw_state state;
@@ -68,6 +77,8 @@ typedef struct myr_draw {
     /* If set, the GPU has written the counts here. No reference is held, so such a draw is never replayed. */
     myr_resource *arguments;
     uint32_t arguments_offset;
+    /* If set, these are drawn in place of the counts. They last as long as the GPU object of the list. */
+    const myr_subdraws *subdraws;
 } myr_draw;
 
 /* Clears the target and draws into it. Draw i uses uniform block i. */
@@ -115,6 +126,7 @@ typedef struct myr_gpu_listener {
 typedef struct myr_gpu {
     const myr_backend *backend;
     bool antialias;
+    bool has_multi_draw; /* all the subdraws of a draw take one call */
     uint32_t max_texture_size;
     size_t max_matrix_bytes, max_word_bytes, max_buffer_bytes;
     uint32_t serials; /* the last that a resource was given */

@@ -43,6 +43,19 @@ void myr_resource_destroy(myr_resource **resource) {
     *resource = NULL;
 }
 
+myr_status myr_buffer_reserve(myr_gpu *gpu, myr_resource_kind kind, size_t bytes, myr_resource **buffer) {
+    const size_t largest_texel = 16;
+    size_t held = *buffer ? (*buffer)->bytes : 0;
+    if (bytes <= held) return MYR_OK;
+    size_t grown = MYR_MIN(held + held / 2, myr_byte_limit(gpu, kind)) / largest_texel * largest_texel;
+    myr_resource *larger;
+    MYR_TRY(myr_buffer_create(gpu, kind, MYR_MAX(bytes, grown), &larger));
+    myr_copy_on_gpu(*buffer, 0, larger, 0, held);
+    myr_resource_destroy(buffer);
+    *buffer = larger;
+    return MYR_OK;
+}
+
 void myr_upload(myr_resource *buffer, size_t offset, const void *data, size_t bytes) {
     if (!bytes) return;
     buffer->gpu->backend->write(buffer, offset, data, bytes);

@@ -508,6 +508,9 @@ myr_status myr_material_set_style(myr_material *material, const myr_style *style
 /* Gives an added level a material in place of the render item's. Levels count from 1, by rising distance. It holds
  * until NULL is passed, the levels are set again, or the material is destroyed. */
 myr_status myr_mesh_set_level_material(myr_mesh *mesh, uint32_t level, myr_material *material);
+/* In a mesh with models, gives the parts whose `material` is `number` a material in place of the render item's. It
+ * holds until NULL is passed or the material is destroyed. */
+myr_status myr_mesh_set_part_material(myr_mesh *mesh, uint32_t number, myr_material *material);
 
 /* ---- Renderers ---- */
 

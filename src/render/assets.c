@@ -51,7 +51,7 @@ myr_status myr_use_geometry(myr_renderer *renderer, myr_geometry *geometry, myr_
     return MYR_OK;
 }
 
-myr_status myr_use_material(myr_renderer *renderer, myr_material *material, const myr_layout *layout, bool discards,
+myr_status myr_use_material(myr_renderer *renderer, myr_material *material, const myr_layout *layout, uint32_t variant,
                             myr_draw *draw) {
     static uint8_t white_pixel[4] = {255, 255, 255, 255};
     static const myr_image white = {.pixels = white_pixel, .bytes = 4, .width = 1, .height = 1, .levels = 1};
@@ -67,8 +67,7 @@ myr_status myr_use_material(myr_renderer *renderer, myr_material *material, cons
     myr_resource **texture = mapped ? &copy->texture : &renderer->white;
     MYR_TRY(ensure_texture(gpu, mapped ? &material->map : &white, texture));
 
-    uint32_t variant = (material->style.lit ? MYR_VARIANT_LIT : 0) | (mapped ? MYR_VARIANT_MAPPED : 0) |
-                       (discards ? MYR_VARIANT_DISCARDS : 0);
+    variant |= (material->style.lit ? MYR_VARIANT_LIT : 0) | (mapped ? MYR_VARIANT_MAPPED : 0);
     myr_program *program;
     MYR_TRY(myr_program_for(custom ? &copy->programs : &renderer->programs, gpu, renderer->shader, material,
                             custom ? layout : NULL, variant, &program));

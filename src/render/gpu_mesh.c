@@ -4,6 +4,7 @@ static void release(myr_cache *cache) {
     myr_gpu_mesh *gpu_mesh = (myr_gpu_mesh *)cache;
     myr_caches_destroy_of_owner(&gpu_mesh->blocks);
     myr_caches_destroy_of_owner(&gpu_mesh->draw_ranges);
+    myr_caches_destroy_of_owner(&gpu_mesh->models);
     myr_instance_buffers_release(gpu_mesh->allocator.shared);
     myr_weak_ref_destroy(gpu_mesh->pool_ref);
 }
@@ -46,6 +47,7 @@ myr_status myr_gpu_mesh_update(myr_list *owner, myr_gpu *gpu, myr_mesh *mesh, co
     gpu_mesh->pool = mesh->pool;
     gpu_mesh->allocator.gpu = gpu;
     gpu_mesh->allocator.layout = &mesh->pool->layout;
+    if (!mesh->pool->models) myr_caches_destroy_of_owner(&gpu_mesh->models);
     bool interleaved = view->inputs.blended && (mesh->flags & MYR_SORT_INSTANCES);
     MYR_EACH(myr_gpu_block, gpu_block, gpu_mesh->blocks, feed.cache.of_owner) {
         if (!gpu_block->feed.started) myr_cache_destroy(&gpu_block->feed.cache);

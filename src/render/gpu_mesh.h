@@ -10,6 +10,7 @@ typedef struct myr_gpu_mesh {
     myr_weak_ref *pool_ref; /* for picks, which may outlast it */
     myr_span_allocator allocator;
     myr_list blocks, draw_ranges;
+    myr_list models; /* its one myr_gpu_models, if the pool has models */
 } myr_gpu_mesh;
 
 /* Finds or creates the mesh's copy among those of `owner`, and fits its buffers to the pool and the view. */

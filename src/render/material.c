@@ -32,6 +32,7 @@ myr_status myr_material_create(const myr_material_desc *desc, myr_material **mat
 void myr_material_destroy(myr_material *material) {
     if (!material) return;
     myr_caches_destroy_of_source(&material->caches);
+    myr_caches_destroy_of_source(&material->part_links);
     for (int i = 0; i < 4; i++) myr_release(material->snippets[i / 2][i % 2]);
     myr_release(material->map.pixels);
     myr_release(material);

@@ -10,6 +10,7 @@ struct myr_material {
     myr_image map;
     char *snippets[2][2]; /* by language and stage; NULL where there is none */
     myr_list caches;      /* its texture and programs on GPUs, and its links to levels of detail */
+    myr_list part_links;  /* apart, since there may be many and each draw searches `caches` */
 };
 
 static inline bool myr_style_is_blended(const myr_style *style) {

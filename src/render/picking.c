@@ -23,7 +23,7 @@ static void on_pixel(void *user, myr_status status, const uint8_t *rgba, uint32_
 
 static bool can_replay(const myr_draw *draw) {
     for (int input = 0; input < MYR_INPUT_COUNT; input++) {
-        if (!draw->inputs[input]->gpu) return false;
+        if (draw->inputs[input] && !draw->inputs[input]->gpu) return false;
     }
     return !draw->arguments;
 }

@@ -4,8 +4,11 @@
 #include "kernels/sort.h"
 #include "render/assets.h"
 #include "render/draw_ranges.h"
+#include "render/draws.h"
 #include "render/indirect.h"
 #include "render/level_materials.h"
+#include "render/part_materials.h"
+#include "render/prepare_parts.h"
 #include "spatial/camera.h"
 #include "spatial/culling.h"
 
@@ -24,68 +27,16 @@ static myr_uniforms uniforms_of_camera(const myr_renderer *renderer, const myr_c
     return uniforms;
 }
 
-static myr_side other_side(myr_side side) {
-    if (side == MYR_SIDE_DOUBLE) return side;
-    return side == MYR_SIDE_FRONT ? MYR_SIDE_BACK : MYR_SIDE_FRONT;
-}
-
-/* Mirrored instances wind the other way, so among them the shader has to choose the faces. */
-static myr_draw_state apply_style(const myr_style *style, const double model_view[16], bool has_mirrored,
-                                  myr_uniforms *uniforms) {
-    myr_draw_state state = {style->side, style->blending, myr_style_is_blended(style), style->depth_write};
-    if (has_mirrored) state.side = MYR_SIDE_DOUBLE;
-    if (myr_determinant(model_view) < 0) state.side = other_side(state.side);
-    myr_narrow(model_view, 16, uniforms->model_view);
-    memcpy(uniforms->color, style->color, sizeof style->color);
-    uniforms->color[3] = style->opacity;
-    uniforms->alpha_test = style->alpha_test;
-    uniforms->opaque = state.blended ? 0 : 1;
-    uniforms->vertex_colors = style->vertex_colors ? 1 : 0;
-    uniforms->side = has_mirrored ? style->side : MYR_SIDE_DOUBLE;
-    return state;
-}
-
-static myr_status upload_view(myr_frame *frame, myr_gpu_mesh *gpu_mesh, const myr_view *view, uint32_t item,
-                              bool *has_mirrored) {
-    for (uint32_t i = 0; i < view->runs.count; i++) {
-        myr_block *block = view->runs.items[i].block;
-        myr_gpu_block *gpu_block = myr_gpu_mesh_find_block(gpu_mesh, block);
-        if (!gpu_block || gpu_block->frame != frame->number) {
-            MYR_TRY(myr_gpu_mesh_upload(gpu_mesh, block, &gpu_block));
-            MYR_TRY(myr_pick_table_add(&frame->picks, frame->number, gpu_mesh, gpu_block, item));
-            gpu_block->frame = frame->number;
-        }
-        *has_mirrored |= gpu_block->has_mirrored;
-    }
-    return MYR_OK;
-}
-
 static myr_status add_range(myr_renderer *renderer, myr_geometry *geometry, const myr_draw_range *range,
                             myr_resource *list, myr_draw *draw, myr_uniforms *uniforms) {
     const myr_instance_buffers *buffers = range->buffers;
     if (!geometry || !geometry->triangle_count) return MYR_OK;
     MYR_TRY(myr_use_geometry(renderer, geometry, draw));
-    draw->inputs[MYR_INPUT_MATRICES] = buffers->matrices;
-    draw->inputs[MYR_INPUT_EXTRAS] = buffers->extras ? buffers->extras : buffers->matrices;
-    draw->inputs[MYR_INPUT_LIST] = list ? list : buffers->matrices;
+    myr_use_instances(buffers, list, draw, uniforms);
     draw->instance_count = range->count;
-    uniforms->color_start = buffers->starts[MYR_COLUMN_COLOR];
-    uniforms->opacity_start = buffers->starts[MYR_COLUMN_OPACITY];
-    uniforms->visible_start = buffers->starts[MYR_COLUMN_VISIBLE];
-    uniforms->buffer_rows = buffers->rows;
     uniforms->first = range->first;
     uniforms->listed = list != NULL;
     return myr_frame_append(&renderer->frame, draw, uniforms, buffers->first_pick_id);
-}
-
-static myr_status begin_draw(myr_renderer *renderer, myr_render_item item, const myr_camera *camera, bool has_mirrored,
-                             myr_draw *draw, myr_uniforms *uniforms) {
-    const myr_style *style = &item.material->style;
-    double model_view[16];
-    myr_multiply(camera->view, item.mesh->world, model_view);
-    *draw = (myr_draw){.state = apply_style(style, model_view, has_mirrored, uniforms)};
-    bool discards = style->alpha_test > 0 || uniforms->side != MYR_SIDE_DOUBLE;
-    return myr_use_material(renderer, item.material, &item.mesh->pool->layout, discards, draw);
 }
 
 static myr_status add_indirect(myr_renderer *renderer, myr_indirect_source *source, myr_render_item item,
@@ -93,13 +44,13 @@ static myr_status add_indirect(myr_renderer *renderer, myr_indirect_source *sour
     myr_culled culled = source->cull(source, camera);
     myr_draw draw;
     if (!culled.buffers) return MYR_OK;
-    MYR_TRY(begin_draw(renderer, item, camera, false, &draw, &uniforms));
+    MYR_TRY(myr_begin_draw(renderer, item, camera, false, &draw, &uniforms));
     draw.arguments = culled.arguments;
     for (uint32_t mirrored = 0; mirrored < 2; mirrored++) {
         myr_draw_range range = {.buffers = culled.buffers, .first = mirrored * culled.buffers->rows};
         draw.arguments_offset = mirrored * MYR_INDIRECT_BYTES;
         MYR_TRY(add_range(renderer, item.mesh->levels[0].geometry, &range, culled.lists, &draw, &uniforms));
-        draw.state.side = other_side(draw.state.side);
+        draw.state.side = myr_other_side(draw.state.side);
     }
     renderer->gpu->info.instances_drawn += culled.last_known_count;
     return MYR_OK;
@@ -116,7 +67,7 @@ static myr_status add_ranges(myr_renderer *renderer, myr_render_item item, bool 
         if (myr_style_is_blended(&material->style) != blended) continue;
         if (material != begun.material) {
             begun.material = material;
-            MYR_TRY(begin_draw(renderer, begun, camera, has_mirrored, &draw, &uniforms));
+            MYR_TRY(myr_begin_draw(renderer, begun, camera, has_mirrored, &draw, &uniforms));
         }
         myr_geometry *geometry = item.mesh->levels[range->level].geometry;
         MYR_TRY(add_range(renderer, geometry, range, ranges->list.buffer, &draw, &uniforms));
@@ -124,10 +75,11 @@ static myr_status add_ranges(myr_renderer *renderer, myr_render_item item, bool 
     return MYR_OK;
 }
 
-/* An item with both opaque and blended levels comes twice, once for each kind. */
+/* An item with both opaque and blended materials comes twice, once for each kind. */
 static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_t number, bool blended,
                            const myr_camera *camera, myr_uniforms uniforms) {
     myr_mesh *mesh = item.mesh;
+    if (mesh->pool->models) return myr_prepare_parts(renderer, item, number, blended, camera, uniforms);
     myr_indirect_source *source = myr_cache_find(&mesh->caches, &renderer->indirect_sources);
     if (source) return add_indirect(renderer, source, item, camera, uniforms);
     myr_view_request request = {.cameras = camera, .camera_count = 1, .blended = myr_item_has_levels(item, true)};
@@ -138,18 +90,25 @@ static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_
     MYR_TRY(myr_mesh_update_view(mesh, &request, &view));
     MYR_TRY(myr_gpu_mesh_update(&renderer->caches, renderer->gpu, mesh, view, &gpu_mesh));
     if (!view->runs.count) return MYR_OK;
-    MYR_TRY(upload_view(&renderer->frame, gpu_mesh, view, number, &has_mirrored));
+    MYR_TRY(myr_upload_view(&renderer->frame, gpu_mesh, view, number, &has_mirrored));
     MYR_TRY(myr_draw_ranges_update(gpu_mesh, view, &ranges));
     if (blended == request.blended) renderer->gpu->info.instances_drawn += ranges->instance_count;
     return add_ranges(renderer, item, blended, ranges, camera, has_mirrored, uniforms);
 }
 
-/* Gives `order` the items that have blended levels, far to near, and `*blended` their number. */
+/* Whether the item may draw with a blended material, or with false an opaque one. A mesh with models always comes with
+ * the opaque ones, which is when its instances are counted. */
+static bool has_materials(myr_render_item item, bool blended) {
+    if (!item.mesh->pool->models) return myr_item_has_levels(item, blended);
+    return !blended || myr_item_has_blended_parts(item);
+}
+
+/* Gives `order` the items that have blended materials, far to near, and `*blended` their number. */
 static myr_status order_blended(const myr_render_item *items, uint32_t count, const myr_camera *camera,
                                 myr_keyed *order, uint32_t *blended) {
     *blended = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (myr_item_has_levels(items[i], true)) order[(*blended)++] = (myr_keyed){0, i};
+        if (has_materials(items[i], true)) order[(*blended)++] = (myr_keyed){0, i};
     }
     for (uint32_t i = 0; *blended > 1 && i < *blended; i++) {
         myr_mesh *mesh = items[order[i].value].mesh;
@@ -170,7 +129,7 @@ static myr_status add_items(myr_renderer *renderer, const myr_render_item *items
     uint32_t blended;
     MYR_TRY(order_blended(items, count, camera, order, &blended));
     for (uint32_t i = 0; i < count; i++) {
-        if (myr_item_has_levels(items[i], false)) MYR_TRY(add_item(renderer, items[i], i, false, camera, shared));
+        if (has_materials(items[i], false)) MYR_TRY(add_item(renderer, items[i], i, false, camera, shared));
     }
     for (uint32_t i = 0; i < blended; i++)
         MYR_TRY(add_item(renderer, items[order[i].value], order[i].value, true, camera, shared));

@@ -25,11 +25,21 @@ bool myr_mentions(const char *snippet, const char *name) {
 
 static void append_constants(myr_text *source, const myr_program *program) {
     static const char *const names[] = {"MYR_LIT", "MYR_MAPPED", "MYR_DISCARDS"};
+    if (program->language == MYR_LANGUAGE_WGSL)
+        myr_text_append(source,
+                        program->variant & MYR_VARIANT_PARTS ? "const MYR_PARTS = true;" : "const MYR_PARTS = false;");
     for (uint32_t i = 0; i < sizeof names / sizeof *names; i++) {
         myr_text_append(source, program->language == MYR_LANGUAGE_GLSL ? "const bool " : "const ");
         myr_text_append(source, names[i]);
         myr_text_append(source, program->variant >> i & 1 ? " = true;" : " = false;");
     }
+}
+
+/* In GLSL, a constant could leave out neither an extension nor a sampler. */
+static void append_defines(myr_text *source, const myr_program *program, const myr_gpu *gpu) {
+    if (!(program->variant & MYR_VARIANT_PARTS)) return;
+    myr_text_append(source, "#define MYR_PARTS\n");
+    if (gpu->has_multi_draw) myr_text_append(source, "#define MYR_MULTI_DRAW\n");
 }
 
 /* Only the attributes that the snippet names, so that the others may be called anything. */
@@ -61,9 +71,11 @@ static void append_snippet(myr_text *source, myr_program *program, myr_stage sta
     myr_text_append(source, "\n}");
 }
 
-static void assemble(myr_text *source, myr_program *program, const char *shader, char *const snippets[2]) {
+static void assemble(myr_text *source, myr_program *program, const myr_gpu *gpu, const char *shader,
+                     char *const snippets[2]) {
     for (const char *marker; (marker = strchr(shader, '$'));) {
         myr_text_append_part(source, shader, (size_t)(marker - shader));
+        if (marker[1] == 'D') append_defines(source, program, gpu);
         if (marker[1] == 'C') append_constants(source, program);
         if (marker[1] == 'V') append_snippet(source, program, MYR_STAGE_VERTEX, snippets[MYR_STAGE_VERTEX]);
         if (marker[1] == 'F') append_snippet(source, program, MYR_STAGE_FRAGMENT, snippets[MYR_STAGE_FRAGMENT]);
@@ -137,7 +149,7 @@ myr_status myr_program_for(myr_list *programs, myr_gpu *gpu, const char *shader,
         memcpy(program->attribute_names, layout->attributes->names, sizeof program->attribute_names);
     }
     myr_text source = {0};
-    assemble(&source, program, shader, material->snippets[program->language]);
+    assemble(&source, program, gpu, shader, material->snippets[program->language]);
     MYR_TRY(myr_program_compile(program, gpu, &source));
     myr_list_append(programs, &program->link);
     *result = program;

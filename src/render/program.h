@@ -10,6 +10,7 @@ enum {
     MYR_VARIANT_LIT = 1,
     MYR_VARIANT_MAPPED = 2,
     MYR_VARIANT_DISCARDS = 4, /* costs the early depth test, so only where needed */
+    MYR_VARIANT_PARTS = 8,    /* draws the parts of models */
 };
 
 enum { MYR_MAX_SHADER_ERROR = 512 };

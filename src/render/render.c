@@ -15,7 +15,10 @@ static void draw_frame(myr_renderer *renderer) {
     myr_pass pass = {renderer->target, renderer->uniforms.buffer, frame->draws.items, frame->draws.count, {0}};
     memcpy(pass.clear, renderer->clear, sizeof pass.clear);
     renderer->gpu->backend->draw(&pass);
-    renderer->gpu->info.draw_calls = frame->draws.count;
+    for (uint32_t i = 0; i < pass.draw_count; i++) {
+        const myr_subdraws *subdraws = pass.draws[i].subdraws;
+        renderer->gpu->info.draw_calls += subdraws && !renderer->gpu->has_multi_draw ? subdraws->count : 1;
+    }
 }
 
 myr_status myr_renderer_render(myr_renderer *renderer, const myr_render_item *items, uint32_t count,

@@ -9,7 +9,7 @@
 /* Reference-counted, so that GPU instances can outlast it. */
 struct myr_renderer {
     myr_gpu *gpu;              /* NULL while lost, and once destroyed */
-    const char *shader;        /* in the GPU's language, with $CONSTANTS, $VERTEX and $FRAGMENT to fill in */
+    const char *shader;        /* in the GPU's language, with $DEFINES, $CONSTANTS, $VERTEX and $FRAGMENT */
     uint32_t last_dropped;     /* the GPU's resources up to this serial have been dropped */
     myr_list indirect_sources; /* of instances that the GPU keeps */
     myr_list caches;           /* of meshes, geometries and materials */

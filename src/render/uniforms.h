@@ -10,7 +10,8 @@ typedef struct myr_uniforms {
     float directional[3], opaque;
     float light_direction[3], vertex_colors;
     uint32_t color_start, opacity_start, visible_start, buffer_rows; /* starts are UINT32_MAX if absent */
-    uint32_t first, listed, side, first_pick_id;                     /* the id is 0 unless picking */
+    uint32_t first, listed;       /* `listed` is the words of an entry of the list, or 0 without one */
+    uint32_t side, first_pick_id; /* the id is 0 unless picking */
     float pick_scale[2], pick_offset[2];
     uint32_t unused[4];
 } myr_uniforms;

@@ -64,7 +64,7 @@ static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *conte
     } else if (resource->kind == MYR_RESOURCE_TEXTURE) {
         object->name = myr_gl_create_texture(content);
     } else if (resource->kind == MYR_RESOURCE_PROGRAM) {
-        object->name = myr_gl_create_program(resource, content);
+        myr_gl_create_program(resource, content, object);
     } else {
         myr_gl_create_target(gpu, resource, object);
     }
@@ -105,6 +105,7 @@ myr_status myr_gpu_create_webgl2(uintptr_t context, bool antialias, myr_gpu **gp
     gl->gpu = (myr_gpu){
         .backend = &backend,
         .antialias = antialias,
+        .has_multi_draw = emscripten_webgl_enable_WEBGL_multi_draw(context),
         .max_texture_size = side,
         .max_matrix_bytes = texels * 16,
         .max_word_bytes = texels * 4,

@@ -81,8 +81,17 @@ void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t 
 }
 
 void myr_gl_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes) {
+    const myr_gl *gl = myr_gl_enter(to->gpu);
+    if (to->kind <= MYR_RESOURCE_UNIFORMS) {
+        /* Only these two bindings take index buffers as well as others. */
+        glBindBuffer(GL_COPY_READ_BUFFER, myr_gl_name(from));
+        glBindBuffer(GL_COPY_WRITE_BUFFER, myr_gl_name(to));
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset, (GLintptr)to_offset,
+                            (GLsizeiptr)bytes);
+        return;
+    }
     size_t size = texel_bytes(from);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, myr_gl_enter(to->gpu)->copy_framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, gl->copy_framebuffer);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, myr_gl_name(from), 0);
     glBindTexture(GL_TEXTURE_2D, myr_gl_name(to));
     for (size_t done = 0; done < bytes;) {

@@ -3,6 +3,8 @@
 #include "base/vertex.h"
 #include "gpu/webgl2/webgl2.h"
 
+#include <webgl/webgl1_ext.h>
+
 static GLuint attach(GLenum attachment, GLenum format, GLsizei samples, const myr_resource *target) {
     GLuint name;
     glGenRenderbuffers(1, &name);
@@ -60,6 +62,23 @@ static bool same_state(myr_draw_state a, myr_draw_state b) {
     return a.side == b.side && a.blending == b.blending && a.blended == b.blended && a.depth_write == b.depth_write;
 }
 
+static void draw_subdraws(const myr_gl *gl, const myr_draw *draw) {
+    const myr_subdraws *all = draw->subdraws;
+    if (gl->gpu.has_multi_draw) {
+        glMultiDrawElementsInstancedWEBGL(GL_TRIANGLES, (const GLsizei *)all->index_counts, GL_UNSIGNED_INT,
+                                          (const void *const *)all->index_offsets,
+                                          (const GLsizei *)all->instance_counts, (GLsizei)all->count);
+        return;
+    }
+    const myr_gl_object *program = draw->inputs[MYR_INPUT_PROGRAM]->object;
+    for (uint32_t i = 0; i < all->count; i++) {
+        const void *offset = (const void *)(uintptr_t)all->index_offsets[i]; /* NOLINT(performance-no-int-to-ptr) */
+        glUniform1i(program->subdraw_location, (GLint)i);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)all->index_counts[i], GL_UNSIGNED_INT, offset,
+                                (GLsizei)all->instance_counts[i]);
+    }
+}
+
 /* The canvas, which is framebuffer 0, may have been granted fewer pixels than it asked for. */
 static void blit(const myr_gl *gl, GLuint from, GLuint to, GLint width, GLint height) {
     GLint to_width = width, to_height = height;
@@ -87,13 +106,17 @@ void myr_gl_draw(const myr_pass *pass) {
         const myr_draw *draw = &pass->draws[i], *previous = i ? draw - 1 : NULL;
         if (!previous || !same_state(draw->state, previous->state)) apply_state(draw->state);
         for (int input = 0; input < MYR_INPUT_COUNT; input++) {
-            if (!previous || draw->inputs[input] != previous->inputs[input])
+            if (draw->inputs[input] && (!previous || draw->inputs[input] != previous->inputs[input]))
                 bind_input(input, myr_gl_name(draw->inputs[input]));
         }
         glBindBufferRange(GL_UNIFORM_BUFFER, 0, myr_gl_name(pass->uniforms), (GLintptr)i * MYR_UNIFORM_BYTES,
                           MYR_UNIFORM_BYTES);
-        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
-                                (GLsizei)draw->instance_count);
+        if (draw->subdraws) {
+            draw_subdraws(gl, draw);
+        } else {
+            glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
+                                    (GLsizei)draw->instance_count);
+        }
     }
     if (target->resolved != target->name) blit(gl, target->name, target->resolved, width, height);
     if (pass->target->kind == MYR_RESOURCE_FRAME) blit(gl, target->resolved, 0, width, height);

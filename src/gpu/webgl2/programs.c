@@ -37,8 +37,9 @@ static void explain(myr_resource *program, GLuint name, const GLuint shaders[2])
     report(program, log);
 }
 
-GLuint myr_gl_create_program(myr_resource *program, const char *source) {
-    static const char *const samplers[MYR_UNIT_COUNT] = {"myr_matrices", "myr_extras", "myr_list", "myr_map"};
+void myr_gl_create_program(myr_resource *program, const char *source, myr_gl_object *object) {
+    static const char *const samplers[MYR_UNIT_COUNT] = {"myr_matrices", "myr_extras", "myr_list", "myr_parts",
+                                                         "myr_map"};
     GLuint name = glCreateProgram(),
            shaders[2] = {attach(name, GL_VERTEX_SHADER, source), attach(name, GL_FRAGMENT_SHADER, source)};
     GLint linked = 0;
@@ -48,10 +49,11 @@ GLuint myr_gl_create_program(myr_resource *program, const char *source) {
         glUseProgram(name);
         for (GLint unit = 0; unit < MYR_UNIT_COUNT; unit++)
             glUniform1i(glGetUniformLocation(name, samplers[unit]), unit);
+        object->subdraw_location = glGetUniformLocation(name, "myr_subdraw");
     } else {
         explain(program, name, shaders);
     }
     glDeleteShader(shaders[0]);
     glDeleteShader(shaders[1]);
-    return name;
+    object->name = name;
 }

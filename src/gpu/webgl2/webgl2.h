@@ -19,10 +19,11 @@ typedef struct myr_gl_object {
     GLuint name;             /* the buffer, texture, program, or framebuffer to draw into */
     GLuint resolved;         /* the framebuffer to read, which is `name` without antialiasing */
     GLuint renderbuffers[3]; /* colour, depth, resolved colour */
+    GLint subdraw_location;  /* of a program's uniform that stands in for gl_DrawID */
 } myr_gl_object;
 
 /* Texture units. */
-enum { MYR_UNIT_MATRICES, MYR_UNIT_EXTRAS, MYR_UNIT_LIST, MYR_UNIT_MAP, MYR_UNIT_COUNT };
+enum { MYR_UNIT_MATRICES, MYR_UNIT_EXTRAS, MYR_UNIT_LIST, MYR_UNIT_PARTS, MYR_UNIT_MAP, MYR_UNIT_COUNT };
 
 /* As in draw.glsl; the least that WebGL2 promises. */
 enum { MYR_LINE_TEXELS = 2048 };
@@ -51,7 +52,7 @@ void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t 
 void myr_gl_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes);
 
 /* programs.c */
-GLuint myr_gl_create_program(myr_resource *program, const char *source);
+void myr_gl_create_program(myr_resource *program, const char *source, myr_gl_object *object);
 
 /* passes.c */
 void myr_gl_create_target(const myr_gpu *gpu, const myr_resource *target, myr_gl_object *object);

@@ -3,8 +3,8 @@
 
 void myr_wgpu_create_buffer(const myr_wgpu *wgpu, const myr_resource *resource, myr_wgpu_buffer *buffer) {
     static const WGPUBufferUsageFlags usages[] = {
-        [MYR_RESOURCE_VERTICES] = WGPUBufferUsage_Vertex,
-        [MYR_RESOURCE_INDICES] = WGPUBufferUsage_Index,
+        [MYR_RESOURCE_VERTICES] = WGPUBufferUsage_Vertex | WGPUBufferUsage_CopySrc,
+        [MYR_RESOURCE_INDICES] = WGPUBufferUsage_Index | WGPUBufferUsage_CopySrc,
         [MYR_RESOURCE_UNIFORMS] = WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage,
         [MYR_RESOURCE_MATRICES] = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc,
         [MYR_RESOURCE_WORDS] = WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_Indirect,

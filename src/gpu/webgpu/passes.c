@@ -29,16 +29,19 @@ void myr_wgpu_destroy_target(myr_wgpu_target *target) {
 static WGPUBindGroup instances_group(const myr_wgpu *wgpu, const myr_draw *draw) {
     myr_wgpu_buffer *matrices = draw->inputs[MYR_INPUT_MATRICES]->object;
     uint32_t extras = draw->inputs[MYR_INPUT_EXTRAS]->serial, list = draw->inputs[MYR_INPUT_LIST]->serial;
-    if (matrices->extras_serial == extras && matrices->list_serial == list) return matrices->group;
-    WGPUBindGroupEntry entries[3];
-    for (int i = 0; i < 3; i++) {
+    uint32_t parts = draw->inputs[MYR_INPUT_PARTS] ? draw->inputs[MYR_INPUT_PARTS]->serial : 0;
+    if (matrices->extras_serial == extras && matrices->list_serial == list && matrices->parts_serial == parts)
+        return matrices->group;
+    WGPUBindGroupEntry entries[4];
+    for (int i = 0; i < 4; i++) {
         const myr_resource *input = draw->inputs[MYR_INPUT_MATRICES + i];
+        if (!input) input = draw->inputs[MYR_INPUT_MATRICES]; /* a group has no empty bindings */
         entries[i] = (WGPUBindGroupEntry){.buffer = myr_wgpu_buffer_of(input), .size = input->bytes};
     }
     if (matrices->group) wgpuBindGroupRelease(matrices->group);
     *matrices = (myr_wgpu_buffer){matrices->buffer,
-                                  myr_wgpu_create_group(wgpu, wgpu->group_layouts[MYR_GROUP_INSTANCES], entries, 3),
-                                  extras, list};
+                                  myr_wgpu_create_group(wgpu, wgpu->group_layouts[MYR_GROUP_INSTANCES], entries, 4),
+                                  extras, list, parts};
     return matrices->group;
 }
 
@@ -66,6 +69,13 @@ static bool changes(const myr_pass *pass, uint32_t draw, int input) {
     return draw == 0 || pass->draws[draw].inputs[input] != pass->draws[draw - 1].inputs[input];
 }
 
+static void encode_subdraws(const myr_subdraws *all, WGPURenderPassEncoder encoder) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        wgpuRenderPassEncoderDrawIndexed(encoder, all->index_counts[i], all->instance_counts[i],
+                                         all->index_offsets[i] / sizeof(uint32_t), 0, all->first_instances[i]);
+    }
+}
+
 static void encode_draws(const myr_wgpu *wgpu, const myr_pass *pass, WGPURenderPassEncoder encoder) {
     WGPURenderPipeline bound = NULL;
     for (uint32_t i = 0; i < pass->draw_count; i++) {
@@ -91,6 +101,8 @@ static void encode_draws(const myr_wgpu *wgpu, const myr_pass *pass, WGPURenderP
         if (draw->arguments) {
             wgpuRenderPassEncoderDrawIndexedIndirect(encoder, myr_wgpu_buffer_of(draw->arguments),
                                                      draw->arguments_offset);
+        } else if (draw->subdraws) {
+            encode_subdraws(draw->subdraws, encoder);
         } else {
             wgpuRenderPassEncoderDrawIndexed(encoder, draw->index_count, draw->instance_count, 0, 0, 0);
         }

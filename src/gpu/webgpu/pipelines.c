@@ -12,6 +12,7 @@ void myr_wgpu_create_layouts(myr_wgpu *wgpu) {
         {.binding = 0, .visibility = WGPUShaderStage_Vertex, .buffer = storage},
         {.binding = 1, .visibility = both, .buffer = storage},
         {.binding = 2, .visibility = WGPUShaderStage_Vertex, .buffer = storage},
+        {.binding = 3, .visibility = WGPUShaderStage_Vertex, .buffer = storage},
     };
     const WGPUBindGroupLayoutEntry texture[] = {
         {.binding = 0,
@@ -21,7 +22,7 @@ void myr_wgpu_create_layouts(myr_wgpu *wgpu) {
     };
     const WGPUBindGroupLayoutDescriptor groups[MYR_GROUP_COUNT] = {
         [MYR_GROUP_UNIFORMS] = {.entryCount = 1, .entries = uniforms},
-        [MYR_GROUP_INSTANCES] = {.entryCount = 3, .entries = instances},
+        [MYR_GROUP_INSTANCES] = {.entryCount = 4, .entries = instances},
         [MYR_GROUP_TEXTURE] = {.entryCount = 2, .entries = texture},
     };
     for (int i = 0; i < MYR_GROUP_COUNT; i++)

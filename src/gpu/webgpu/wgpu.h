@@ -34,7 +34,7 @@ typedef struct myr_wgpu_buffer {
     WGPUBuffer buffer;
     /* For uniforms, their group. For matrices, the last made with them, and the serials of its other buffers. */
     WGPUBindGroup group;
-    uint32_t extras_serial, list_serial;
+    uint32_t extras_serial, list_serial, parts_serial;
 } myr_wgpu_buffer;
 
 typedef struct myr_wgpu_texture {

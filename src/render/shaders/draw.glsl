@@ -1,4 +1,8 @@
 // Both stages of the one program. src/render/webgpu/draw.wgsl is its twin.
+$DEFINES
+#if defined(MYR_MULTI_DRAW) && defined(MYR_VERTEX_STAGE)
+#extension GL_ANGLE_multi_draw : require
+#endif
 precision highp float;
 precision highp int;
 precision highp usampler2D;
@@ -64,9 +68,34 @@ void myr_snippet() {
     $VERTEX
 }
 
+#ifdef MYR_PARTS
+uniform usampler2D myr_parts;
+#ifdef MYR_MULTI_DRAW
+#define myr_subdraw gl_DrawID
+#else
+uniform int myr_subdraw;
+#endif
+
+// Sets myr_row, and returns the rows of the part's matrix. src/render/part_draws.h has the format of the list.
+mat3x4 myr_find_part() {
+    uint header = (myr_draw.first + uint(myr_subdraw)) * myr_draw.listed;
+    uint start = myr_fetch(myr_list, header).x;
+    myr_row = start >> 1;
+    if ((start & 1u) == 0u) myr_row = myr_fetch(myr_list, myr_row + uint(gl_InstanceID)).x;
+    if (myr_draw.listed == 1u) return mat3x4(1.0);
+    uint first = myr_fetch(myr_list, header + 1u).x * 3u;
+    uvec4 x = myr_fetch(myr_parts, first), y = myr_fetch(myr_parts, first + 1u), z = myr_fetch(myr_parts, first + 2u);
+    return mat3x4(uintBitsToFloat(x), uintBitsToFloat(y), uintBitsToFloat(z));
+}
+#endif
+
 void main() {
+#ifdef MYR_PARTS
+    mat3x4 part = myr_find_part();
+#else
     myr_row = myr_draw.first + uint(gl_InstanceID);
     if (myr_draw.listed != 0u) myr_row = myr_fetch(myr_list, myr_row).x;
+#endif
     uvec4 x = myr_fetch(myr_matrices, myr_row * 4u), y = myr_fetch(myr_matrices, myr_row * 4u + 1u);
     uvec4 z = myr_fetch(myr_matrices, myr_row * 4u + 2u), w = myr_fetch(myr_matrices, myr_row * 4u + 3u);
     // By the bits, since a GPU may assume that no float is NaN.
@@ -82,7 +111,13 @@ void main() {
     myr_snippet();
 
     mat3 axes = mat3(uintBitsToFloat(x.xyz), uintBitsToFloat(y.xyz), uintBitsToFloat(z.xyz));
-    vec4 clip = myr_draw.projection * (myr_draw.model_view * vec4(axes * position + uintBitsToFloat(w.xyz), 1.0));
+    vec3 origin = uintBitsToFloat(w.xyz);
+#ifdef MYR_PARTS
+    mat4x3 placed = axes * transpose(part);
+    axes = mat3(placed);
+    origin += placed[3];
+#endif
+    vec4 clip = myr_draw.projection * (myr_draw.model_view * vec4(axes * position + origin, 1.0));
     clip.xy = clip.xy * myr_draw.pick_scale + myr_draw.pick_offset * clip.w;
     gl_Position = shown ? clip : vec4(2.0, 2.0, 2.0, 1.0);
 

@@ -43,6 +43,7 @@ struct MyrVaryings {
 @group(1) @binding(0) var<storage> myr_matrices: array<vec4u>;
 @group(1) @binding(1) var<storage> myr_extras: array<f32>;
 @group(1) @binding(2) var<storage> myr_list: array<u32>;
+@group(1) @binding(3) var<storage> myr_parts: array<mat3x4f>;
 @group(2) @binding(0) var myr_map: texture_2d<f32>;
 @group(2) @binding(1) var myr_sampler: sampler;
 
@@ -75,8 +76,13 @@ fn myr_vertex_snippet() {
 }
 
 @vertex fn myr_vertex(vertex: MyrVertex, @builtin(instance_index) instance: u32) -> MyrVaryings {
-    myr_row = myr_draw.first + instance;
-    if (myr_draw.listed != 0u) { myr_row = myr_list[myr_row]; }
+    // src/render/part_draws.h has the format of a list of parts.
+    if (MYR_PARTS) {
+        myr_row = myr_list[instance * myr_draw.listed];
+    } else {
+        myr_row = myr_draw.first + instance;
+        if (myr_draw.listed != 0u) { myr_row = myr_list[myr_row]; }
+    }
     let x = myr_matrices[myr_row * 4u];
     let y = myr_matrices[myr_row * 4u + 1u];
     let z = myr_matrices[myr_row * 4u + 2u];
@@ -94,7 +100,13 @@ fn myr_vertex_snippet() {
     myr_vertex_snippet();
 
     var axes = mat3x3f(bitcast<vec3f>(x.xyz), bitcast<vec3f>(y.xyz), bitcast<vec3f>(z.xyz));
-    var clip = myr_draw.projection * (myr_draw.model_view * vec4f(axes * position + bitcast<vec3f>(w.xyz), 1));
+    var origin = bitcast<vec3f>(w.xyz);
+    if (MYR_PARTS && myr_draw.listed == 2u) {
+        let placed = axes * transpose(myr_parts[myr_list[instance * 2u + 1u]]);
+        axes = mat3x3f(placed[0], placed[1], placed[2]);
+        origin += placed[3];
+    }
+    var clip = myr_draw.projection * (myr_draw.model_view * vec4f(axes * position + origin, 1));
     clip = vec4f(clip.xy * myr_draw.pick_scale + myr_draw.pick_offset * clip.w, clip.zw);
 
     // The cofactors are the inverse transpose times the determinant, and exist for a flattened instance too.
