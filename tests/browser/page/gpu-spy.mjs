@@ -5,6 +5,7 @@ const devices = [];
 const contexts = [];
 let counts;
 let drawsAreSkipped = false;
+let multiDrawIsHidden = false;
 
 function reset() {
   counts = { uploaded: 0, uploads: 0, uniforms: 0, copied: 0, draws: 0, instances: 0, compiles: 0 };
@@ -62,13 +63,31 @@ spy(GL, 'copyTexSubImage2D', ([, , , , , , width, height], _, gl) => {
       ? 16
       : 4);
 });
+spy(GL, 'copyBufferSubData', (parameters) => {
+  counts.copied += parameters[4];
+});
 spy(GL, 'drawElementsInstanced', (parameters) => draw(parameters[4]));
 spy(GL, 'drawArraysInstanced', (parameters) => draw(parameters[3]));
 spy(GL, 'linkProgram', () => counts.compiles++);
 for (const owner of [HTMLCanvasElement, OffscreenCanvas])
   spy(owner, 'getContext', (_, context) => context instanceof GL && contexts.push(new WeakRef(context)));
 
-const { getError } = GL.prototype;
+const { getError, getExtension } = GL.prototype;
+
+/** The extension's class is not global, so each object is spied on as it is handed out. */
+GL.prototype.getExtension = function (name) {
+  if (name !== 'WEBGL_multi_draw') return getExtension.call(this, name);
+  const extension = multiDrawIsHidden ? null : getExtension.call(this, name);
+  if (extension && !Object.hasOwn(extension, 'multiDrawElementsInstancedWEBGL')) {
+    const original = extension.multiDrawElementsInstancedWEBGL;
+    extension.multiDrawElementsInstancedWEBGL = (...parameters) => {
+      const [instances, first, count] = parameters.slice(-3);
+      if (!drawsAreSkipped) original.apply(extension, parameters);
+      draw(instances.slice(first, first + count).reduce((sum, each) => sum + each, 0));
+    };
+  }
+  return extension;
+};
 
 /** Only Chromium shows its driver the console messages of WebGL. */
 function reportGlErrors() {
@@ -116,6 +135,10 @@ export const gpu = {
   /** From now on draws are only counted. In software, a draw of 100,000 instances takes seconds. */
   skipDraws() {
     drawsAreSkipped = true;
+  },
+  /** Later renderers find no WEBGL_multi_draw, as in Firefox. */
+  hideMultiDraw() {
+    multiDrawIsHidden = true;
   },
   /** Buffers, textures and the like that were created and not yet destroyed. */
   get liveObjects() {

@@ -9,7 +9,7 @@ typedef struct recorder_read {
     uint8_t pixels[];
 } recorder_read;
 
-static const char SHADER[] = "$CONSTANTS\nvertex() {\n$VERTEX\n}\nfragment() {\n$FRAGMENT\n}\n";
+static const char SHADER[] = "$DEFINES$CONSTANTS\nvertex() {\n$VERTEX\n}\nfragment() {\n$FRAGMENT\n}\n";
 
 static void compile(recorder *r, myr_resource *program, const char *source) {
     const char *fault = strstr(source, "BROKEN");
@@ -71,10 +71,15 @@ static void read_column(const myr_draw *draw, uint32_t start, size_t row, size_t
     memcpy(value, bytes_of(draw->inputs[MYR_INPUT_EXTRAS], (start + row * width) * 4, width * 4), width * 4);
 }
 
-static void read_instance(recorder *r, const myr_draw *draw, const myr_uniforms *uniforms, uint32_t number) {
-    uint32_t row = uniforms->first + number;
+static uint32_t read_word(const myr_draw *draw, int input, size_t place) {
+    uint32_t word;
+    memcpy(&word, bytes_of(draw->inputs[input], place * 4, 4), 4);
+    return word;
+}
+
+/* NULL if it would cover no pixel. */
+static drawn_instance *read_row(recorder *r, const myr_draw *draw, const myr_uniforms *uniforms, uint32_t row) {
     model_row read = {0};
-    if (uniforms->listed) memcpy(&row, bytes_of(draw->inputs[MYR_INPUT_LIST], (size_t)row * 4, 4), 4);
     memcpy(read.values, bytes_of(draw->inputs[MYR_INPUT_MATRICES], (size_t)row * 64, 64), 64);
     read_column(draw, uniforms->color_start, row, 3, model_value(&read, MYR_COLUMN_COLOR));
     read_column(draw, uniforms->opacity_start, row, 1, model_value(&read, MYR_COLUMN_OPACITY));
@@ -84,21 +89,72 @@ static void read_instance(recorder *r, const myr_draw *draw, const myr_uniforms 
         read_column(draw, words * uniforms->buffer_rows, row, width, model_value(&read, MYR_COLUMN_ATTRIBUTE + i));
         words += width;
     }
-    if (!model_is_shown(&read) || is_zero_scale(read.values)) return;
+    if (!model_is_shown(&read) || is_zero_scale(read.values)) return NULL;
     drawn_instance *instance = &r->instances[r->instance_count++];
     *instance = (drawn_instance){.draw = r->draw_count, .pick_id = uniforms->first_pick_id + row};
     memcpy(instance->values, read.values, sizeof read.values);
+    return instance;
+}
+
+static void read_instances(recorder *r, const myr_draw *draw, const myr_uniforms *uniforms) {
+    CHECK(draw->instance_count > 0 || draw->arguments);
+    CHECK(draw->inputs[MYR_INPUT_INDICES]->bytes == draw->index_count * sizeof(uint32_t));
+    for (uint32_t i = uniforms->first; i < uniforms->first + draw->instance_count; i++)
+        read_row(r, draw, uniforms, uniforms->listed ? read_word(draw, MYR_INPUT_LIST, i) : i);
+    r->call_count++;
+}
+
+static void read_corner(const myr_draw *draw, size_t place, float corner[3]) {
+    size_t vertex = read_word(draw, MYR_INPUT_INDICES, place);
+    memcpy(corner, bytes_of(draw->inputs[MYR_INPUT_VERTICES], vertex * sizeof(myr_vertex), 12), 12);
+}
+
+static void read_part(recorder *r, const myr_draw *draw, const myr_uniforms *uniforms, uint32_t subdraw,
+                      uint32_t number) {
+    const myr_subdraws *all = draw->subdraws;
+    bool glsl = r->backend.language == MYR_LANGUAGE_GLSL;
+    size_t entry =
+        (size_t)uniforms->listed * (glsl ? uniforms->first + subdraw : all->first_instances[subdraw] + number);
+    uint32_t row = read_word(draw, MYR_INPUT_LIST, entry);
+    if (glsl) row = row % 2 ? row / 2 : read_word(draw, MYR_INPUT_LIST, row / 2 + number);
+    drawn_instance *part = read_row(r, draw, uniforms, row);
+    if (!part) return;
+    part->index_count = all->index_counts[subdraw];
+    read_corner(draw, all->index_offsets[subdraw] / 4, part->first_corner);
+    read_corner(draw, all->index_offsets[subdraw] / 4 + part->index_count - 1, part->last_corner);
+    part->part_matrix[0] = part->part_matrix[5] = part->part_matrix[10] = 1;
+    if (uniforms->listed == 1) return;
+    size_t slot = read_word(draw, MYR_INPUT_LIST, entry + 1), bytes = sizeof part->part_matrix;
+    memcpy(part->part_matrix, bytes_of(draw->inputs[MYR_INPUT_PARTS], slot * bytes, bytes), bytes);
+}
+
+static void read_parts(recorder *r, const myr_draw *draw, const myr_uniforms *uniforms) {
+    const char *source = draw->inputs[MYR_INPUT_PROGRAM]->object;
+    CHECK(strstr(source, "MYR_PARTS") && !strstr(source, "MYR_PARTS = false"));
+    CHECK(!strstr(source, "MYR_MULTI_DRAW") == !r->gpu.has_multi_draw);
+    CHECK(draw->subdraws->count > 0);
+    for (uint32_t subdraw = 0; subdraw < draw->subdraws->count; subdraw++) {
+        for (uint32_t i = 0; i < draw->subdraws->instance_counts[subdraw]; i++)
+            read_part(r, draw, uniforms, subdraw, i);
+    }
+    r->call_count += r->gpu.has_multi_draw ? 1 : draw->subdraws->count;
+}
+
+static size_t count_instances(const myr_draw *draw) {
+    size_t count = draw->instance_count;
+    for (uint32_t i = 0; draw->subdraws && i < draw->subdraws->count; i++) count += draw->subdraws->instance_counts[i];
+    return count;
 }
 
 static void draw_pass(const myr_pass *pass) {
     recorder *r = (recorder *)pass->target->gpu;
     size_t instances = 0;
-    for (uint32_t i = 0; i < pass->draw_count; i++) instances += pass->draws[i].instance_count;
+    for (uint32_t i = 0; i < pass->draw_count; i++) instances += count_instances(&pass->draws[i]);
     free(r->draws);
     free(r->instances);
     r->draws = allocate(pass->draw_count, sizeof *r->draws);
     r->instances = allocate(instances, sizeof *r->instances);
-    r->instance_count = 0;
+    r->instance_count = r->call_count = 0;
     memcpy(r->clear, pass->clear, sizeof r->clear);
     for (r->draw_count = 0; r->draw_count < pass->draw_count; r->draw_count++) {
         const myr_draw *draw = &pass->draws[r->draw_count];
@@ -106,11 +162,12 @@ static void draw_pass(const myr_pass *pass) {
         const size_t block = sizeof record->uniforms;
         *record = (recorded_draw){.state = draw->state, .index_count = draw->index_count};
         memcpy(&record->uniforms, bytes_of(pass->uniforms, r->draw_count * block, block), block);
-        for (int input = 0; input < MYR_INPUT_COUNT; input++) CHECK(draw->inputs[input]->gpu == &r->gpu);
-        CHECK(draw->instance_count > 0 || draw->arguments);
-        CHECK(draw->inputs[MYR_INPUT_INDICES]->bytes == draw->index_count * sizeof(uint32_t));
+        for (int input = 0; input < MYR_INPUT_COUNT; input++) {
+            CHECK(input == MYR_INPUT_PARTS && !draw->subdraws ? !draw->inputs[input]
+                                                              : draw->inputs[input]->gpu == &r->gpu);
+        }
         CHECK((record->uniforms.first_pick_id != 0) == (pass->target->kind == MYR_RESOURCE_PICK));
-        for (uint32_t i = 0; i < draw->instance_count; i++) read_instance(r, draw, &record->uniforms, i);
+        (draw->subdraws ? read_parts : read_instances)(r, draw, &record->uniforms);
     }
 }
 
@@ -189,7 +246,7 @@ myr_status recorder_render(recorder *r, const myr_render_item *items, uint32_t c
     myr_render_info info = myr_renderer_info(r->renderer);
     CHECK(info.gpu_objects == r->objects && info.gpu_bytes == r->bytes);
     if (status != MYR_OK) return status;
-    CHECK(info.draw_calls == r->draw_count && info.bytes_copied == r->copied);
+    CHECK(info.draw_calls == r->call_count && info.bytes_copied == r->copied);
     /* A new texture arrives with its pixels. */
     CHECK(serials == r->gpu.serials ? info.bytes_uploaded == recorder_uploaded(r)
                                     : info.bytes_uploaded >= recorder_uploaded(r));

@@ -7,6 +7,10 @@
 typedef struct drawn_instance {
     uint32_t draw, pick_id;
     float values[MODEL_FLOATS]; /* as in a model's row */
+    /* Of a part of a model. */
+    uint32_t index_count;
+    float first_corner[3], last_corner[3]; /* of its triangles, as the buffers have them */
+    float part_matrix[12];                 /* by rows */
 } drawn_instance;
 
 typedef struct recorded_draw {
@@ -28,7 +32,7 @@ typedef struct recorder {
     /* The last pass. Instances that would cover no pixel are left out. */
     recorded_draw *draws;
     drawn_instance *instances;
-    uint32_t draw_count, instance_count;
+    uint32_t draw_count, call_count, instance_count;
     float clear[4];
 
     /* Since the last recorder_render. */
