@@ -2,15 +2,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needing } from '../support/browsers.mjs';
-import { assertSamePicture, inPage } from './harness.mjs';
+import { assertSamePicture, BACKENDS, inPage } from './harness.mjs';
 
-const WAYS = { webgl2: 'webgl2', 'webgl2 without multi-draw': 'webgl2', webgpu: 'webgpu' };
+const WAYS = ['webgl2', 'webgl2 without multi-draw', 'webgpu'];
 
-/** One test for each way of drawing parts. The kit also has `Twins`. */
-function inEachWay(name, program, verify, options) {
-  for (const [way, backend] of Object.entries(WAYS)) {
+/** One test for each way of drawing parts, or for those that could differ in it. The kit also has `Twins`. */
+function inEachWay(name, program, verify, { ways = WAYS, ...options } = {}) {
+  for (const way of ways) {
+    const [backend] = way.split(' ');
     const prepared = `async (kit, backend) => {
-      if (${way !== backend}) kit.gpu.hideMultiDraw();
+      kit.gpu.spyOnMultiDraw(${way === backend});
       return (${program})({ ...kit, ...(await import('./twins.mjs')) }, backend);
     }`;
     test(`${name} (${way})`, needing(backend), async () => verify(await inPage(prepared, backend, options)));
@@ -132,6 +133,7 @@ inEachWay(
     return compare(await draw(twins.mesh, camera), await draw(twins.singles(camera), camera));
   },
   assertSamePicture,
+  { ways: BACKENDS },
 );
 
 inEachWay(
@@ -152,6 +154,7 @@ inEachWay(
     return seen;
   },
   (seen) => assert.equal(seen, 'rrbrbrrrrr'),
+  { ways: ['webgl2'] },
 );
 
 inEachWay(
@@ -301,5 +304,5 @@ inEachWay(
     // Vertices, indices, part matrices, instances and the list.
     assert.deepEqual(freed, [5, 5]);
   },
-  { allow: /CONTEXT_LOST_WEBGL|[Ii]nvalid|INVALID_VALUE/ },
+  { ways: BACKENDS, allow: /CONTEXT_LOST_WEBGL|[Ii]nvalid|INVALID_VALUE/ },
 );

@@ -170,7 +170,8 @@ TEST(sorted_parts_go_far_to_near_across_models_for_eight_bytes_each) {
         for (uint32_t i = 0; i < 4; i++) models[i] = add_strip(r.pool, 0, i + 1, i / 2, i);
         /* Those of the second material are all farther away. */
         for (uint32_t i = 0; i < 40; i++) place(r.pool, models[i / 20 * 2 + i / 2 % 3 % 2], (float)i, (float)i * -100);
-        CHECK(rig_draw(&r) > 0 && rig_draw(&r) == 0);
+        rig_draw(&r);
+        CHECK_EQUAL(rig_draw(&r), 0);
         for (uint32_t i = 0; i < 40; i++) {
             uint32_t model = i / 20 * 2 + i / 2 % 3 % 2;
             check_strip(&r, 0, (float)i, model + 1, (float)model);

@@ -5,7 +5,6 @@ const devices = [];
 const contexts = [];
 let counts;
 let drawsAreSkipped = false;
-let multiDrawIsHidden = false;
 
 function reset() {
   counts = { uploaded: 0, uploads: 0, uniforms: 0, copied: 0, draws: 0, instances: 0, compiles: 0 };
@@ -75,19 +74,21 @@ for (const owner of [HTMLCanvasElement, OffscreenCanvas])
 const { getError, getExtension } = GL.prototype;
 
 /** The extension's class is not global, so each object is spied on as it is handed out. */
-GL.prototype.getExtension = function (name) {
-  if (name !== 'WEBGL_multi_draw') return getExtension.call(this, name);
-  const extension = multiDrawIsHidden ? null : getExtension.call(this, name);
-  if (extension && !Object.hasOwn(extension, 'multiDrawElementsInstancedWEBGL')) {
-    const original = extension.multiDrawElementsInstancedWEBGL;
-    extension.multiDrawElementsInstancedWEBGL = (...parameters) => {
-      const [instances, first, count] = parameters.slice(-3);
-      if (!drawsAreSkipped) original.apply(extension, parameters);
-      draw(instances.slice(first, first + count).reduce((sum, each) => sum + each, 0));
-    };
-  }
-  return extension;
-};
+function spyOnMultiDraw(offered) {
+  GL.prototype.getExtension = function (name) {
+    if (name !== 'WEBGL_multi_draw') return getExtension.call(this, name);
+    const extension = offered ? getExtension.call(this, name) : null;
+    if (extension && !Object.hasOwn(extension, 'multiDrawElementsInstancedWEBGL')) {
+      const original = extension.multiDrawElementsInstancedWEBGL;
+      extension.multiDrawElementsInstancedWEBGL = (...parameters) => {
+        const [instances, first, count] = parameters.slice(-3);
+        if (!drawsAreSkipped) original.apply(extension, parameters);
+        draw(instances.slice(first, first + count).reduce((sum, each) => sum + each, 0));
+      };
+    }
+    return extension;
+  };
+}
 
 /** Only Chromium shows its driver the console messages of WebGL. */
 function reportGlErrors() {
@@ -136,10 +137,8 @@ export const gpu = {
   skipDraws() {
     drawsAreSkipped = true;
   },
-  /** Later renderers find no WEBGL_multi_draw, as in Firefox. */
-  hideMultiDraw() {
-    multiDrawIsHidden = true;
-  },
+  /** A multi-draw of a later renderer counts as one draw. With false, it finds no WEBGL_multi_draw, as in Firefox. */
+  spyOnMultiDraw,
   /** Buffers, textures and the like that were created and not yet destroyed. */
   get liveObjects() {
     return live.size;
