@@ -62,13 +62,33 @@ spy(GL, 'copyTexSubImage2D', ([, , , , , , width, height], _, gl) => {
       ? 16
       : 4);
 });
+spy(GL, 'copyBufferSubData', (parameters) => {
+  counts.copied += parameters[4];
+});
 spy(GL, 'drawElementsInstanced', (parameters) => draw(parameters[4]));
 spy(GL, 'drawArraysInstanced', (parameters) => draw(parameters[3]));
 spy(GL, 'linkProgram', () => counts.compiles++);
 for (const owner of [HTMLCanvasElement, OffscreenCanvas])
   spy(owner, 'getContext', (_, context) => context instanceof GL && contexts.push(new WeakRef(context)));
 
-const { getError } = GL.prototype;
+const { getError, getExtension } = GL.prototype;
+
+/** The extension's class is not global, so each object is spied on as it is handed out. */
+function spyOnMultiDraw(offered) {
+  GL.prototype.getExtension = function (name) {
+    if (name !== 'WEBGL_multi_draw') return getExtension.call(this, name);
+    const extension = offered ? getExtension.call(this, name) : null;
+    if (extension && !Object.hasOwn(extension, 'multiDrawElementsInstancedWEBGL')) {
+      const original = extension.multiDrawElementsInstancedWEBGL;
+      extension.multiDrawElementsInstancedWEBGL = (...parameters) => {
+        const [instances, first, count] = parameters.slice(-3);
+        if (!drawsAreSkipped) original.apply(extension, parameters);
+        draw(instances.slice(first, first + count).reduce((sum, each) => sum + each, 0));
+      };
+    }
+    return extension;
+  };
+}
 
 /** Only Chromium shows its driver the console messages of WebGL. */
 function reportGlErrors() {
@@ -117,6 +137,8 @@ export const gpu = {
   skipDraws() {
     drawsAreSkipped = true;
   },
+  /** A multi-draw of a later renderer counts as one draw. With false, it finds no WEBGL_multi_draw, as in Firefox. */
+  spyOnMultiDraw,
   /** Buffers, textures and the like that were created and not yet destroyed. */
   get liveObjects() {
     return live.size;
