@@ -1,4 +1,4 @@
-# make bench [ROW=cull,ray] [SIZE=100000] [SIDE=ours] [PROFILE=1]; see docs/benchmarks.md.
+# make bench [ROW=cull,ray] [SIZE=100000] [SIDE=ours] [PROFILE=1] [PUBLISH=1]; see docs/benchmarks.md.
 
 .PHONY: bench test-bench
 SUITES += test-bench
@@ -10,7 +10,7 @@ $(PEER_MODULES): tests/bench/package-lock.json
 
 bench: package $(PEER_MODULES)
 	@tools/toolchain.sh chromium
-	@node tests/bench/run.mjs --row='$(ROW)' --size='$(SIZE)' --side='$(SIDE)' --profile='$(PROFILE)'
+	@node tests/bench/run.mjs --row='$(ROW)' --size='$(SIZE)' --side='$(SIDE)' --profile='$(PROFILE)' --publish='$(PUBLISH)'
 
 test-bench: $(PEER_MODULES)
 	@$(call node_tests,bench)

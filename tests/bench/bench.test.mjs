@@ -1,12 +1,12 @@
 // Checks that the benchmark runs and reports truly. No test here depends on a measured time.
 import assert from 'node:assert/strict';
-import { copyFile, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { copyFile, mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { openBrowser } from './browser.mjs';
 import { publish } from './publish.mjs';
-import { ROWS } from './rows.mjs';
+import { ROWS, SCENE_TIMED_ROWS } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { tablesOf } from './tables.mjs';
 
@@ -63,10 +63,15 @@ test('each side of an everyday row is set against stock, and a comparison agains
   assert.equal(comparisons.rows[0].at(-1), '1.5×');
 });
 
-test('publishing replaces the results in the manual, keeps the rest, and draws the chart', async (context) => {
+async function copyOfManual(context) {
   const folder = await mkdtemp(join(tmpdir(), 'myriad-docs-'));
   context.after(() => rm(folder, { recursive: true }));
   await copyFile(new URL('../../docs/benchmarks.md', import.meta.url), join(folder, 'benchmarks.md'));
+  return folder;
+}
+
+test('publishing replaces the results in the manual, keeps the rest, and draws the chart', async (context) => {
+  const folder = await copyOfManual(context);
   for (const wrapper of [777, 20]) {
     const results = invented(1e6, { myriad: 10, wrapper });
     await publish(folder, results, tablesOf(results, rewrite), '1.0');
@@ -74,6 +79,40 @@ test('publishing replaces the results in the manual, keeps the rest, and draws t
   const page = await readFile(join(folder, 'benchmarks.md'), 'utf8');
   assert.match(page, /\| 10 ms +\| 20 ms .*\| 2× +\|/);
   assert.doesNotMatch(page, /777 ms/);
-  assert.match(page, /## Method/);
+  assert.match(page, /### Times of whole scenes.*## Method/s);
   assert.match(await readFile(join(folder, 'benchmarks.svg'), 'utf8'), />2×</);
+});
+
+function inventedBuilding(timesByApi) {
+  const results = new Results([5000]);
+  for (const [api, times] of Object.entries(timesByApi)) {
+    for (const [side, time] of Object.entries(times))
+      results.add({ workload: 'sceneFrame', shape: 'building', api, size: 5000, side }, { time });
+  }
+  return results;
+}
+
+test('a whole scene is set against the peers on the same renderer', () => {
+  const results = inventedBuilding({
+    webgl2: { three: 1, batched: 7, wrapper: 9 },
+    webgpu: { three: 4, batched: 12, wrapper: 2 },
+  });
+  const [{ rows, notes }] = tablesOf(results, SCENE_TIMED_ROWS);
+  assert.deepEqual(
+    rows.slice(0, 2).map((row) => row.at(-1)),
+    ['7×', '**0.5×**'],
+  );
+  assert.match(notes[0], /WebGPURenderer`: 3× against/);
+});
+
+test('publishing whole scenes leaves the other results and the chart alone', async (context) => {
+  const folder = await copyOfManual(context);
+  const sections = async () => (await readFile(join(folder, 'benchmarks.md'), 'utf8')).split(/<!--.*whole scenes -->/);
+  const [above, , below] = await sections();
+  const results = inventedBuilding({ webgl2: { three: 111, batched: 777 } });
+  await publish(folder, results, tablesOf(results, SCENE_TIMED_ROWS), '1.0');
+  const after = await sections();
+  assert.deepEqual([after[0], after[2]], [above, below]);
+  assert.match(after[1], /\| 111 ms .*\| 777 ms .*\| 7× +\|/);
+  assert.deepEqual(await readdir(folder), ['benchmarks.md']);
 });

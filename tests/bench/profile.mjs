@@ -3,8 +3,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 const FUNCTIONS_SHOWN = 12;
 
 /** Saves a profile for Chromium's DevTools to open, and returns its path and the functions that took the longest. */
-export async function saveProfile({ workload, shape = 'cube', side, size }, profile) {
-  const path = `build/bench/${workload}-${shape}-${side}-${size}.cpuprofile`;
+export async function saveProfile({ workload, shape = 'cube', api, side, size }, profile) {
+  const path = `build/bench/${[workload, shape, api, side, size].filter(Boolean).join('-')}.cpuprofile`;
   await mkdir('build/bench', { recursive: true });
   await writeFile(path, JSON.stringify(profile));
 

@@ -26,6 +26,10 @@ export const TOLERANCES = {
   uploads: 0,
   simulate: 1e-3,
   stillMeshes: 0.05,
+  sceneFrame: 0.05,
+  sceneLoad: 0.05,
+  sceneUploads: 0.05,
+  sceneStream: 0.05,
 };
 export const ROUNDING = 1e-5;
 
@@ -318,6 +322,78 @@ export const SHAPE_ROWS = [
   })),
 );
 
+export const IN_A_MODEL = 50;
+/** After how many times the building's number of models have come and gone its memory is measured. */
+export const STREAMED_TURNOVERS = [0, 1, 5, 20];
+
+/** The columns beside ours in whole scenes. All are peers. */
+export const SCENE_PEERS = { wrapper: 'Stock', batched: 'BatchedMesh', im2: 'IM2', bvh: 'IM2 + BVH' };
+
+const atMost = (limit) => (sizes) => [sizes === SIZES ? limit : Math.min(limit, Math.max(...sizes))];
+const BUILDING = { shape: 'building', sizes: atMost(2000 * IN_A_MODEL), others: ['wrapper', 'batched', 'im2'] };
+const FOREST = { shape: 'forest', sizes: atMost(200_000), others: Object.keys(SCENE_PEERS) };
+
+const onWebGL = (row) => ({ ours: 'three', ...row, api: 'webgl2', title: `${row.title}, \`WebGLRenderer\`` });
+
+/** InstancedMesh2 does not run there. */
+const onWebGPU = (row) => ({
+  ours: 'three',
+  ...row,
+  api: 'webgpu',
+  title: `${row.title}, \`WebGPURenderer\``,
+  others: row.others.filter((side) => side === 'wrapper' || side === 'batched'),
+});
+
+const onBoth = (row) => [onWebGL(row), onWebGPU(row)];
+
+const BUILDING_FRAME = { ...BUILDING, id: 'building', workload: 'sceneFrame', title: 'A frame of the building' };
+const BUILDING_LOAD = { ...BUILDING, id: 'building-load', workload: 'sceneLoad', title: 'Loading the building' };
+const FOREST_FRAME = { ...FOREST, id: 'forest', workload: 'sceneFrame', title: 'A frame of the forest' };
+
+export const SCENE_TIMED_ROWS = [BUILDING_FRAME, BUILDING_LOAD, FOREST_FRAME]
+  .flatMap(onBoth)
+  .map((row) => ({ ...row, figure: 'time' }));
+
+const sceneUpload = (scene, figure, title) =>
+  onBoth({ ...scene, id: 'scene-uploads', workload: 'sceneUploads', figure, title });
+
+/** `counted` figures are numbers of things, and the others bytes. */
+export const SCENE_QUANTITY_ROWS = [
+  ...[
+    ...onBoth({ ...BUILDING_FRAME, figure: 'calls', title: 'Building: draw calls' }),
+    onWebGL({ ...BUILDING_FRAME, figure: 'triangles', title: 'Building: triangles' }),
+    ...onBoth({ ...FOREST_FRAME, figure: 'calls', title: 'Forest: draw calls' }),
+    onWebGL({ ...FOREST_FRAME, figure: 'triangles', title: 'Forest: triangles in view' }),
+    ...onBoth({ ...FOREST_FRAME, figure: 'shadowTriangles', title: 'Forest: shadow triangles' }),
+  ].map((row) => ({ ...row, counted: true })),
+  ...sceneUpload(BUILDING, 'movedEach', 'Building: upload a drawn part when the camera moves'),
+  ...sceneUpload(FOREST, 'movedEach', 'Forest: upload a drawn part when the camera moves'),
+  ...sceneUpload(BUILDING, 'added', 'Building: upload on a frame that adds a model'),
+  ...sceneUpload(BUILDING, 'mostAdded', 'The most in 20 such frames'),
+];
+
+/** Ours alone, with a tenth of the building's models, all of them, and in a usual run ten times as many. */
+export const SCENE_SCALING_ROWS = [BUILDING_FRAME, BUILDING_LOAD].flatMap(onBoth).map((row) => ({
+  ...row,
+  id: 'scene-scaling',
+  others: [],
+  sizes(sizes) {
+    const [size] = BUILDING.sizes(sizes);
+    return [Math.ceil(size / 10), size, ...(sizes === SIZES ? [size * 10] : [])];
+  },
+}));
+
+export const SCENE_STREAM_ROWS = onBoth({
+  ...BUILDING,
+  id: 'scene-stream',
+  workload: 'sceneStream',
+  title: 'Building',
+  others: [],
+  flags: true,
+});
+
+export const SCENE_ROWS = [...SCENE_TIMED_ROWS, ...SCENE_QUANTITY_ROWS, ...SCENE_SCALING_ROWS, ...SCENE_STREAM_ROWS];
+
 export const ROWS = [
   ...EVERYDAY_ROWS,
   ...COMPARISONS.flat(),
@@ -325,6 +401,7 @@ export const ROWS = [
   ...QUANTITY_ROWS,
   ...SIMULATION_ROWS,
   ...SHAPE_ROWS,
+  ...SCENE_ROWS,
 ];
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */

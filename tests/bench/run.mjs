@@ -5,7 +5,7 @@ import { openBrowser } from './browser.mjs';
 import { entrySize } from './entry-size.mjs';
 import { saveProfile } from './profile.mjs';
 import { publish } from './publish.mjs';
-import { ENTRIES, EVERYDAY_ROWS, ROWS, SIZES } from './rows.mjs';
+import { ENTRIES, EVERYDAY_ROWS, ROWS, SCENE_ROWS, SIZES } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { duration, tablesOf, toMarkdown, whole } from './tables.mjs';
 
@@ -13,6 +13,8 @@ const BUDGET_MS = 400;
 /** Long enough for the workload to outweigh its set-up in a profile. */
 const PROFILE_BUDGET_MS = 3000;
 const SMALLEST_SIZE = 1000;
+/** Names that stand for several rows. */
+const GROUPS = { everyday: EVERYDAY_ROWS, scenes: SCENE_ROWS };
 
 function refuse(message) {
   console.error(message);
@@ -28,8 +30,12 @@ function namesIn(option, text, known) {
 }
 
 const text = { type: 'string' };
-const { values } = parseArgs({ options: { row: text, size: text, side: text, profile: text } });
-const ids = namesIn('ROW', values.row, [...ROWS.map((row) => row.id), 'everyday', 'entry-size']);
+const options = { row: text, size: text, side: text, profile: text, publish: text };
+const { values } = parseArgs({ options });
+if (values.publish && (values.row !== 'scenes' || values.size || values.side || values.profile)) {
+  refuse('PUBLISH goes with ROW=scenes alone. A run with no options publishes everything.');
+}
+const ids = namesIn('ROW', values.row, [...ROWS.map((row) => row.id), ...Object.keys(GROUPS), 'entry-size']);
 const sides = namesIn('SIDE', values.side, ['ours', ...ROWS.flatMap((row) => [row.ours, ...row.others])]);
 const sizes = values.size
   ? values.size
@@ -41,16 +47,14 @@ if (!sizes.every((size) => Number.isInteger(size) && size >= SMALLEST_SIZE)) {
   refuse(`SIZE is '${values.size}'; give whole numbers from ${SMALLEST_SIZE}.`);
 }
 
-const rows = ROWS.filter(
-  (row) => !ids || ids.includes(row.id) || (ids.includes('everyday') && EVERYDAY_ROWS.includes(row)),
-);
+const rows = ROWS.filter((row) => !ids || ids.some((id) => id === row.id || GROUPS[id]?.includes(row)));
 const cells = planCells(rows, sizes, sides);
 const results = new Results(sizes);
 const started = performance.now();
 
-function showProgress(done, { workload, shape, size, side }, { time }) {
+function showProgress(done, { workload, shape, api, size, side }, { time }) {
   const seconds = Math.round((performance.now() - started) / 1000);
-  const task = [workload, shape, whole(size), side].filter(Boolean).join(' ');
+  const task = [workload, shape, api, whole(size), side].filter(Boolean).join(' ');
   console.error(`[${done}/${cells.length}, ${seconds} s] ${task}${time === undefined ? '' : `: ${duration(time)}`}`);
 }
 
@@ -70,7 +74,7 @@ const tables = tablesOf(results, rows);
 console.log(`\n${tables.map(toMarkdown).join('\n\n')}`);
 await mkdir('build/bench', { recursive: true });
 await writeFile('build/bench/results.json', JSON.stringify(results, null, 2));
-if (!Object.values(values).some(Boolean)) {
+if (values.publish || !Object.values(values).some(Boolean)) {
   await publish('docs', results, tables, browser.version);
-  console.log('\nWrote docs/benchmarks.md and docs/benchmarks.svg.');
+  console.log('\nWrote the results into docs/benchmarks.md.');
 }

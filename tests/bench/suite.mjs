@@ -2,7 +2,8 @@
 import { median } from './page/timing.mjs';
 import { ROUNDING, TOLERANCES } from './rows.mjs';
 
-const keyOf = ({ workload, shape = 'cube', size, side }) => `${workload} ${shape} ${size} ${side}`;
+const taskOf = ({ workload, shape = 'cube', size }) => `${workload} ${shape} ${size}`;
+const keyOf = (cell) => `${taskOf(cell)} ${cell.side} ${cell.api}`;
 
 export const sizesOf = (row, sizes) => row.sizes?.(sizes) ?? sizes;
 
@@ -15,7 +16,7 @@ export function planCells(rows, sizes, sides) {
     );
     for (const size of sizesOf(row, sizes)) {
       for (const side of kept) {
-        const cell = { workload: row.workload, shape: row.shape, size, side, pages: row.pages ?? 1 };
+        const cell = { workload: row.workload, shape: row.shape, api: row.api, size, side, pages: row.pages ?? 1 };
         cells.set(keyOf(cell), cell);
       }
     }
@@ -38,13 +39,13 @@ export class Results {
   }
 
   /** What was measured for a side of a row, if anything. */
-  of({ workload, shape }, size, side) {
-    return this.#cells.get(keyOf({ workload, shape, size, side }));
+  of({ workload, shape, api }, size, side) {
+    return this.#cells.get(keyOf({ workload, shape, api, size, side }));
   }
 
   /** Throws if the answer is not that of the sides that did the same before. */
   add(cell, result) {
-    const task = keyOf({ ...cell, side: '' });
+    const task = `${taskOf(cell)} `;
     for (const [key, { answer, side }] of this.#cells) {
       if (!key.startsWith(task) || !answer || !result.answer) continue;
       if (!agree(answer, result.answer, TOLERANCES[cell.workload] ?? ROUNDING)) {

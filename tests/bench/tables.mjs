@@ -1,14 +1,21 @@
-// Lays out the results. A table is `{ title, header, rows, notes }`, all of strings.
+// Lays out the results. A table is `{ title, header, rows, notes }`, all of strings, and `ofScenes` if it is about whole scenes.
 import {
   COMPARISONS,
   ENTRIES,
   EVERYDAY_ROWS,
+  IN_A_MODEL,
   OTHERS,
   PEERS,
   QUANTITY_ROWS,
+  SCENE_PEERS,
+  SCENE_QUANTITY_ROWS,
+  SCENE_SCALING_ROWS,
+  SCENE_STREAM_ROWS,
+  SCENE_TIMED_ROWS,
   SHAPE_ROWS,
   SHAPE_WORKLOADS,
   SIMULATION_ROWS,
+  STREAMED_TURNOVERS,
   TIMED_ROWS,
   VARIANTS,
 } from './rows.mjs';
@@ -61,12 +68,11 @@ function timedNotes(results, row, size) {
 }
 
 const figures = (results, row, size, sides) =>
-  sides.map((side) =>
-    show(
-      row.figure,
-      side === row.ours || row.others.includes(side) ? results.of(row, size, side)?.[row.figure] : undefined,
-    ),
-  );
+  sides.map((side) => {
+    const value =
+      side === row.ours || row.others.includes(side) ? results.of(row, size, side)?.[row.figure] : undefined;
+    return row.counted && value !== undefined ? whole(value) : show(row.figure, value);
+  });
 
 const wasRun = (results, row, size) => [row.ours, ...row.others].some((side) => results.of(row, size, side));
 
@@ -176,6 +182,75 @@ function shapeTable(results, chosen) {
   };
 }
 
+const SCENE_SIDES = Object.keys(SCENE_PEERS);
+
+/** The chosen among `rows` that were run, each with its one size. */
+const sceneRuns = (results, chosen, rows) =>
+  rows
+    .map((row) => [row, sizesOf(row, results.sizes)[0]])
+    .filter(([row, size]) => chosen.includes(row) && wasRun(results, row, size));
+
+/** Where stock meshes are the fastest peer, the ratio to the libraries that do the work themselves. */
+function sceneNotes(results, row, size) {
+  const ratio = ratioOf(results, { ...row, others: row.others.filter((side) => side !== 'wrapper') }, size);
+  if (!ratio || fastestPeer(results, row, size).side !== 'wrapper') return [];
+  return [`${row.title}: ${times(ratio)} against the fastest peer other than stock meshes.`];
+}
+
+function sceneTimeTable(results, chosen) {
+  const runs = sceneRuns(results, chosen, SCENE_TIMED_ROWS);
+  const rows = runs.map(([row, size]) => [
+    row.title,
+    whole(size),
+    ...figures(results, row, size, [row.ours, ...SCENE_SIDES]),
+    showRatio(ratioOf(results, row, size)),
+  ]);
+  const header = ['Workload', 'Instances', 'Ours', ...Object.values(SCENE_PEERS), 'Ratio'];
+  const notes = runs.flatMap(([row, size]) => sceneNotes(results, row, size));
+  return { title: 'Times of whole scenes', header, rows, notes };
+}
+
+function sceneQuantityTable(results, chosen) {
+  const rows = sceneRuns(results, chosen, SCENE_QUANTITY_ROWS).map(([row, size]) => [
+    row.title,
+    ...figures(results, row, size, [row.ours, ...SCENE_SIDES]),
+  ]);
+  return {
+    title: 'Draws and uploads of whole scenes',
+    header: ['Quantity', 'Ours', ...Object.values(SCENE_PEERS)],
+    rows,
+  };
+}
+
+function sceneScalingTable(results, chosen) {
+  const sizes = sizesOf(SCENE_SCALING_ROWS[0], results.sizes);
+  const rows = SCENE_SCALING_ROWS.filter((row) => chosen.includes(row)).flatMap((row) => {
+    const measured = sizes.map((size) => results.of(row, size, row.ours)?.time);
+    if (measured.includes(undefined)) return [];
+    const growth = (i) => (i > 0 ? ` (${times(measured[i] / measured[i - 1])})` : '');
+    return [[row.title, ...measured.map((time, i) => duration(time) + growth(i))]];
+  });
+  return {
+    title: 'Ten times the models',
+    header: ['Ours', ...sizes.map((size) => `${whole(Math.ceil(size / IN_A_MODEL))} models`)],
+    rows,
+    notes: [`Every model has ${IN_A_MODEL} instances. In brackets: the time over that to its left.`],
+  };
+}
+
+function sceneStreamTable(results, chosen) {
+  const runs = sceneRuns(results, chosen, SCENE_STREAM_ROWS);
+  const rows = runs.flatMap(([row, size]) =>
+    Object.entries({ heap: 'heap', gpu: 'GPU' }).map(([kind, name]) => [
+      `${row.title}: ${name}`,
+      ...results.of(row, size, row.ours).memory.map((each) => bytes(each[kind])),
+    ]),
+  );
+  const models = Math.ceil(sizesOf(SCENE_STREAM_ROWS[0], results.sizes)[0] / IN_A_MODEL);
+  const header = STREAMED_TURNOVERS.map((count) => (count ? `${whole(count * models)} replaced` : 'Loaded'));
+  return { title: 'Memory while models come and go', header: ['Ours', ...header], rows };
+}
+
 /** The tables that have anything to show of the `chosen` rows. */
 export function tablesOf(results, chosen) {
   return [
@@ -183,6 +258,10 @@ export function tablesOf(results, chosen) {
     comparisonTable(results, chosen),
     ...results.sizes.toReversed().map((size) => timedTable(results, chosen, size)),
     ...[quantityTable, scalingTable, simulationTable, shapeTable].map((table) => table(results, chosen)),
+    ...[sceneTimeTable, sceneQuantityTable, sceneScalingTable, sceneStreamTable].map((table) => ({
+      ...table(results, chosen),
+      ofScenes: true,
+    })),
   ].filter(({ rows }) => rows.length > 0);
 }
 

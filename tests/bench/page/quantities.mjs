@@ -11,7 +11,7 @@ const IN_A_TINY_MESH = 10;
 const SECONDS_A_STEP = 1 / 64;
 
 /** The spy slows the calls that it counts, so only these workloads load it. */
-const loadSpy = async () => (await import('../../browser/page/gpu-spy.mjs')).gpu;
+export const loadSpy = async () => (await import('../../browser/page/gpu-spy.mjs')).gpu;
 
 /** JavaScript objects and array buffers. It is exact only under --enable-precise-memory-info. */
 const heapInUse = () => performance.memory.usedJSHeapSize;
@@ -32,7 +32,7 @@ function garbageOf(action) {
   return median(counts.filter((bytes) => bytes >= 0)) / FRAMES_IN_A_COUNT;
 }
 
-const bytesInUse = async (side) => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
+export const bytesInUse = async (side) => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
 
 /** Code makes garbage of its own until it has been optimised. */
 async function steadyGarbageOf(frame, budget) {

@@ -8,7 +8,7 @@ import { createBox, createMaterial, drawInThree, nearestHit, threeRenderer } fro
 const IDS_IN_A_CALL = 10_000;
 const matrix = new Matrix4();
 
-function pose(instance, { positions, quaternions, scales }, i) {
+export function pose(instance, { positions, quaternions, scales }, i) {
   instance.position.fromArray(positions, i * 3);
   instance.quaternion.fromArray(quaternions, i * 4);
   instance.scale.fromArray(scales, i * 3);

@@ -1,0 +1,41 @@
+// BatchedInstancedMesh, from any of our entries. Nothing is sized in advance.
+import { LEVELS } from './content.mjs';
+
+/** `partOf(model)` gives a model's geometry and material as the entry takes them. */
+export function ours(
+  { BatchedInstancedMesh, memoryStats },
+  partOf = ({ geometry, material }) => ({ geometry, material }),
+) {
+  function building(models) {
+    const object = new BatchedInstancedMesh();
+    const numbers = [];
+    function add(model) {
+      numbers.push(object.addModel([partOf(model)]));
+      object.addInstances({ ...model.batch, model: numbers.at(-1) });
+    }
+    models.forEach(add);
+    return {
+      object,
+      add,
+      remove: (index) => object.removeModel(numbers.splice(index, 1)[0]),
+      dispose: () => object.delete(),
+    };
+  }
+
+  function forest({ species }) {
+    const object = Object.assign(new BatchedInstancedMesh(), { castShadow: true, receiveShadow: true });
+    for (const { levels, materials, batch } of species) {
+      const shapes = levels.map((parts) => parts.map((geometry, i) => ({ geometry, material: materials[i] })));
+      const [nearest, ...farther] = LEVELS.map(({ distance, shadow }, i) => ({
+        shape: shapes[i],
+        distance,
+        shadow: shapes[shadow],
+      }));
+      const model = object.addModel(nearest.shape, { shadow: nearest.shadow, levels: farther });
+      object.addInstances({ ...batch, model });
+    }
+    return { object };
+  }
+
+  return { building, forest, bytesOutsideHeap: () => memoryStats().bytesInUse };
+}
