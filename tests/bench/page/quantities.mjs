@@ -11,7 +11,7 @@ const IN_A_TINY_MESH = 10;
 const SECONDS_A_STEP = 1 / 64;
 
 /** The spy slows the calls that it counts, so only these workloads load it. */
-export const loadSpy = async () => (await import('../../browser/page/gpu-spy.mjs')).gpu;
+const loadSpy = async () => (await import('../../browser/page/gpu-spy.mjs')).gpu;
 
 /** JavaScript objects and array buffers. It is exact only under --enable-precise-memory-info. */
 const heapInUse = () => performance.memory.usedJSHeapSize;

@@ -1,9 +1,9 @@
 // The workloads of whole scenes. As in ../workloads.mjs, each resolves to its figures and an `answer`.
 import { seeded } from '../../../support/random.mjs';
 import { STREAMED_TURNOVERS } from '../../rows.mjs';
-import { watchGpuMemory } from '../gpu-memory.mjs';
+import { watchGpuMemory, watchUploads } from '../gpu-bytes.mjs';
 import { drawnBy, gpuIdle } from '../graphics.mjs';
-import { bytesInUse, loadSpy } from '../quantities.mjs';
+import { bytesInUse } from '../quantities.mjs';
 import { median, time } from '../timing.mjs';
 import { timeFrames } from '../workloads.mjs';
 
@@ -74,12 +74,11 @@ export const sceneWorkloads = {
 
   async sceneUploads(task) {
     const { content } = task;
-    const spy = await loadSpy();
+    const uploadOf = watchUploads();
     const later = Array.from({ length: content.species ? 0 : MODELS_ADDED }, (_, i) =>
       content.model(content.modelCount + i),
     );
     const { view, frame } = await show(task, later);
-    const uploadOf = (action) => spy.during(action).uploaded;
     const moved = uploadOf(() => frame(COMPARED_STEP));
     const { instances, answer } = countFrame(content, view, frame);
     const added = later.map((model) =>
