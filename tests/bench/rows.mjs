@@ -324,7 +324,7 @@ export const SHAPE_ROWS = [
 
 export const IN_A_MODEL = 50;
 /** After how many times the building's number of models have come and gone its memory is measured. */
-export const STREAMED_TURNOVERS = [0, 1, 5, 20];
+export const STREAMED_TURNOVERS = [0, 1, 5, 10];
 
 /** The columns beside ours in whole scenes. All are peers. */
 export const SCENE_PEERS = { wrapper: 'Stock', batched: 'BatchedMesh', im2: 'IM2', bvh: 'IM2 + BVH' };
