@@ -32,7 +32,7 @@ function garbageOf(action) {
   return median(counts.filter((bytes) => bytes >= 0)) / FRAMES_IN_A_COUNT;
 }
 
-const bytesInUse = async (side) => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
+export const bytesInUse = async (side) => (await heapAfterCollecting()) + (side.bytesOutsideHeap?.() ?? 0);
 
 /** Code makes garbage of its own until it has been optimised. */
 async function steadyGarbageOf(frame, budget) {
