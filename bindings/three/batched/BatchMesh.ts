@@ -13,6 +13,7 @@ import type { Draw } from '../drawing/adapter.js';
 import { deriveGeometry } from '../drawing/geometries.js';
 import { callersHook, drawOf, HOOKS, type HookName, isForUs } from '../drawing/hooks.js';
 import { type DrawnSubset, INHERITED } from '../drawing/Parts.js';
+import { closeDraw, openDraw } from './openDraws.js';
 import type { SharedBuffers } from './SharedBuffers.js';
 import type { BatchedOwner, Settings } from './ThreeModels.js';
 
@@ -27,6 +28,10 @@ export interface BatchSource {
 
 const OWN = Symbol('myriad-mesh batch');
 
+type Hook = (this: BatchMesh, ...parameters: unknown[]) => void;
+
+const ourHooks = new WeakSet<Hook>();
+
 interface Own {
   source: BatchSource;
   entry: MaterialEntry;
@@ -36,7 +41,8 @@ interface Own {
   layers: Layers;
   /** With the mesh's own sphere, if it is sorted by that. */
   sorted: BufferGeometry | undefined;
-  ends: (() => void)[];
+  /** Ours, around those that a traversal assigned. */
+  hooks: Partial<Record<HookName, Hook>>;
 }
 
 function settingsOf({ entry }: Own): Settings {
@@ -62,7 +68,7 @@ export class BatchMesh extends Mesh<BufferGeometry, Material> {
   constructor(source: BatchSource, number: number, entry: MaterialEntry, buffers: SharedBuffers) {
     super(undefined, (entry.material as Material | undefined) ?? source.owner.material);
     const swapped = source.subset && !source.subset.object.material ? (entry.settings as Settings).material : undefined;
-    const own: Own = { source, entry, buffers, swapped, layers: new Layers(), sorted: undefined, ends: [] };
+    const own: Own = { source, entry, buffers, swapped, layers: new Layers(), sorted: undefined, hooks: {} };
     this[OWN] = () => own;
     this.number = number;
     this.matrixAutoUpdate = this.matrixWorldAutoUpdate = false;
@@ -149,30 +155,43 @@ export class BatchMesh extends Mesh<BufferGeometry, Material> {
         },
       );
     }
+    for (const name of HOOKS) {
+      const usual = hookCalled(name);
+      define(
+        name,
+        ({ hooks }) => hooks[name] ?? usual,
+        ({ hooks }, hook) => {
+          hooks[name] = ourHooks.has(hook) ? hook : hookCalled(name, hook);
+        },
+      );
+    }
     Object.defineProperties(BatchMesh.prototype, accessors);
-    for (const name of HOOKS) BatchMesh.prototype[name] = hookCalled(name);
   }
 
   /** The stock constructor calls this, before there is a geometry. */
   override updateMorphTargets(): void {}
 }
 
-function hookCalled(name: HookName) {
+/** `assigned` takes the place of the mesh's hook. It may call the one that it replaced. */
+function hookCalled(name: HookName, assigned?: Hook): Hook {
   const isShadowHook = name.endsWith('Shadow');
   const isBefore = name.startsWith('onBefore');
-  return function hook(this: BatchMesh, ...parameters: unknown[]): void {
-    const { source, ends } = this[OWN]();
-    const isOurs = isForUs(parameters[0] as object, isShadowHook);
-    if (isOurs && !isBefore) ends.pop()?.();
-    const subset = source.subset?.object;
-    const object: Object3D = subset && callersHook(subset, name) ? subset : source.owner;
-    const theirs = callersHook(object, name);
-    if (theirs)
-      Reflect.apply(
-        theirs,
-        object,
-        parameters.map((each) => (each === this ? object : each)),
-      );
-    if (isOurs && isBefore) ends.push(source.begin(this, drawOf(isShadowHook, parameters)));
-  };
+  function hook(this: BatchMesh, ...parameters: unknown[]): void {
+    const { source } = this[OWN]();
+    const isOurs = this[name] === hook && isForUs(parameters[0] as object, isShadowHook);
+    if (isOurs && !isBefore) closeDraw();
+    if (assigned) assigned.apply(this, parameters);
+    else runSourcesHook(this, source, name, parameters);
+    if (isOurs && isBefore) openDraw(source.begin(this, drawOf(isShadowHook, parameters)));
+  }
+  ourHooks.add(hook);
+  return hook;
+}
+
+function runSourcesHook(mesh: BatchMesh, { subset, owner }: BatchSource, name: HookName, parameters: unknown[]): void {
+  const object: Object3D = subset && callersHook(subset.object, name) ? subset.object : owner;
+  const hook = callersHook(object, name);
+  if (!hook) return;
+  const shown = parameters.map((each) => (each === mesh ? object : each));
+  Reflect.apply(hook, object, shown);
 }

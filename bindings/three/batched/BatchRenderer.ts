@@ -1,5 +1,5 @@
 /** What drawing a batched mesh needs of a renderer. It leans on their internals, in one class for each. */
-import { type Material, type Mesh, REVISION } from 'three';
+import { type InstancedBufferGeometry, type Material, type Mesh, REVISION } from 'three';
 import { METHOD } from '../drawing/plan.js';
 import type { ArrayTexture, TextureMaker } from './ArrayTexture.js';
 import type { InstanceTextures } from './InstanceTextures.js';
@@ -20,10 +20,24 @@ export interface Draws {
   indexTotal: number;
 }
 
-export interface Batch extends Draws {
+export interface Batch {
+  /** Ask at the last moment: a hook may run in the middle of a draw, and free the memory that they lie in. */
+  draws(): Draws | undefined;
+  /** The shared one. The object may show another that is derived from it. */
+  geometry: InstancedBufferGeometry;
   textures: InstanceTextures;
+  /** The first index of the triangles that wind the other way, or 0 if there are none. */
+  mirrorOffset: number;
   /** For the material that the renderer is really using. */
   variantFor(material: Material): Variant;
+}
+
+/** A wireframe has two indices for each of a triangle's. Its lines keep their direction in a mirror, as on a plain mesh. */
+export function wireframeOf({ indexCounts, indexOffsets }: Draws, { mirrorOffset }: Batch, indexBytes: number) {
+  return {
+    indexCounts: indexCounts.map((count) => 2 * count),
+    indexOffsets: indexOffsets.map((bytes) => 2 * indexBytes * ((bytes >> 2) % (mirrorOffset || Infinity))),
+  };
 }
 
 export interface BatchRenderer extends TextureMaker {

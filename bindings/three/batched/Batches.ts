@@ -31,6 +31,9 @@ export interface SharedDrawing {
 
 /** Unlike its base, it shows its children to traversals: outline passes find what to hide that way. */
 class Holder extends Parts {
+  /** Keeps it and its children out of Vue's proxies, through which neither we nor WebGLRenderer can draw. */
+  readonly __v_skip = true;
+
   constructor(update: (camera: Camera) => void, children: () => BatchMesh[]) {
     super(update);
     Object.defineProperty(this, 'children', { get: children, set() {} });
@@ -173,8 +176,11 @@ export class Batches implements BatchSource {
   begin(mesh: BatchMesh, draw: Draw): () => void {
     const isWebGPU = !('isWebGLRenderer' in draw.renderer);
     const renderer = isWebGPU ? WebGPUBatches.of(draw.renderer) : WebGLBatches.of(draw.renderer);
-    // A hook may have deleted the mesh, or disposed of the subset, since the renderer listed the children.
-    const isGone = this.#state.deleted || this.subset?.pointer === 0;
+    // A hook may have deleted the mesh, its models or the subset since the renderer listed the children.
+    const isGone =
+      this.subset?.pointer === 0 ||
+      this.#state.deleted ||
+      modelsOf(this.#state).materials.at(mesh.number) !== mesh.entry;
     return renderer.replaceDraw(mesh, isGone ? undefined : this.#batchOf(mesh, renderer, draw, isWebGPU));
   }
 
@@ -187,7 +193,7 @@ export class Batches implements BatchSource {
     if (list.usedIn !== lists.render) {
       if (!this.#update(list, draw)) return undefined;
       textures.updateInstances();
-      list.usedIn = lists.render;
+      lists.markUsed(list);
     }
     mesh.buffers.noteRenderer(renderer);
     const draws = list.drawsOf(mesh.number, renderer);
@@ -200,7 +206,13 @@ export class Batches implements BatchSource {
       const hasColors = takesColors && state.rows.width(MYR_COLUMN_COLOR) > 0;
       return variantOf(state, draws.entryWords, hasColors, isOwn && state.rows.width(MYR_COLUMN_OPACITY) > 0);
     };
-    return { ...draws, textures, variantFor };
+    return {
+      draws: () => list.drawsOf(mesh.number, renderer),
+      geometry: mesh.buffers.geometry,
+      textures,
+      variantFor,
+      mirrorOffset: this.#request.mirrorOffsets[mesh.number],
+    };
   }
 
   /** Frees what renderers and the engine hold for it. That comes back with the next render. */

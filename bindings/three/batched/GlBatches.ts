@@ -1,6 +1,6 @@
 /** Textures and draws in a WebGL2 context, which WebGLRenderer and WebGPURenderer's fallback share. */
 import { LINE_BITS, LINE_TEXELS, type TexelKind, type TextureMaker, type TextureStore } from './ArrayTexture.js';
-import type { Batch } from './BatchRenderer.js';
+import { type Batch, wireframeOf } from './BatchRenderer.js';
 
 /** Both renderers remember what is bound, and must hear of it. */
 export interface GlState {
@@ -97,15 +97,19 @@ export class GlBatches implements TextureMaker {
    */
   draw(program: WebGLProgram, batch: Batch, wireframeBytes: number, count: (indices: number) => void): void {
     const gl = this.#gl;
-    const { textures, list, indexCounts, indexOffsets, instanceCounts, firstEntriesAt } = batch;
+    const draws = batch.draws();
+    if (!draws) return;
+    const { textures } = batch;
+    const { list, instanceCounts, firstEntriesAt } = draws;
     const location = this.#locationIn(program);
     for (const [i, { store }] of [textures.instances, textures.parts, list].entries())
       if (store)
         this.#state.bindTexture(gl.TEXTURE_2D, (store as GlTexture).texture, gl.TEXTURE0 + this.#firstUnit + i);
     const mode = wireframeBytes ? gl.LINES : gl.TRIANGLES;
     const type = wireframeBytes === 2 ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT;
-    const counts = wireframeBytes ? indexCounts.map((each) => 2 * each) : indexCounts;
-    const offsets = wireframeBytes ? indexOffsets.map((each) => (each * wireframeBytes) / 2) : indexOffsets;
+    const { indexCounts: counts, indexOffsets: offsets } = wireframeBytes
+      ? wireframeOf(draws, batch, wireframeBytes)
+      : draws;
     if (this.multiDraw) {
       gl.uniform1i(location, firstEntriesAt);
       this.multiDraw.multiDrawElementsInstancedWEBGL(
@@ -119,7 +123,7 @@ export class GlBatches implements TextureMaker {
         0,
         counts.length,
       );
-      count(batch.indexTotal * (wireframeBytes ? 2 : 1));
+      count(draws.indexTotal * (wireframeBytes ? 2 : 1));
       return;
     }
     for (let i = 0; i < counts.length; i++) {

@@ -75,7 +75,7 @@ export class PartList {
 
   /** The material's draws, if it has any, with the list uploaded. They hold until the next update. */
   drawsOf(material: number, renderer: BatchRenderer): Draws | undefined {
-    if (!this.#ask(material)) return undefined;
+    if (!this.#owned.pointer || !this.#ask(material)) return undefined;
     const engine = threeEngine();
     const { buffer } = engine.heap();
     const { words, doubles } = engine.scratch;

@@ -6,6 +6,8 @@ import { PartList } from './PartList.js';
 /** A list that has not been drawn for this many renders is freed, or else serves another camera. */
 const IDLE_RENDERS = 240;
 const SPARE_AFTER_RENDERS = 16;
+/** With fewer lists than this, none that was drawn in the present task serves another camera. */
+const PLENTY = 256;
 
 /** A point light turns one camera to each of six directions. */
 function faceOf({ matrixWorld: { elements } }: Camera): number {
@@ -19,6 +21,8 @@ export class PartLists {
   /** Counts the renders. */
   render = 0;
   readonly #lists = new Map<number, PartList>();
+  /** Their draws may still wait in an outer pass, and their cameras will be back in the next frame. */
+  readonly #usedInTask = new Set<PartList>();
 
   startRender(): void {
     if (++this.render % IDLE_RENDERS !== 0) return;
@@ -37,10 +41,20 @@ export class PartLists {
     return list;
   }
 
+  markUsed(list: PartList): void {
+    list.usedIn = this.render;
+    if (this.#usedInTask.size === 0) queueMicrotask(() => this.#usedInTask.clear());
+    this.#usedInTask.add(list);
+  }
+
   /** Some programs make a new camera for each frame. */
   #takeSpare(): PartList | undefined {
-    for (const [key, list] of this.#lists)
-      if (this.render - list.usedIn > SPARE_AFTER_RENDERS && this.#lists.delete(key)) return list;
+    const hasPlenty = this.#lists.size >= PLENTY;
+    for (const [key, list] of this.#lists) {
+      if (this.render - list.usedIn <= SPARE_AFTER_RENDERS || (!hasPlenty && this.#usedInTask.has(list))) continue;
+      this.#lists.delete(key);
+      return list;
+    }
     return undefined;
   }
 

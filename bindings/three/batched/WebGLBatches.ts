@@ -27,13 +27,15 @@ interface MaterialProperties {
   currentProgram?: { program?: WebGLProgram };
 }
 
+const isFacade = new WeakSet<Material>();
+
 function facadeOf(material: Material, variant: Variant): Material {
   if ('isRawShaderMaterial' in material || 'isNodeMaterial' in material) {
     throw new TypeError(
       `${METHOD}: on WebGLRenderer, a BatchedInstancedMesh cannot be drawn with a ${material.type}; use a ShaderMaterial or a stock material.`,
     );
   }
-  return createFacade(material, {
+  const facade = createFacade(material, {
     onBeforeCompile(shader: WebGLProgramParametersWithUniforms, renderer: WebGLRenderer) {
       compileAsFacade(material, shader, renderer);
       if (variant.hasOpacity && !('isShaderMaterial' in material)) addOpacity(shader);
@@ -44,6 +46,8 @@ function facadeOf(material: Material, variant: Variant): Material {
       return { ...(material as ShaderMaterial).extensions, multiDraw: true };
     },
   });
+  isFacade.add(facade);
+  return facade;
 }
 
 const facades = new VariantCache<Material>();
@@ -57,6 +61,7 @@ export class WebGLBatches implements BatchRenderer {
   readonly #capabilities: object;
   readonly #gl: WebGL2RenderingContext;
   readonly #batches: GlBatches;
+  readonly #geometries = new Map<number, WeakRef<BufferGeometry>>();
 
   private constructor(renderer: WebGLRenderer) {
     const { extensions, state } = renderer;
@@ -66,6 +71,7 @@ export class WebGLBatches implements BatchRenderer {
     this.#gl = renderer.getContext() as WebGL2RenderingContext;
     this.#batches = new GlBatches(this.#gl, state as GlState, multiDraw as WEBGL_multi_draw, () => this.isLost);
     this.maxLines = this.#batches.maxLines;
+    renderer.domElement.addEventListener('webglcontextlost', () => this.#disposeGeometries(), { once: true });
   }
 
   static of(renderer: WebGLRenderer): WebGLBatches {
@@ -87,9 +93,26 @@ export class WebGLBatches implements BatchRenderer {
     const { renderBufferDirect } = renderer;
     return replaceMethod(renderer, 'renderBufferDirect', (camera, scene, geometry, material, drawn, group) => {
       const setUp = (used: Material) => renderBufferDirect.call(renderer, camera, scene, geometry, used, drawn, group);
-      if (drawn !== object) setUp(material);
+      // After an error in this task, an earlier replacement may still lie under a later one.
+      if (drawn !== object || isFacade.has(material)) setUp(material);
       else if (batch) this.#draw(geometry, material, batch, setUp);
     });
+  }
+
+  #noteGeometry(geometry: BufferGeometry): void {
+    const { id } = geometry;
+    if (this.#geometries.has(id)) return;
+    const forget = () => {
+      this.#geometries.delete(id);
+      geometry.removeEventListener('dispose', forget);
+    };
+    this.#geometries.set(id, new WeakRef(geometry));
+    geometry.addEventListener('dispose', forget);
+  }
+
+  /** Any later, the renderer would delete their old buffers in the restored context, which is an error. */
+  #disposeGeometries(): void {
+    for (const geometry of this.#geometries.values()) geometry.deref()?.dispose();
   }
 
   #draw(geometry: BufferGeometry, material: Material, batch: Batch, setUp: (material: Material) => void): void {
@@ -99,8 +122,11 @@ export class WebGLBatches implements BatchRenderer {
     const facade = facades.get(material, variant, () => facadeOf(material, variant));
     const own = properties.get(facade) as MaterialProperties;
     if ('isMeshDistanceMaterial' in material) own.light = (properties.get(material) as MaterialProperties).light;
+    this.#noteGeometry(batch.geometry);
     setUp(facade);
     const program = own.currentProgram?.program;
+    // The renderer hears of a lost context only in a later task.
+    if (!program && gl.isContextLost()) return;
     if (!program) throw unknownRenderer('WebGLRenderer');
     const wireframeBytes = Reflect.get(material, 'wireframe')
       ? gl.getBufferParameter(gl.ELEMENT_ARRAY_BUFFER, gl.BUFFER_SIZE) / (2 * (geometry.index?.count ?? 0))

@@ -8,7 +8,6 @@
 import {
   DataTexture,
   FloatType,
-  type InstancedBufferGeometry,
   type Material,
   type Mesh,
   RedIntegerFormat,
@@ -20,7 +19,7 @@ import { createFacade } from '../drawing/facade.js';
 import { METHOD } from '../drawing/plan.js';
 import { requireThree } from '../versions.js';
 import { LINE_TEXELS, type TexelKind, type TextureStore } from './ArrayTexture.js';
-import { type Batch, type BatchRenderer, replaceMethod, unknownRenderer } from './BatchRenderer.js';
+import { type Batch, type BatchRenderer, replaceMethod, unknownRenderer, wireframeOf } from './BatchRenderer.js';
 import { GlBatches, type GlState } from './GlBatches.js';
 import { type Variant, VariantCache } from './variants.js';
 
@@ -120,16 +119,15 @@ export class WebGPUBatches implements BatchRenderer {
     if (this.#fallback) return this.#fallback.createTexture(kind, lines);
     const renderer = this.#renderer;
     const texture = emptyTexture(kind, LINE_TEXELS, lines);
-    const bytesPerRow = LINE_TEXELS * (kind === 'floats' ? 16 : 4);
+    const items = kind === 'floats' ? 4 : 1;
+    const bytesPerRow = LINE_TEXELS * items * 4;
     renderer.initTexture(texture);
     const store: GpuTexture = {
       texture,
       write(x, y, width, height, texels, offset) {
         const target = { texture: renderer.backend.get(texture).texture, origin: [x, y] };
-        renderer.backend.device?.queue.writeTexture(target, texels, { offset: 4 * offset, bytesPerRow }, [
-          width,
-          height,
-        ]);
+        const written = texels.subarray(offset, offset + width * height * items);
+        renderer.backend.device?.queue.writeTexture(target, written, { bytesPerRow }, [width, height]);
       },
       // A pass that uses it may not have reached the GPU yet.
       dispose: () => queueMicrotask(() => texture.dispose()),
@@ -167,7 +165,7 @@ export class WebGPUBatches implements BatchRenderer {
   /** Shadows are drawn in the middle of this, and may draw the same object. */
   #draw(object: Mesh, batch: Batch, run: () => void): void {
     const { backend } = this.#renderer;
-    const geometry = object.geometry as InstancedBufferGeometry;
+    const { geometry } = batch;
     const [outer, { instanceCount }] = [batches.get(object), geometry];
     const draw = this.#fallback ? this.#drawOnGl(object, batch) : this.#drawOnGpu(object, batch);
     const restore = replaceMethod(backend, '_draw', draw);
@@ -183,19 +181,20 @@ export class WebGPUBatches implements BatchRenderer {
     }
   }
 
-  #drawOnGpu(object: Mesh, { indexCounts, indexOffsets, instanceCounts, firstEntries }: Batch): Backend['_draw'] {
+  #drawOnGpu(object: Mesh, batch: Batch): Backend['_draw'] {
     const { backend, info } = this.#renderer;
     const draw = backend._draw as (...parameters: unknown[]) => void;
     return (renderObject: { object: Mesh; material: { wireframe?: boolean } }, ...others: unknown[]) => {
       const isOurs = renderObject.object === object;
       draw.call(backend, isOurs ? Object.create(renderObject, NO_DRAWS) : renderObject, ...others);
-      if (!isOurs) return;
+      const draws = isOurs && batch.draws();
+      if (!draws) return;
+      const { instanceCounts, firstEntries } = draws;
       const encoder = others[6] as GPURenderPassEncoder;
-      const factor = renderObject.material.wireframe ? 2 : 1;
+      const { indexCounts, indexOffsets } = renderObject.material.wireframe ? wireframeOf(draws, batch, 4) : draws;
       for (let i = 0; i < indexCounts.length; i++) {
-        const count = indexCounts[i] * factor;
-        encoder.drawIndexed(count, instanceCounts[i], (indexOffsets[i] >> 2) * factor, 0, firstEntries[i]);
-        info.update(object, count, instanceCounts[i]);
+        encoder.drawIndexed(indexCounts[i], instanceCounts[i], indexOffsets[i] >> 2, 0, firstEntries[i]);
+        info.update(object, indexCounts[i], instanceCounts[i]);
       }
     };
   }

@@ -1,5 +1,5 @@
 /** The nodes with which WebGPURenderer's shaders read instances from textures. Only the webgpu entry imports this. */
-import type { BufferGeometry, Material, Texture } from 'three';
+import type { Material, Texture } from 'three';
 import {
   code,
   context,
@@ -9,20 +9,12 @@ import {
   instanceIndex,
   int,
   ivec2,
-  mat3,
   mat4,
   materialColor,
   materialOpacity,
-  materialThickness,
-  normalLocal,
   OnObjectUpdate,
-  positionLocal,
-  positionPrevious,
-  tangentLocal,
   textureLoad,
-  transformNormal,
   varying,
-  vec3,
   vec4,
 } from 'three/tsl';
 import type { Node, NodeBuilder } from 'three/webgpu';
@@ -31,17 +23,19 @@ import { type ArrayTexture, LINE_BITS, LINE_TEXELS, type TexelKind } from './Arr
 import type { Batch } from './BatchRenderer.js';
 import { glslFetches } from './GlBatches.js';
 import { MATRIX_TEXELS } from './InstanceTextures.js';
+import { modelOverrides } from './modelNodes.js';
 import type { Variant } from './variants.js';
 import { type Addressing, emptyTexture, type GpuTexture, type InstanceNodes } from './WebGPUBatches.js';
 
 /** What three.js's types leave out. */
 type Builder = NodeBuilder & {
-  geometry: BufferGeometry;
-  needsPreviousData(): boolean;
   enableExtension(name: string, behavior: string, stage: string): void;
 };
 interface Context {
-  getFlowContextData(): { getAttribute?: (name: string, builder: NodeBuilder) => Node | null };
+  getFlowContextData(): {
+    getAttribute?: (name: string, builder: NodeBuilder) => Node | null;
+    overrideNodes?: Map<object, () => object>;
+  };
 }
 type Int = Node<'int'>;
 type BatchOf = Parameters<InstanceNodes>[3];
@@ -57,15 +51,15 @@ interface Fetches {
 
 function textureFetches(batchOf: BatchOf): Fetches {
   const updates: ((batch: Batch | undefined) => void)[] = [];
-  const fetchFrom = (kind: TexelKind, choose: (batch: Batch) => ArrayTexture) => {
+  const fetchFrom = (kind: TexelKind, choose: (batch: Batch) => ArrayTexture | undefined) => {
     const unused: Texture = emptyTexture(kind, 1, 1);
     const node = textureLoad(unused);
     updates.push((batch) => {
-      node.value = (batch && (choose(batch).store as GpuTexture | undefined)?.texture) ?? unused;
+      node.value = (batch && (choose(batch)?.store as GpuTexture | undefined)?.texture) ?? unused;
     });
     return (index: Int) => textureLoad(node, ivec2(index.bitAnd(LINE_TEXELS - 1), index.shiftRight(LINE_BITS)));
   };
-  const list = fetchFrom('words', ({ list }) => list);
+  const list = fetchFrom('words', (batch) => batch.draws()?.list);
   return {
     entry: int(instanceIndex),
     word: (index) => int(list(index).x),
@@ -97,8 +91,14 @@ function glslFetchNodes(hasMultiDraw: boolean): Fetches {
   };
 }
 
-function matrixFrom(fetch: (index: Int) => Node<'vec4'>, first: Int): Node<'mat4'> {
-  return mat4(fetch(first), fetch(first.add(1)), fetch(first.add(2)), vec4(0, 0, 0, 1)).transpose();
+/** The three rows that are not constant. */
+function rowsFrom(fetch: (index: Int) => Node<'vec4'>, first: Int): Node<'vec4'>[] {
+  return [fetch(first), fetch(first.add(1)), fetch(first.add(2))];
+}
+
+/** Takes rows for columns. */
+function transposedOf([x, y, z]: Node<'vec4'>[]): Node<'mat4'> {
+  return mat4(x, y, z, vec4(0, 0, 0, 1));
 }
 
 /** Flat, since interpolation may round a value to the other side of `alphaTest`. */
@@ -119,50 +119,30 @@ const NO_CONTEXT = context({});
 
 /** For each member of a material that a facade replaces, a function from the material's node to the facade's. */
 function wrappersFor({ entryWords, texelsInRow, attributes }: Variant, fetches: Fetches) {
-  const first = () => fetches.entry.mul(entryWords);
-  const texel = () => fetches.word(first()).mul(texelsInRow);
-  const matrix = Fn(() => {
-    const ofInstance = matrixFrom(fetches.instance, texel().toVar());
-    if (entryWords === 1) return ofInstance;
-    return ofInstance.mul(matrixFrom(fetches.part, fetches.word(first().add(1)).mul(MATRIX_TEXELS).toVar()));
-  });
-  const color = flat(fetches.instance(texel().add(MYR_COLOR_TEXEL)));
-  const scale = flat(
-    mat3(matrix())
-      .determinant()
-      .abs()
-      .pow(1 / 3),
-  );
+  const first = Fn((builder) => {
+    fetches.setUp(builder as Builder);
+    return fetches.entry.mul(entryWords);
+  })();
+  const texel = fetches.word(first).mul(texelsInRow);
+  const ofPart = transposedOf(rowsFrom(fetches.part, fetches.word(first.add(1)).mul(MATRIX_TEXELS)));
+  // These become varyings only where a fragment shader reads them.
+  const rows = rowsFrom(fetches.instance, texel).map((row) => flat(entryWords > 1 ? ofPart.mul(row) : row));
+  const overrides = modelOverrides(transposedOf(rows).transpose());
+  const color = flat(fetches.instance(texel.add(MYR_COLOR_TEXEL)));
   const values = new Map(
     attributes.map(({ name, itemSize }, i) => {
-      const value = fetches.instance(texel().add(MYR_FIRST_ATTRIBUTE_TEXEL + i));
+      const value = fetches.instance(texel.add(MYR_FIRST_ATTRIBUTE_TEXEL + i));
       return [name, flat([value.x, value.xy, value.xyz, value][itemSize - 1] as Node)];
     }),
   );
   return {
-    // The material's own node comes first, so that it sees the geometry as it would on a plain mesh.
-    position: once((own: Node<'vec3'>) =>
-      Fn((given) => {
-        const builder = given as Builder;
-        fetches.setUp(builder);
-        const position = vec3(own).toVar();
-        const placed = matrix().toVar();
-        const { geometry } = builder;
-        if (builder.needsPreviousData()) positionPrevious.assign(placed.mul(vec4(positionPrevious, 1)).xyz);
-        if (geometry.hasAttribute('normal')) normalLocal.assign(transformNormal(normalLocal, placed));
-        if (geometry.hasAttribute('tangent')) tangentLocal.assign(mat3(placed).mul(tangentLocal));
-        return placed.mul(vec4(position, 1)).xyz;
-      })(),
-    ),
     color: once((own: Node<'vec4'>) => vec4(own).mul(vec4(color.rgb, 1))),
     opacity: once((own: Node<'float'>) => float(own).mul(color.a)),
-    // A plain mesh's thickness goes by its scale.
-    thickness: once((own: Node<'float'>) => float(own).mul(scale)),
     context: once((own: Context) => {
       const data = own.getFlowContextData();
       const getAttribute = (name: string, builder: NodeBuilder) =>
         values.get(name) ?? data.getAttribute?.(name, builder) ?? null;
-      return context({ ...data, getAttribute });
+      return context({ ...data, getAttribute, overrideNodes: new Map([...overrides, ...(data.overrideNodes ?? [])]) });
     }),
   };
 }
@@ -185,10 +165,8 @@ export const instanceNodes: InstanceNodes = (material: Material, variant, addres
     const get = () => wrapper(Reflect.get(material, name) ?? standard);
     Object.defineProperty(members, name, { get, enumerable: true, configurable: true });
   };
-  replace('positionNode', wrap.position, positionLocal);
+  replace('contextNode', wrap.context, NO_CONTEXT);
   if (variant.hasColors) replace('colorNode', wrap.color, materialColor);
   if (variant.hasOpacity) replace('opacityNode', wrap.opacity, materialOpacity);
-  if ('thickness' in material) replace('thicknessNode', wrap.thickness, materialThickness);
-  if (variant.attributes.length > 0) replace('contextNode', wrap.context, NO_CONTEXT);
   return members;
 };
