@@ -1,4 +1,5 @@
 // Runs test programs on each pairing of three.js and renderer. A program is a function of tests/three/page/kit.mjs.
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertSamePicture, withPage } from '../browser/harness.mjs';
 import { needing } from '../support/browsers.mjs';
@@ -19,7 +20,7 @@ export function onPairing(pairing, program, options) {
   return withPage(`/tests/three/page/r${pairing.revision}.html`, (page) => page.evaluate(call), options);
 }
 
-/** One test for each pairing. Each pair of pictures that the program gave to `same` must agree. */
+/** One test for each pairing. Each pair of pictures that the program gave to `same` must agree, and to `unlike` not. */
 export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [], ...options } = {}) {
   for (const pairing of on) {
     const backend = pairing.renderer === 'WebGPURenderer' && !pairing.forceWebGL ? 'webgpu' : 'webgl2';
@@ -27,7 +28,10 @@ export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [
     test(title, needing(backend, ...needs), async () => {
       const { result, comparisons } = await onPairing(pairing, program, options);
       if (!verify && comparisons.length === 0) throw new Error('The program compared nothing.');
-      for (const { label, ...comparison } of comparisons) assertSamePicture(comparison, { label: `${label}:` });
+      for (const { label, mustDiffer, ...comparison } of comparisons) {
+        if (mustDiffer) assert.ok(comparison.different > 30, `${label}: only ${comparison.different} pixels differ`);
+        else assertSamePicture(comparison, { label: `${label}:` });
+      }
       verify?.(result, pairing);
     });
   }

@@ -6,6 +6,7 @@ import { collectGarbage } from '../../browser/page/garbage.mjs';
 import { gpu } from '../../browser/page/gpu-spy.mjs';
 import { compare, Picture } from '../../browser/page/pictures.mjs';
 import { at, grid, morphingBox, plainMeshes, scattered, stockMesh } from '../scenes.mjs';
+import { batchedKit } from './batched.mjs';
 
 const SIZE = 96;
 
@@ -95,7 +96,7 @@ export async function run(program, pairing) {
   const comparisons = [];
   const nodes = pairing.renderer === 'WebGPURenderer' && (await import('three/webgpu'));
   if (pairing.entry) await import(pairing.entry);
-  const result = await program({
+  const kit = {
     ...(await createStage(pairing)),
     ...{ THREE, BatchedInstancedMesh, ChunkedInstancedMesh, DynamicInstancedMesh, memoryStats, gpu },
     ...{ at, bothClasses, compare, flatCamera, grid, morphingBox, perspective, plainMeshes, scattered, stockMesh },
@@ -106,7 +107,9 @@ export async function run(program, pairing) {
     box: new THREE.BoxGeometry(0.8, 0.8, 0.8),
     unlit: new THREE.MeshBasicMaterial(),
     same: (label, actual, expected) => comparisons.push({ label, ...compare(actual, expected) }),
-  });
+    unlike: (label, first, second) => comparisons.push({ label, mustDiffer: true, ...compare(first, second) }),
+  };
+  const result = await program({ ...kit, ...batchedKit(kit) });
   await gpu.settle();
   return { result, comparisons };
 }
