@@ -48,7 +48,7 @@ static bool find_volume(const myr_mesh *mesh, const myr_camera *camera, const my
 /* Appends the rows that any of the cameras sees, each once. */
 static myr_status search_frusta(myr_mesh *mesh, myr_block *block, const myr_view_request *request, myr_words *rows) {
     uint32_t first = rows->count;
-    myr_bitset seen;
+    myr_bitset seen = {0};
     myr_status status = myr_bitset_create(&seen, block->count);
     for (uint32_t i = 0; i < request->camera_count && status == MYR_OK; i++) {
         myr_volume frustum;
