@@ -107,7 +107,7 @@ function cast(method: string, owner: Mesh, raycaster: RaycasterLike, side: numbe
   const wanted = 'a raycaster: {ray: {origin, direction}, near, far}';
   const { ray, near = 0, far = Infinity } = object(method, 'raycaster', raycaster, wanted);
   syncMesh(method, state, 'query', 'triangles');
-  state.models?.sendSides(method);
+  state.models?.sendSides(method, raycaster);
   const { doubles, words } = scratch;
   putVector(method, 'ray.origin', object(method, 'raycaster.ray', ray, wanted).origin, doubles, myr_ray.origin / 8);
   putVector(method, 'ray.direction', ray.direction, doubles, myr_ray.direction / 8);

@@ -13,16 +13,28 @@ function isEqual(a: object, b: object): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => Reflect.get(a, key) === Reflect.get(b, key));
 }
 
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+function textOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (!ids.has(value)) ids.set(value, ++lastId);
+  return `#${ids.get(value)}`;
+}
+
 /** Gives the engine small numbers for materials. A number is used again once its last part has gone. */
 export class MaterialTable {
   /** Moves when an entry comes or goes. */
   version = 0;
   readonly #entries: (MaterialEntry | undefined)[];
-  readonly #numbers: Map<object | undefined, readonly number[]>;
+  /** Stands for what each entry was made with. A traversal may have changed its settings since. */
+  readonly #keys: string[];
+  readonly #numbers: Map<string, readonly number[]>;
   readonly #free: number[];
 
   constructor(source?: MaterialTable) {
     this.#entries = source ? source.#entries.map((entry) => entry && { ...entry }) : [];
+    this.#keys = source ? source.#keys.slice() : [];
     this.#numbers = new Map(source ? source.#numbers : []);
     this.#free = source ? source.#free.slice() : [];
   }
@@ -38,16 +50,18 @@ export class MaterialTable {
 
   /** Counts one more part, and returns its number. */
   take(material: object | undefined, buffer: number | undefined, settings: object = {}): number {
-    const numbers = this.#numbers.get(material) ?? [];
+    const key = [material, buffer, ...Object.entries(settings).flat()].map(textOf).join();
+    const numbers = this.#numbers.get(key) ?? [];
     for (const number of numbers) {
       const entry = this.#entries[number] as MaterialEntry;
-      if (entry.buffer !== buffer || !isEqual(entry.settings, settings)) continue;
+      if (!isEqual(entry.settings, settings)) continue;
       entry.parts++;
       return number;
     }
     const number = this.#free.pop() ?? this.#entries.length;
     this.#entries[number] = { material, buffer, settings, parts: 1 };
-    this.#numbers.set(material, [...numbers, number]);
+    this.#keys[number] = key;
+    this.#numbers.set(key, [...numbers, number]);
     this.version++;
     return number;
   }
@@ -55,9 +69,10 @@ export class MaterialTable {
   release(number: number): void {
     const entry = this.#entries[number] as MaterialEntry;
     if (--entry.parts > 0) return;
-    const others = (this.#numbers.get(entry.material) ?? []).filter((each) => each !== number);
-    if (others.length > 0) this.#numbers.set(entry.material, others);
-    else this.#numbers.delete(entry.material);
+    const key = this.#keys[number];
+    const others = (this.#numbers.get(key) ?? []).filter((each) => each !== number);
+    if (others.length > 0) this.#numbers.set(key, others);
+    else this.#numbers.delete(key);
     this.#entries[number] = undefined;
     this.#free.push(number);
     this.version++;

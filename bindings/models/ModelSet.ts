@@ -1,11 +1,13 @@
 import { MYR_OK, MYR_PASS_COLOR, MYR_PASS_SHADOW } from '../generated/abi.js';
 import type { MeshState } from '../mesh/MeshState.js';
 import type { BatchedIntersection } from '../mesh/queries.js';
+import type { RaycasterLike } from '../shapes.js';
 import type { GeometryCopy } from './geometryCopy.js';
 import { groupsOf } from './groups.js';
 import { MaterialTable } from './MaterialTable.js';
+import { naming } from './naming.js';
 import { type AddedPart, addNativeModel } from './nativeModel.js';
-import type { Model, Part } from './shapes.js';
+import { checkPart, type Model, type Part } from './shapes.js';
 
 /** What is kept of a model. It never changes, so copies of a mesh share it. */
 export interface AddedModel<Copy extends GeometryCopy = GeometryCopy> {
@@ -13,13 +15,6 @@ export interface AddedModel<Copy extends GeometryCopy = GeometryCopy> {
   parts: readonly AddedPart<Copy>[];
   levels: readonly { distance: number; hysteresis: number }[];
   maxDistance: number;
-}
-
-/** Puts the part's name into an error that arose from it. */
-function naming(error: unknown, method: string, { name }: Part): unknown {
-  if (name && error instanceof Error)
-    error.message = error.message.replace(`${method}: `, () => `${method}: in ${name}, `);
-  return error;
 }
 
 /** The bindings' side of a batched mesh's models: their materials, and what hits tell of them. */
@@ -45,8 +40,15 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
   /** Gives the caller one reference to the engine's geometry. */
   protected abstract copyGeometry(method: string, part: Part): Copy;
 
-  /** The `myr_side` that rays hit of the material with that number. */
-  protected abstract sideOf(method: string, number: number): number;
+  /** The `myr_side` that the raycaster hits of the material with that number, or `MYR_SIDE_NONE`. */
+  protected abstract sideOf(method: string, number: number, raycaster: RaycasterLike): number;
+
+  /** Follows the reading of a caller's values: a getter among them may have deleted the mesh, or copied onto it. */
+  protected checkIsCurrent(method: string): void {
+    this.state.currentPool(method);
+    if (this.state.models !== this)
+      throw new TypeError(`${method}: the mesh was overwritten by copy() during this call; make the call again.`);
+  }
 
   /** Whether a copy that was made for another part with the same geometry serves this one. */
   protected serves(_copy: Copy, _part: Part): boolean {
@@ -63,27 +65,27 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
     const { state } = this;
     const parts: AddedPart<Copy>[] = [];
     const created: Copy[] = [];
-    const addParts = (given: Part[], level: number, passes: number) => {
-      for (const [position, part] of given.entries()) {
-        try {
-          for (const group of groupsOf(method, part)) {
-            const geometry = this.#copyFor(method, part, copies, created);
-            const material = this.materials.take(group.material, geometry.buffer, part.settings);
-            this.#users.set(geometry, (this.#users.get(geometry) ?? 0) + 1);
-            parts.push({ ...group, geometry, matrix: part.matrix, material, level, passes, position });
-          }
-        } catch (error) {
-          throw naming(error, method, part);
-        }
+    const addPart = (part: Part, level: number, passes: number, position: number) => {
+      checkPart(method, part);
+      for (const group of groupsOf(method, part)) {
+        const geometry = this.#copyFor(method, part, copies, created);
+        const material = this.materials.take(group.material, geometry.buffer, part.settings);
+        this.#users.set(geometry, (this.#users.get(geometry) ?? 0) + 1);
+        parts.push({ ...group, geometry, matrix: part.matrix, material, level, passes, position });
       }
     };
-    state.currentPool(method);
+    const addParts = (given: Part[], level: number, passes: number) => {
+      for (const [position, part] of given.entries())
+        naming(method, part.name, () => addPart(part, level, passes, position));
+    };
+    this.checkIsCurrent(method);
     try {
       for (const [level, { parts: seen, shadow }] of model.levels.entries()) {
         addParts(seen, level, shadow ? MYR_PASS_COLOR : MYR_PASS_COLOR | MYR_PASS_SHADOW);
         if (shadow) addParts(shadow, level, MYR_PASS_SHADOW);
       }
-      const number = addNativeModel(method, state, model, parts);
+      this.checkIsCurrent(method);
+      const number = naming(method, model.name, () => addNativeModel(method, state, model, parts));
       const levels = model.levels.map(({ distance, hysteresis }) => ({ distance, hysteresis }));
       this.models.set(number, { parts, levels, maxDistance: model.maxDistance });
       this.lastModel = number;
@@ -145,10 +147,10 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
   }
 
   /** Materials change without telling the mesh, so this comes before each ray. */
-  sendSides(method: string): void {
+  sendSides(method: string, raycaster: RaycasterLike): void {
     const { engine } = this.state;
     const sides = new Uint8Array(this.materials.length);
-    for (let i = 0; i < sides.length; i++) sides[i] = this.sideOf(method, i);
+    for (let i = 0; i < sides.length; i++) sides[i] = this.sideOf(method, i, raycaster);
     const mesh = this.state.mesh(method);
     const status = engine.c._myr_mesh_set_sides(mesh, engine.temporaryArray(method, Uint8Array, sides), sides.length);
     engine.freeTemporaries();

@@ -1,8 +1,9 @@
 /** A `THREE.BufferGeometry` as it is when a model is added. */
 import { putSphere } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
-import { myr_sphere } from '../generated/abi.js';
-import { type BufferGeometryLike, readBufferGeometry } from '../geometry/bufferGeometry.js';
+import { outOfRange } from '../engine/errors.js';
+import { MYR_MAX_VERTICES, myr_sphere } from '../generated/abi.js';
+import { type AttributeLike, type BufferGeometryLike, readBufferGeometry } from '../geometry/bufferGeometry.js';
 import { createGeometry, isUsable, type NativeGeometry } from '../geometry/nativeGeometry.js';
 import type { Sphere } from '../shapes.js';
 
@@ -28,10 +29,18 @@ function growSphere(method: string, engine: Engine, pointer: number, { center, r
 
 /** The caller has one reference to the engine's geometry. */
 export function copyOfGeometry(method: string, engine: Engine, geometry: BufferGeometryLike) {
+  const count = (geometry.attributes as { position?: AttributeLike }).position?.count ?? 0;
+  if (count > MYR_MAX_VERTICES)
+    throw outOfRange(method, "the number of a geometry's vertices", count, `at most ${MYR_MAX_VERTICES}`);
   const arrays = readBufferGeometry(method, geometry);
-  const { boundingSphere } = geometry;
   const pointer = createGeometry(method, engine, arrays);
-  if (boundingSphere && isUsable(boundingSphere)) growSphere(method, engine, pointer, boundingSphere);
+  try {
+    const { boundingSphere } = geometry;
+    if (boundingSphere && isUsable(boundingSphere)) growSphere(method, engine, pointer, boundingSphere);
+  } catch (error) {
+    engine.c._myr_geometry_release(pointer);
+    throw error;
+  }
   const { normals, uvs, firstTriangle } = arrays;
   const copy: GeometryCopy = { pointer, hasNormals: !!normals, hasUvs: !!uvs, firstTriangle };
   return { copy, arrays };

@@ -1,6 +1,7 @@
 /** Reads the arguments of `addModel` into one plain form. */
 import { number, options, putMatrix } from '../arguments.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
+import { MYR_MAX_PARTS } from '../generated/abi.js';
 import type { GeometryLike } from '../geometry/nativeGeometry.js';
 import type { MatrixLike } from '../shapes.js';
 
@@ -37,6 +38,8 @@ export interface Model {
   /** Nearest first. There is at least one. */
   levels: Level[];
   maxDistance: number;
+  /** What errors call it, if not by the argument. */
+  name?: string;
 }
 
 /** What an entry takes as a shape. */
@@ -47,6 +50,25 @@ export interface ShapeReader {
 }
 
 type Check = (method: string, subject: string, value: unknown) => unknown;
+
+/** The engine would refuse so many too, but only once all had been read. */
+export function checkPartCount(method: string, count: number): void {
+  if (count > MYR_MAX_PARTS) throw outOfRange(method, 'the number of parts', count, `at most ${MYR_MAX_PARTS}`);
+}
+
+/** The engine would not know which part to name. */
+export function checkPart(method: string, { matrix = [] }: Part): void {
+  for (let i = 0; i < matrix.length; i++) {
+    if (!Number.isFinite(Math.fround(matrix[i])))
+      throw outOfRange(method, `matrix[${i}]`, matrix[i], 'a number that is finite as a 32-bit float');
+  }
+}
+
+function upTo(method: string, subject: string, value: unknown, most: number): number {
+  const given = number(method, subject, value);
+  if (given >= 0 && given <= most) return given;
+  throw outOfRange(method, subject, given, most < Infinity ? `0 to ${most}` : '0 or more');
+}
 
 /** A geometry, or an array of parts. */
 export function readParts(
@@ -68,8 +90,11 @@ export function readParts(
     putMatrix(method, `${name}.matrix`, matrix, elements);
     return { ...part, matrix: elements };
   };
-  if (!Array.isArray(shape)) checkGeometry(method, shape, subject);
-  const parts = Array.isArray(shape) ? Array.from(shape, readPart) : [{ geometry: shape as GeometryLike }];
+  if (Array.isArray(shape)) checkPartCount(method, shape.length);
+  else checkGeometry(method, shape, subject);
+  const parts = Array.isArray(shape)
+    ? Array.from(shape, readPart)
+    : [{ geometry: shape as GeometryLike, name: subject }];
   return { parts, distance: 0, hysteresis: 0 };
 }
 
@@ -90,8 +115,7 @@ export function readModel(method: string, reader: ShapeReader, shape: unknown, g
   const chosen = options(method, 'options', given, ['levels', 'maxDistance', ...shadowKeys]);
   const { levels: added = [], maxDistance = Infinity } = chosen;
   if (!Array.isArray(added)) throw wrongType(method, 'levels', added, 'an array of {shape, distance}');
-  if (!(number(method, 'maxDistance', maxDistance) >= 0))
-    throw outOfRange(method, 'maxDistance', maxDistance, '0 or more');
+  upTo(method, 'maxDistance', maxDistance, Infinity);
   const shadow = readShadow(method, reader, 'shadow', chosen.shadow);
   const [nearest, ...others] = reader.read(method, 'shape', shape).map((level): Level => ({ ...level, shadow }));
   for (const [i, level] of added.entries()) {
@@ -101,8 +125,8 @@ export function readModel(method: string, reader: ShapeReader, shape: unknown, g
     others.push({
       parts: readPlainShape(method, reader, `${name}.shape`, level.shape),
       shadow: readShadow(method, reader, `${name}.shadow`, own),
-      distance: number(method, `${name}.distance`, distance),
-      hysteresis: number(method, `${name}.hysteresis`, hysteresis),
+      distance: upTo(method, `${name}.distance`, distance, Infinity),
+      hysteresis: upTo(method, `${name}.hysteresis`, hysteresis, 1),
     });
   }
   return { levels: [nearest, ...others.sort((a, b) => a.distance - b.distance)], maxDistance };

@@ -8,8 +8,7 @@
 enum {
     MYR_COLUMN_HANDLE = MYR_COLUMN_ATTRIBUTE + MYR_MAX_ATTRIBUTES, /* uint32; 0 until a handle is asked for */
     MYR_COLUMN_MORPH, /* the weight of the base shape, then that of each morph target */
-    MYR_COLUMN_MODEL, /* a number in the pool's table of models. A write marks the matrix too, since the bounds change
-                       */
+    MYR_COLUMN_MODEL, /* a number in the pool's table of models. The bounds go by it, so a write marks the matrix */
     MYR_COLUMN_COUNT,
 };
 

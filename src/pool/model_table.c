@@ -43,8 +43,12 @@ void myr_model_table_remove(myr_model_table *table, myr_model number) {
     }
 }
 
-myr_status myr_model_table_check(const myr_model_table *table, const char *subject, uint32_t position, double number) {
+bool myr_model_table_has(const myr_model_table *table, double number) {
     bool is_number = number >= 1 && number <= MYR_LAST_MODEL && number == (myr_model)number;
-    if (table && is_number && myr_model_table_entry(table, (myr_model)number)->model) return MYR_OK;
+    return table && is_number && myr_model_table_entry(table, (myr_model)number)->model;
+}
+
+myr_status myr_model_table_check(const myr_model_table *table, const char *subject, uint32_t position, double number) {
+    if (myr_model_table_has(table, number)) return MYR_OK;
     return myr_fail_at(MYR_ERROR_NO_SUCH_MODEL, subject, position, number);
 }

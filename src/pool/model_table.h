@@ -29,8 +29,9 @@ myr_status myr_model_table_reserve(myr_model_table *table);
 /* Returns the model's number. */
 myr_model myr_model_table_add(myr_model_table *table, struct myr_model_data *model);
 void myr_model_table_remove(myr_model_table *table, myr_model number);
-/* Whether `number`, a value of the model column, is in the table, which may be NULL. `position` is its place in a list,
- * or UINT32_MAX. */
+/* Whether `number`, a value of the model column, is in the table, which may be NULL. */
+bool myr_model_table_has(const myr_model_table *table, double number);
+/* Refuses a number that is not. `position` is its place in a list, or UINT32_MAX. */
 myr_status myr_model_table_check(const myr_model_table *table, const char *subject, uint32_t position, double number);
 
 static inline uint32_t myr_model_table_home(const myr_model_table *table, myr_model number) {

@@ -8,6 +8,10 @@ static bool awaits_wiping(const myr_block *block, uint32_t row) {
            myr_bitset_has(&block->storage.changed[MYR_COLUMN_MATRIX], row);
 }
 
+static bool has_known_model(const myr_pool *pool, const myr_block *block, uint32_t row) {
+    return myr_model_table_has(pool->models, block->storage.columns[MYR_COLUMN_MODEL][row]);
+}
+
 static const char *validate_rows(const myr_pool *pool, const myr_block *block, uint32_t *named) {
     for (uint32_t row = 0; row < block->initialized; row++) {
         myr_handle handle = myr_block_handles(block)[row];
@@ -15,6 +19,7 @@ static const char *validate_rows(const myr_pool *pool, const myr_block *block, u
         if (awaits_wiping(block, row)) continue;
         REQUIRE(live || !handle);
         REQUIRE(!live || handle || pool->only_block);
+        REQUIRE(!live || !pool->models || (handle && has_known_model(pool, block, row)));
         if (!handle) continue;
         const myr_entry *entry = myr_handles_find(&pool->handles, handle);
         REQUIRE(entry && myr_pool_block_of(pool, entry) == block && myr_entry_row(entry) == row);
@@ -36,6 +41,7 @@ static const char *validate_block(const myr_pool *pool, const myr_block *block, 
     REQUIRE(storage->capacity <= pool->block_limit);
     REQUIRE(!block->exposed || (block->initialized == storage->capacity && !block->holes_to_wipe));
     REQUIRE(!block->awaits_compaction);
+    REQUIRE(!pool->models == !myr_layout_uses(&pool->layout, MYR_COLUMN_MODEL));
     REQUIRE(myr_bitset_is_valid(&storage->holes) && myr_bitset_count(&storage->holes) == block->hole_count);
     for (uint32_t column = 0; column < MYR_COLUMN_COUNT; column++) {
         REQUIRE(!storage->columns[column] == !myr_layout_uses(&pool->layout, column));
@@ -111,6 +117,7 @@ const char *myr_pool_validate(const myr_pool *pool) {
     REQUIRE(live == pool->live && capacity == pool->capacity && live <= pool->max_capacity);
     REQUIRE(blocks == pool->block_count && blocks == grouped_blocks && groups == pool->groups.count);
     REQUIRE(!pool->only_block || (blocks == 1 && groups == 0));
+    REQUIRE(!pool->models || pool->only_block);
     fault = validate_sparse(&pool->handles, &named);
     return fault ? fault : validate_handles(&pool->handles, named);
 }

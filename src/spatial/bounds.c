@@ -33,8 +33,10 @@ static void enclose_instances(const myr_mesh *mesh, const myr_block *block, uint
         myr_enclose_boxes(myr_block_matrix(block, first), end - first, &mesh->shape.box, extent);
         return;
     }
-    for (uint32_t row = first; row < end; row++)
-        myr_enclose_boxes(myr_block_matrix(block, row), 1, &myr_model_at(mesh->pool, row)->box, extent);
+    for (uint32_t row = first; row < end; row++) {
+        const myr_extent *box = &myr_model_at(mesh->pool, row)->box;
+        if (box->min[0] <= box->max[0]) myr_enclose_boxes(myr_block_matrix(block, row), 1, box, extent);
+    }
 }
 
 static void enclose_rows(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {

@@ -6,11 +6,11 @@
 #include <cglm/vec3.h>
 #include <string.h>
 
-enum { MOST_VERTICES = 1 << 26, TRIANGLES_WORTH_A_TREE = 64 };
+enum { TRIANGLES_WORTH_A_TREE = 64 };
 
 static myr_status check_desc(const myr_geometry_desc *desc) {
     uint32_t corners = desc->indices ? desc->index_count : desc->vertex_count;
-    if (desc->vertex_count > MOST_VERTICES || (desc->vertex_count && !desc->positions)) {
+    if (desc->vertex_count > MYR_MAX_VERTICES || (desc->vertex_count && !desc->positions)) {
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of positions (at most 67108864)", desc->vertex_count);
     }
     if (corners % 3) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of corners (three for each triangle)", corners);

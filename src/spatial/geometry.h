@@ -5,6 +5,8 @@
 #include "base/vertex.h"
 #include "spatial/tree.h"
 
+enum { MYR_MAX_VERTICES = 1 << 26 };
+
 struct myr_geometry {
     myr_vertex *vertices;
     uint32_t *indices;

@@ -62,7 +62,10 @@ void myr_mesh_add_shadow_geometry(myr_mesh *mesh, const myr_geometry *geometry);
 /* Holds for the views that are computed from now on. A zoom that is not above 0 counts as 1. */
 void myr_mesh_set_viewer(myr_mesh *mesh, uint32_t camera_id, double x, double y, double z, double zoom);
 
-/* Makes rays hit the parts of material number i on side `sides[i]`, whichever side they ask for. */
+enum { MYR_SIDE_NONE = MYR_SIDE_DOUBLE + 1 };
+
+/* Makes rays hit the parts of material number i on side `sides[i]`, whichever side they ask for. They pass through
+ * those with MYR_SIDE_NONE. */
 myr_status myr_mesh_set_sides(myr_mesh *mesh, const uint8_t *sides, uint32_t count);
 
 /* Whether an instance or a part of a mesh with models is mirrored. It may stay true once they have gone. */

@@ -91,11 +91,11 @@ static void enclose_parts(myr_model_data *model) {
     float sphere[4];
     model->box = MYR_EMPTY_EXTENT;
     for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
-        place_bounds(part, sphere, part->passes & MYR_PASS_COLOR ? &model->box : &unseen);
+        bool seen = part->passes & MYR_PASS_COLOR && part->geometry->vertex_count;
+        place_bounds(part, sphere, seen ? &model->box : &unseen);
         myr_enclose_spheres(sphere, 1, &spheres);
         glm_vec3_copy(sphere, part->center);
     }
-    if (model->box.min[0] > model->box.max[0]) model->box = (myr_extent){0};
     if (spheres.min[0] <= spheres.max[0]) glm_vec3_center(spheres.min, spheres.max, model->sphere);
     for (uint32_t i = 0; i < model->part_count; i++) {
         place_bounds(&model->parts[i], sphere, &unseen);

@@ -34,7 +34,7 @@ typedef struct myr_model_data {
     myr_model number;
     double max_distance;
     float sphere[4]; /* around all parts */
-    myr_extent box;  /* around those that are seen */
+    myr_extent box;  /* around those that are seen; empty if none is */
     uint32_t part_count;
     uint32_t level_starts[MYR_MAX_LEVELS + 1]; /* among the parts */
     myr_level *levels;                         /* without geometries */

@@ -57,7 +57,10 @@ static void interpolate(const myr_geometry *geometry, const myr_ray *ray, myr_hi
 static myr_status cast_at_part(myr_mesh *mesh, const myr_model_part *part, myr_ray ray, myr_side side) {
     myr_geometry *geometry = part->geometry;
     if (part->matrix && !into_space_of(part->matrix, &ray, &ray)) return MYR_OK;
-    if (part->material < mesh->sides.count) side = (myr_side)mesh->sides.items[part->material];
+    if (part->material < mesh->sides.count) {
+        if (mesh->sides.items[part->material] == MYR_SIDE_NONE) return MYR_OK;
+        side = (myr_side)mesh->sides.items[part->material];
+    }
     myr_volume volume = myr_volume_of_ray(&ray);
     MYR_TRY(myr_geometry_search(geometry, &volume));
 

@@ -1,4 +1,5 @@
-import type { BufferGeometry, Material, Object3D } from 'three';
+import type { BufferGeometry, Material, Object3D, Raycaster } from 'three';
+import { MYR_SIDE_NONE } from '../../generated/abi.js';
 import type { MeshOwner, MeshState } from '../../mesh/MeshState.js';
 import type { BatchedIntersection } from '../../mesh/queries.js';
 import { copyOfGeometry, type GeometryCopy } from '../../models/geometryCopy.js';
@@ -71,7 +72,9 @@ export class ThreeModels extends ModelSet<SharedCopy> {
     checkShareable(method, geometry, isFlat);
     const { copy, arrays } = copyOfGeometry(method, engine, geometry);
     try {
-      return { ...copy, ...this.#place(method, vertexDataOf(method, geometry, arrays, isFlat)), isFlat };
+      const data = vertexDataOf(method, geometry, arrays, isFlat);
+      this.checkIsCurrent(method);
+      return { ...copy, ...this.#place(method, data), isFlat };
     } catch (error) {
       engine.c._myr_geometry_release(copy.pointer);
       throw error;
@@ -97,8 +100,10 @@ export class ThreeModels extends ModelSet<SharedCopy> {
     this.buffers[copy.buffer] = undefined;
   }
 
-  protected sideOf(_: string, number: number): number {
-    return sideOf(this.materialAt(number));
+  /** The raycaster has tested the mesh's layers, but not those of parts that have their own. */
+  protected sideOf(_: string, number: number, { layers }: Raycaster): number {
+    const own = (this.materials.at(number)?.settings as Settings | undefined)?.layers;
+    return own !== undefined && layers && !(own & layers.mask) ? MYR_SIDE_NONE : sideOf(this.materialAt(number));
   }
 
   override completeHit(hit: BatchedIntersection, { geometry }: AddedPart<SharedCopy>): void {

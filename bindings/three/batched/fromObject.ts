@@ -47,9 +47,18 @@ function sourcesUnder(method: string, root: Object3D): Source[] {
 
 function meshesIn(method: string, sources: Source[]): Mesh[] {
   const meshes: Mesh[] = [];
+  const visit = (object: Object3D, { elements }: Matrix4): boolean => {
+    // One instance has one distance.
+    if (isLevels(object) && (elements[12] || elements[13] || elements[14]))
+      throw new TypeError(
+        `${method}: ${nameOf(object)} is inside an LOD that stands elsewhere; move it out, or hide it first.`,
+      );
+    if ('isMesh' in object) meshes.push(object as Mesh);
+    return true;
+  };
   for (const { object } of sources) {
     if (!isLevels(object)) meshes.push(object as Mesh);
-    else walk(method, object, (each) => !('isMesh' in each) || meshes.push(each as Mesh) > 0);
+    else walk(method, object, visit);
   }
   return meshes;
 }
@@ -94,10 +103,17 @@ function addModels(method: string, target: Target, sources: Source[]): number[] 
       ? levelsOfObject(method, object, settingsOf)
       : [{ parts: [partOf(object as Mesh, settingsOf(object as Mesh))], distance: 0, hysteresis: 0 }];
     const key = keyOf(levels);
-    const model = known.get(key) ?? modelsOf(target[STATE]()).add(method, { levels, maxDistance: Infinity }, copies);
+    const model =
+      known.get(key) ??
+      modelsOf(target[STATE]()).add(method, { levels, maxDistance: Infinity, name: nameOf(object) }, copies);
     known.set(key, model);
     return model;
   });
+}
+
+function checkFinite(method: string, object: Object3D, subject: string, values: number[]): void {
+  if (values.every((value) => Number.isFinite(Math.fround(value)))) return;
+  throw new RangeError(`${method}: ${nameOf(object)} has a ${subject} that is not finite; mend it, or hide it first.`);
 }
 
 function instanceData(method: string, sources: Source[], ofSources: number[], total: number): BatchedInstanceData {
@@ -110,14 +126,13 @@ function instanceData(method: string, sources: Source[], ofSources: number[], to
     const { instanceMatrix, instanceColor } = object as Partial<InstancedMesh>;
     for (let i = 0; i < count; i++, row++) {
       const own = instanceMatrix ? placed.fromArray(instanceMatrix.array, 16 * i).premultiply(matrix) : matrix;
-      if (!own.elements.every((value) => Number.isFinite(Math.fround(value))))
-        throw new RangeError(
-          `${method}: ${nameOf(object)} has a matrix that is not finite; mend it, or hide it first.`,
-        );
+      checkFinite(method, object, 'matrix', own.elements);
       own.toArray(matrices, 16 * row);
       models[row] = ofSources[number];
       if (!instanceColor || i >= instanceColor.count) continue;
-      for (let k = 0; k < 3; k++) (colors as Float32Array)[3 * row + k] = instanceColor.getComponent(i, k);
+      const color = [instanceColor.getX(i), instanceColor.getY(i), instanceColor.getZ(i)];
+      checkFinite(method, object, 'colour', color);
+      colors?.set(color, 3 * row);
     }
   }
   return { matrices, models, colors };

@@ -1,7 +1,8 @@
 /** The shapes that the three.js entry takes, an `Object3D` among them. */
 import { type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three';
 import { wrongType } from '../../engine/errors.js';
-import { type Level, type Part, readParts, type ShapeReader } from '../../models/shapes.js';
+import { naming } from '../../models/naming.js';
+import { checkPartCount, type Level, type Part, readParts, type ShapeReader } from '../../models/shapes.js';
 import { checkMaterials } from '../arguments.js';
 import { isLevels, nameOf, walk } from './sceneObjects.js';
 import type { Settings } from './ThreeModels.js';
@@ -17,7 +18,8 @@ export function partOf(mesh: Mesh, settings: Settings, matrix?: Matrix4): Part {
   return { geometry, material, matrix: matrix?.elements, settings, name: nameOf(mesh) };
 }
 
-function placesOf(method: string, mesh: Mesh, matrix: Matrix4): Matrix4[] {
+/** The shape has `earlier` parts before these. */
+function placesOf(method: string, mesh: Mesh, matrix: Matrix4, earlier: number): Matrix4[] {
   if (!('isInstancedMesh' in mesh)) return [matrix];
   const { count, instanceMatrix, instanceColor } = mesh as InstancedMesh;
   if (instanceColor)
@@ -25,6 +27,7 @@ function placesOf(method: string, mesh: Mesh, matrix: Matrix4): Matrix4[] {
       `${method}: ${nameOf(mesh)} has colours by instance, which the parts of one model cannot have.`,
     );
   const length = Math.min(count, instanceMatrix.count);
+  naming(method, nameOf(mesh), () => checkPartCount(method, earlier + length));
   return Array.from({ length }, (_, i) => new Matrix4().fromArray(instanceMatrix.array, 16 * i).premultiply(matrix));
 }
 
@@ -44,7 +47,7 @@ export function levelsOfObject(method: string, root: Object3D, settingsOf: (mesh
     }
     if (!('isMesh' in object)) return true;
     const settings = settingsOf(object as Mesh);
-    for (const place of placesOf(method, object as Mesh, matrix))
+    for (const place of placesOf(method, object as Mesh, matrix, parts.length))
       parts.push({ part: partOf(object as Mesh, settings, place), span });
     return true;
   });

@@ -23,6 +23,8 @@ const REFUSED_KINDS = {
 
 function faultOfMesh(mesh: Mesh): string | undefined {
   const { geometry, material, morphTargetInfluences, morphTexture } = mesh as InstancedMesh;
+  if (!geometry?.isBufferGeometry) return 'has a geometry that is not a BufferGeometry';
+  if ([material].flat().some((each) => each && !each.isMaterial)) return 'has a material that is not a Material';
   if (morphTexture || morphTargetInfluences?.some((weight) => weight !== 0)) return 'is morphed';
   if ('isInstancedBufferGeometry' in geometry || (!('isInstancedMesh' in mesh) && mesh.count > 1))
     return 'is instanced by its shader';
