@@ -37,6 +37,28 @@ static myr_pool *create_filled(uint32_t chunk_size, uint32_t attribute_count) {
     return pool;
 }
 
+/* It has models 1 and 3, so that a small change to a number may name one that is missing. */
+static myr_pool *create_with_models(void) {
+    myr_pool *pool;
+    myr_model number;
+    myr_handle handle;
+    uint32_t removed;
+    CHECK_OK(myr_pool_create_with_models(&(myr_pool_desc){.max_capacity = MOST_INSTANCES, .growth_factor = 2}, &pool));
+    for (int i = 0; i < 3; i++) {
+        CHECK_OK(myr_pool_add_model(pool, &(myr_model_desc){0}, &number));
+        CHECK_OK(myr_pool_add_with_model(pool, number, NULL, NULL, &handle));
+    }
+    CHECK_OK(myr_pool_remove_model(pool, 2, &removed));
+    return pool;
+}
+
+static void add_and_remove(myr_pool *pool) {
+    myr_handle handle;
+    CHECK_OK(pool->models ? myr_pool_add_with_model(pool, 1, NULL, NULL, &handle)
+                          : myr_pool_add(pool, NULL, NULL, &handle));
+    CHECK_OK(myr_pool_remove(pool, handle));
+}
+
 static void check_saves_as(myr_pool *pool, uint8_t *expected, size_t expected_size) {
     size_t size;
     uint8_t *bytes = save_pool(pool, &size);
@@ -70,8 +92,7 @@ static void load_into(myr_pool *pool, const uint8_t *bytes, size_t size, bool st
     }
     check_saves_as(pool, saved, saved_size);
     if (strict) check_restorable(pool);
-    if (myr_pool_instance_count(pool) < myr_pool_max_capacity(pool))
-        CHECK_OK(myr_pool_remove(pool, add_at(pool, 0, 0, 0)));
+    if (myr_pool_instance_count(pool) < myr_pool_max_capacity(pool)) add_and_remove(pool);
     CHECK_OK(myr_pool_shrink_to_fit(pool));
     CHECK(!myr_pool_validate(pool));
     myr_pool_destroy(pool);
@@ -81,6 +102,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     size_t bytes_before = myr_bytes_in_use();
     for (uint32_t kind = 0; kind < 4; kind++)
         load_into(create_filled(kind % 2 * 4, kind / 2 * 2), bytes, size, kind != 1, 0);
+    load_into(create_with_models(), bytes, size, true, 0);
     myr_pool *roomy = create_pool_of((myr_pool_desc){.capacity = ROOMY_CAPACITY, .growth_factor = 2});
     load_into(roomy, bytes, size, false, BYTES_FOR_SPARE_ROWS + 2 * (myr_bytes_in_use() - bytes_before));
     CHECK_EQUAL(myr_bytes_in_use(), bytes_before);
@@ -91,7 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed) {
     myr_snapshot_header header;
     if (size < sizeof header && seed % 2) {
-        myr_pool *pool = create_filled(seed / 2 % 2 * 4, seed / 4 % 2 * 2);
+        myr_pool *pool = seed / 64 % 3 == 0 ? create_with_models() : create_filled(seed / 2 % 2 * 4, seed / 4 % 2 * 2);
         if (seed / 8 % 2) {
             pool->layout.widths[MYR_COLUMN_MORPH] = seed / 16 % 2 ? 2 : MYR_MAX_MORPH_FLOATS;
             CHECK_OK(myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)));
