@@ -44,3 +44,18 @@ function forClasses(classNames, define) {
 export const forEachMesh = (define) => forClasses(['DynamicInstancedMesh', 'ChunkedInstancedMesh'], define);
 export const forEachDynamicMesh = (define) => forClasses(['DynamicInstancedMesh'], define);
 export const forEachChunkedMesh = (define) => forClasses(['ChunkedInstancedMesh'], define);
+
+/** The same for `BatchedInstancedMesh`. Each new mesh has one model, a box, whose number is `BOX_MODEL`. */
+export function forEachBatchedMesh(define) {
+  for (const entry of ENTRIES) {
+    const Class = entry.BatchedInstancedMesh;
+    const create = (options, material = entry.material()) => {
+      const mesh = new Class(material, options);
+      mesh.addModel(box);
+      return mesh;
+    };
+    describe(`BatchedInstancedMesh of ${entry.name}`, () => define({ entry, Class, batched: true, create }));
+  }
+}
+
+export const BOX_MODEL = 1;

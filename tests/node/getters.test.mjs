@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
-import { forEachMesh } from './entries.mjs';
+import { BOX_MODEL, forEachBatchedMesh, forEachMesh } from './entries.mjs';
 import { at, contentsOf, row, xOf } from './helpers.mjs';
 
 /** `value` behind proxies at every depth, which call `onRead` for each property that is read. */
@@ -41,12 +41,31 @@ const CALLS = {
   raycast: () => [new THREE.Raycaster(new THREE.Vector3(0.1, 0.2, 5), new THREE.Vector3(0, 0, -1)), []],
 };
 
+const part = () => ({ geometry: new THREE.PlaneGeometry(), matrix: at(1) });
+
+const BATCHED_CALLS = {
+  ...CALLS,
+  addModel: () => [[part(), part()], { levels: [{ shape: [part()], distance: 5 }] }],
+  addInstance: () => [BOX_MODEL, at(7), new THREE.Color()],
+  addInstances: () => [{ ...data(2), models: [BOX_MODEL, BOX_MODEL] }],
+  updateInstances: (_, handles) => [handles.slice(0, 2), { ...data(2), model: BOX_MODEL }],
+};
+
 const ACTIONS = { deletes: (mesh) => mesh.delete(), grows: (mesh) => mesh.reserve(1000) };
 
-forEachMesh(({ Class, chunked, create }) => {
+function defineInterruptions({ Class, chunked, batched, create, entry }) {
+  const calls = batched ? BATCHED_CALLS : CALLS;
   const filled = () => {
     const mesh = create({ attributes: tint, ...(!chunked && { capacity: 4 }) });
-    return [mesh, [...mesh.addInstances(data(4))]];
+    return [mesh, [...mesh.addInstances({ ...data(4), ...(batched && { model: BOX_MODEL }) })]];
+  };
+
+  /** Without models, since adding one from inside a getter would overwrite the arguments that have been read. */
+  const bystander = () => {
+    if (!batched) return filled()[0];
+    const mesh = new entry.DynamicInstancedMesh(undefined, undefined, { attributes: tint, capacity: 4 });
+    mesh.addInstances(data(4));
+    return mesh;
   };
 
   /** Returns false once the call makes fewer reads than `step`. */
@@ -57,11 +76,11 @@ forEachMesh(({ Class, chunked, create }) => {
       if (++reads !== step) return;
       action(mesh);
       // It gets the memory that has just been freed.
-      [other] = filled();
+      other = bystander();
       before = contentsOf(other);
     };
     try {
-      result = mesh[method](...CALLS[method](mesh, handles).map((value) => watched(value, onRead)));
+      result = mesh[method](...calls[method](mesh, handles).map((value) => watched(value, onRead)));
     } catch (error) {
       assert.ok(mesh.isDeleted(), error);
       assert.match(String(error), /^TypeError: .*has been deleted/);
@@ -73,7 +92,7 @@ forEachMesh(({ Class, chunked, create }) => {
     return other !== undefined;
   }
 
-  for (const method of Object.keys(CALLS).filter((name) => name in Class.prototype)) {
+  for (const method of Object.keys(calls).filter((name) => name in Class.prototype)) {
     for (const [name, action] of Object.entries(ACTIONS)) {
       test(`a getter that ${name} the mesh during ${method} harms no other`, () => {
         let step = 1;
@@ -82,7 +101,12 @@ forEachMesh(({ Class, chunked, create }) => {
       });
     }
   }
+}
 
+forEachMesh(defineInterruptions);
+forEachBatchedMesh(defineInterruptions);
+
+forEachMesh(({ create }) => {
   test('a getter may make a bulk call of its own', () => {
     const [mesh, other] = [create(), create()];
     const handles = mesh.addInstances({

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
-import { box, forEachMesh } from './entries.mjs';
+import { BOX_MODEL, box, forEachBatchedMesh, forEachMesh } from './entries.mjs';
 import { assertRefused, at, contentsOf, row } from './helpers.mjs';
 
 const attributes = { wind: { itemSize: 2 } };
@@ -29,9 +29,11 @@ const JUNK = [
 ];
 
 /** A mesh, and good arguments for each of its methods. */
-function setUp({ create, chunked }) {
-  const mesh = create({ attributes, maxCapacity: 1000 }).addLevel(level, 10);
-  const [handle, taken] = mesh.addInstances({ positions: row(6), ...(chunked && { group: 'a' }) });
+function setUp({ create, chunked, batched, entry }) {
+  const mesh = create({ attributes, maxCapacity: 1000 });
+  if (!batched) mesh.addLevel(level, 10);
+  const further = batched ? { model: BOX_MODEL } : chunked && { group: 'a' };
+  const [handle, taken] = mesh.addInstances({ positions: row(6), ...further });
   const record = mesh.takeInstance(taken);
   const calls = {
     addInstance: [at(1), 0xff0000],
@@ -64,8 +66,6 @@ function setUp({ create, chunked }) {
     computeBoundingBox: [],
     computeBoundingSphere: [],
     boundsOf: [[handle], new THREE.Box3()],
-    addLevel: [box, 20, 0.1],
-    removeLevel: [level],
     raycast: [new THREE.Raycaster(), []],
     queryBox: [new THREE.Box3(), { exact: true }],
     querySphere: [new THREE.Sphere(), { exact: true }],
@@ -73,6 +73,30 @@ function setUp({ create, chunked }) {
     copy: [create()],
     clone: [],
     dispose: [],
+  };
+  const own = batched ? modelCalls(mesh, handle, entry) : geometryCalls(chunked, handle);
+  return { mesh, calls: { ...calls, ...own } };
+}
+
+function modelCalls(mesh, handle, { isThree }) {
+  const model = mesh.addModel(level);
+  return {
+    addModel: [[{ geometry: level }], { maxDistance: 5 }],
+    removeModel: [BOX_MODEL],
+    models: [],
+    instancesOf: [BOX_MODEL],
+    addInstance: [model, at(1), 0xff0000],
+    addInstances: [{ positions: row(1), model }],
+    getInstanceModel: [handle],
+    setInstanceModel: [handle, model],
+    ...(isThree && { toGroup: [], toJSON: [] }),
+  };
+}
+
+function geometryCalls(chunked, handle) {
+  return {
+    addLevel: [box, 20, 0.1],
+    removeLevel: [level],
     ...(chunked
       ? { removeGroup: ['a'] }
       : {
@@ -84,11 +108,10 @@ function setUp({ create, chunked }) {
           handleAt: [0],
         }),
   };
-  return { mesh, calls };
 }
 
-forEachMesh((kind) => {
-  const { create, chunked, Class, entry } = kind;
+function defineForAllClasses(kind) {
+  const { create, chunked, batched, entry } = kind;
   const names = Object.keys(setUp(kind).calls);
 
   test('junk in any argument either works, or throws an error that names the method and changes nothing', () => {
@@ -126,6 +149,59 @@ forEachMesh((kind) => {
     }
   });
 
+  test('a deleted mesh says so on any use', () => {
+    const { mesh, calls } = setUp(kind);
+    assert.equal(mesh.isDeleted(), false);
+    mesh[Symbol.dispose]();
+    mesh.delete();
+    assert.equal(mesh.isDeleted(), true);
+    for (const name of names)
+      assert.throws(() => mesh[name](...calls[name]), { name: 'TypeError', message: /has been deleted/ }, name);
+    for (const name of [
+      'instanceCount',
+      'capacity',
+      'maxCapacity',
+      'boundingBox',
+      'boundingSphere',
+      'maxDistance',
+      ...(batched ? [] : ['levels', chunked ? 'chunkCount' : 'count', ...(entry.isThree ? ['shadowGeometry'] : [])]),
+    ]) {
+      assert.throws(() => mesh[name], /has been deleted/, name);
+    }
+    assert.throws(() => create().copy(mesh), /has been deleted/);
+  });
+
+  test('every method does from inside an event what it does right after one', () => {
+    const causes = {
+      resize: (mesh) => mesh.reserve(90),
+      dispose: (mesh) => mesh.dispose(),
+      ...(!chunked && !batched && { defragment: (mesh) => mesh.defragment() }),
+    };
+    for (const [type, cause] of Object.entries(causes)) {
+      for (const name of [...names, 'delete']) {
+        const [inside, after] = [setUp(kind), setUp(kind)];
+        const call = ({ mesh, calls }) => mesh[name](...(calls[name] ?? []));
+        let heard = 0;
+        inside.mesh.addEventListener(type, () => heard++ === 0 && call(inside));
+        cause(inside.mesh);
+        cause(after.mesh);
+        call(after);
+        assert.ok(heard > 0);
+        assert.deepEqual(
+          ...[inside, after].map(({ mesh }) => mesh.isDeleted() || contentsOf(mesh)),
+          `${name} in ${type}`,
+        );
+      }
+    }
+  });
+}
+
+forEachBatchedMesh(defineForAllClasses);
+forEachMesh(defineForAllClasses);
+
+forEachMesh((kind) => {
+  const { create, chunked, Class, entry } = kind;
+
   test('a CSS colour is refused as a whole, with the forms that a colour may take', () => {
     const { mesh } = setUp(kind);
     for (const css of ['red', '#ff0000'])
@@ -147,54 +223,6 @@ forEachMesh((kind) => {
     );
     assertRefused(mesh, () => mesh.addLevel(box, NaN), RangeError, /distance/);
     assertRefused(mesh, () => mesh.addLevel(box, 1, 2), RangeError, /hysteresis/);
-  });
-
-  test('a deleted mesh says so on any use', () => {
-    const { mesh, calls } = setUp(kind);
-    assert.equal(mesh.isDeleted(), false);
-    mesh[Symbol.dispose]();
-    mesh.delete();
-    assert.equal(mesh.isDeleted(), true);
-    for (const name of names)
-      assert.throws(() => mesh[name](...calls[name]), { name: 'TypeError', message: /has been deleted/ }, name);
-    for (const name of [
-      'instanceCount',
-      'capacity',
-      'maxCapacity',
-      'boundingBox',
-      'boundingSphere',
-      'levels',
-      'maxDistance',
-      ...(entry.isThree ? ['shadowGeometry'] : []),
-      chunked ? 'chunkCount' : 'count',
-    ]) {
-      assert.throws(() => mesh[name], /has been deleted/, name);
-    }
-    assert.throws(() => create().copy(mesh), /has been deleted/);
-  });
-
-  test('every method does from inside an event what it does right after one', () => {
-    const causes = {
-      resize: (mesh) => mesh.reserve(90),
-      dispose: (mesh) => mesh.dispose(),
-      ...(!chunked && { defragment: (mesh) => mesh.defragment() }),
-    };
-    for (const [type, cause] of Object.entries(causes)) {
-      for (const name of [...names, 'delete']) {
-        const [inside, after] = [setUp(kind), setUp(kind)];
-        const call = ({ mesh, calls }) => mesh[name](...(calls[name] ?? []));
-        let heard = 0;
-        inside.mesh.addEventListener(type, () => heard++ === 0 && call(inside));
-        cause(inside.mesh);
-        cause(after.mesh);
-        call(after);
-        assert.ok(heard > 0);
-        assert.deepEqual(
-          ...[inside, after].map(({ mesh }) => mesh.isDeleted() || contentsOf(mesh)),
-          `${name} in ${type}`,
-        );
-      }
-    }
   });
 
   test('a listener that throws leaves the call done', () => {
