@@ -7,7 +7,7 @@ import { groupsOf } from './groups.js';
 import { MaterialTable } from './MaterialTable.js';
 import { naming } from './naming.js';
 import { type AddedPart, addNativeModel } from './nativeModel.js';
-import { checkPart, type Model, type Part } from './shapes.js';
+import { checkMatrix, type Model, type Part } from './shapes.js';
 
 /** What is kept of a model. It never changes, so copies of a mesh share it. */
 export interface AddedModel<Copy extends GeometryCopy = GeometryCopy> {
@@ -50,6 +50,9 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
       throw new TypeError(`${method}: the mesh was overwritten by copy() during this call; make the call again.`);
   }
 
+  /** Refuses what the entry cannot draw. */
+  protected checkPart(_method: string, _part: Part): void {}
+
   /** Whether a copy that was made for another part with the same geometry serves this one. */
   protected serves(_copy: Copy, _part: Part): boolean {
     return true;
@@ -66,7 +69,8 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
     const parts: AddedPart<Copy>[] = [];
     const created: Copy[] = [];
     const addPart = (part: Part, level: number, passes: number, position: number) => {
-      checkPart(method, part);
+      checkMatrix(method, part);
+      this.checkPart(method, part);
       for (const group of groupsOf(method, part)) {
         const geometry = this.#copyFor(method, part, copies, created);
         const material = this.materials.take(group.material, geometry.buffer, part.settings);

@@ -57,7 +57,7 @@ export function checkPartCount(method: string, count: number): void {
 }
 
 /** The engine would not know which part to name. */
-export function checkPart(method: string, { matrix = [] }: Part): void {
+export function checkMatrix(method: string, { matrix = [] }: Part): void {
   for (let i = 0; i < matrix.length; i++) {
     if (!Number.isFinite(Math.fround(matrix[i])))
       throw outOfRange(method, `matrix[${i}]`, matrix[i], 'a number that is finite as a 32-bit float');

@@ -266,6 +266,17 @@ test('meshes are drawn together only if their materials and settings agree', () 
   assert.equal(countDrawn(), 4);
 });
 
+test("a glTF file's own values for instances are left out, unless a shader may read them", () => {
+  const geometry = box.clone().setAttribute('_FEATURE_ID_0', perInstance());
+  const plain = crowdWith({ geometry });
+  const [{ geometry: kept }] = BatchedInstancedMesh.from(plain).toGroup().children;
+  assert.deepEqual(Object.keys(kept.attributes), ['position', 'normal', 'uv']);
+  for (const material of [new THREE.ShaderMaterial(), Object.assign(standard(), { onBeforeCompile() {} })]) {
+    const source = new THREE.Group().add(plain, crowdWith({ geometry, material }));
+    assert.throws(() => BatchedInstancedMesh.from(source), { name: 'TypeError', message: /"_FEATURE_ID_0"/ });
+  }
+});
+
 test('from refuses wrong arguments, and frees the mesh if onInstance throws', async () => {
   const before = await settledBytes();
   const source = building(seeded(3));

@@ -8,7 +8,7 @@ import type { AddedPart } from '../../models/nativeModel.js';
 import type { Part } from '../../models/shapes.js';
 import { interpolate, sideOf } from '../raycast.js';
 import { type Placement, SharedBuffers } from './SharedBuffers.js';
-import { checkShareable, type VertexData, vertexDataOf } from './vertexData.js';
+import { checkInstancedAttributes, checkShareable, type VertexData, vertexDataOf } from './vertexData.js';
 
 export type BatchedOwner = Object3D & MeshOwner & { material: Material };
 
@@ -59,6 +59,10 @@ export class ThreeModels extends ModelSet<SharedCopy> {
     return [material]
       .flat()
       .some((each) => each && !Reflect.get(each, 'flatShading') && !('isMeshBasicMaterial' in each));
+  }
+
+  protected override checkPart(method: string, { geometry, material = this.#ofMesh }: Part): void {
+    checkInstancedAttributes(method, geometry as BufferGeometry, [material].flat());
   }
 
   protected override serves({ isFlat }: SharedCopy, part: Part): boolean {

@@ -1,5 +1,5 @@
 /** A geometry's attributes in the plain form in which they share buffers. */
-import { BufferAttribute, BufferGeometry, IntType } from 'three';
+import { BufferAttribute, BufferGeometry, IntType, Material } from 'three';
 import { outOfRange, wrongType } from '../../engine/errors.js';
 import { type AttributeLike, drawnIndices, unpack } from '../../geometry/bufferGeometry.js';
 import type { GeometryArrays } from '../../geometry/nativeGeometry.js';
@@ -28,8 +28,25 @@ export function checkShareable(method: string, geometry: BufferGeometry, isFlat:
     throw outOfRange(method, "the number of a geometry's vertices", vertices, `at most ${MOST_VERTICES}`);
   if (end - first > MOST_INDICES)
     throw outOfRange(method, "the number of a geometry's indices", end - first, `at most ${MOST_INDICES}`);
-  const [name] = instancedAttributes(geometry)[0] ?? [];
-  if (name !== undefined) {
+}
+
+function hasOwnShader(material: object): boolean {
+  const { onBeforeCompile } = material as Material;
+  return (
+    'isShaderMaterial' in material ||
+    'isNodeMaterial' in material ||
+    onBeforeCompile !== Material.prototype.onBeforeCompile
+  );
+}
+
+/** Instanced attributes cannot be shared. Those of a glTF file start with `_`, and are left out unless a shader may read them. */
+export function checkInstancedAttributes(
+  method: string,
+  geometry: BufferGeometry,
+  materials: (object | null | undefined)[],
+): void {
+  for (const [name] of instancedAttributes(geometry)) {
+    if (name.startsWith('_') && !materials.some((each) => each && hasOwnShader(each))) continue;
     const cure = "a geometry without it, and give instances their values through the mesh's `attributes`";
     throw wrongType(method, "the geometry's instanced attribute", name, cure);
   }
@@ -76,10 +93,11 @@ export function vertexDataOf(
 ): VertexData {
   const count = positions.length / 3;
   const known = Object.entries({ position: positions, normal: normals, uv: uvs, color: colors });
+  const skipped = [...known, ...instancedAttributes(geometry)];
   const attributes = new Map<string, Values>();
   for (const [name, array] of known) if (array) attributes.set(name, { array, itemSize: array.length / count });
   for (const [name, attribute] of Object.entries(geometry.attributes)) {
-    if (attribute.count > 0 && !known.some(([each]) => each === name))
+    if (attribute.count > 0 && !skipped.some(([each]) => each === name))
       attributes.set(name, valuesOf(method, name, attribute, count));
   }
   const data = { count, attributes, indices };
