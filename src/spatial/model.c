@@ -125,7 +125,7 @@ myr_status myr_model_create(const myr_model_desc *desc, const myr_part_extras *e
 
 void myr_model_release(myr_model_data *model) {
     if (model && !myr_is_shared(model)) {
-        for (uint32_t i = 0; i < model->part_count; i++) myr_geometry_release(model->parts[i].geometry);
+        for (uint32_t i = 0; model->parts && i < model->part_count; i++) myr_geometry_release(model->parts[i].geometry);
         myr_release(model->levels);
         myr_release(model->parts);
         myr_release(model->matrices);

@@ -43,9 +43,10 @@ static void find_draws(const myr_part_list *list, unsorted *found) {
 
 /* Joins the last draw where it can. A part has one material, so that never joins two of those. */
 static myr_status append(myr_part_list *list, const myr_part_draw *like, const uint32_t *rows, uint32_t count) {
-    myr_part_draw *last = list->draws.count ? &list->draws.items[list->draws.count - 1] : NULL;
-    if (last && last->part == like->part && last->mirrored == like->mirrored) {
-        last->count += count;
+    myr_part_draw *draws = list->draws.items;
+    uint32_t last = list->draws.count - 1;
+    if (list->draws.count && draws[last].part == like->part && draws[last].mirrored == like->mirrored) {
+        draws[last].count += count;
     } else {
         MYR_TRY(MYR_RESERVE(list->draws, list->draws.count + 1));
         list->draws.items[list->draws.count++] = (myr_part_draw){like->part, list->entry_count, count, like->mirrored};

@@ -7,9 +7,9 @@
 enum { MOST_HITS = 4096 };
 
 #define EACH_INSTANCE(each, s) \
-    for (const plain_instance *each = (s)->instances; each < (s)->instances + (s)->count; each++)
+    for (const plain_instance *(each) = (s)->instances; (each) < (s)->instances + (s)->count; (each)++)
 #define EACH_PART(part, shape) \
-    for (const plain_part *part = (shape)->parts; part < (shape)->parts + (shape)->part_count; part++)
+    for (const plain_part *(part) = (shape)->parts; (part) < (shape)->parts + (shape)->part_count; (part)++)
 
 static const myr_box EMPTY = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 static uint32_t hits_seen, touches_seen;
@@ -68,8 +68,8 @@ static void check_sphere_holds(const batched_scene *s, const plain_instance *ins
 
 static void check_bounds(batched_scene *s) {
     const plain_instance *one = &s->instances[roll(s->count)];
-    myr_box box, all = EMPTY, own = EMPTY;
-    myr_sphere sphere, of_subset;
+    myr_box box = EMPTY, all = EMPTY, own = EMPTY;
+    myr_sphere sphere = {0}, of_subset = {0};
     SCENE_CALL(s, myr_mesh_bounding_sphere(s->mesh, &sphere));
     SCENE_CALL(s, myr_subset_loose_sphere(s->subset, &of_subset));
     EACH_INSTANCE(each, s) {
@@ -162,7 +162,7 @@ static void check_ray(batched_scene *s) {
     for (uint32_t i = 0; i < SCENE_MATERIALS; i++) sides[i] = (uint8_t)(i < given ? choose(MYR_SIDE_NONE + 1) : side);
     SCENE_CALL(s, myr_mesh_set_sides(s->mesh, sides, given));
 
-    myr_hits hits;
+    myr_hits hits = {0};
     uint32_t count = expect_hits(s, &ray, sides, expected);
     double nearest = INFINITY;
     SCENE_CALL(s, myr_mesh_raycast(s->mesh, &ray, side, &hits));
@@ -174,7 +174,7 @@ static void check_ray(batched_scene *s) {
     hits_seen += count;
     SCENE_CALL(s, myr_mesh_raycast_first(s->mesh, &ray, side, &hits));
     CHECK_EQUAL(hits.count, count > 0);
-    if (!count) return;
+    if (!hits.count) return;
     CHECK_NEAR(hits.items->distance, nearest, 1e-6);
     check_is_among(hits.items, (myr_hits){expected, count});
 }
@@ -215,7 +215,7 @@ static void check_found(const batched_scene *s, myr_found found, const myr_spher
 static void check_query(batched_scene *s) {
     myr_sphere sphere = {.radius = uniform(0.1F, 15)};
     myr_box box;
-    myr_found found;
+    myr_found found = {0};
     bool exact = one_in(2), of_box = one_in(2);
     choose_point(s, sphere.center);
     for (int i = 0; i < 3; i++) {

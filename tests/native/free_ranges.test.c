@@ -27,6 +27,7 @@ TEST(ranges_go_into_the_smallest_gap_and_freed_ones_merge) {
     myr_free_ranges *ranges = NULL;
     seed_choices(1);
     FAIL_EACH_ALLOCATION(faults, myr_free_ranges_create(NULL, &ranges), CHECK(!ranges));
+    CHECK(ranges);
     for (uint32_t step = 0; step < 3000; step++) {
         myr_range *range = &taken[roll(MOST_TAKEN)];
         /* Giving back cannot report a failure, so it must need no memory. */
@@ -45,6 +46,7 @@ TEST(ranges_go_into_the_smallest_gap_and_freed_ones_merge) {
         if (!one_in(50)) continue;
         myr_free_ranges *copy = NULL;
         FAIL_EACH_ALLOCATION(faults, myr_free_ranges_create(ranges, &copy), CHECK(!copy));
+        CHECK(copy);
         myr_free_ranges_destroy(ranges);
         ranges = copy;
     }

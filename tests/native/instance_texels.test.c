@@ -11,7 +11,7 @@ enum { ROW_FLOATS = 4 * (MYR_FIRST_ATTRIBUTE_TEXEL + 1), MOST_ROWS = 4 * MOST_SC
 /* Returns the number of rows written. */
 static uint32_t upload(batched_scene *s, myr_texel_tracker *tracker, float *texels, size_t row_floats) {
     myr_range ranges[MYR_MAX_RANGES];
-    uint32_t count, rows = 0;
+    uint32_t count = 0, rows = 0;
     SCENE_CALL(s, myr_texel_tracker_take_changes(tracker, s->pool, ranges, &count));
     for (const myr_range *range = ranges; range < ranges + count; range++) {
         CHECK_AT_MOST(range->end, MOST_ROWS);
@@ -37,7 +37,7 @@ TEST(texels_follow_random_edits_and_an_idle_frame_uploads_none) {
     for (uint32_t seed = 1; seed <= 8; seed++) {
         batched_scene *s = batched_scene_create(seed, seed > 6);
         float *texels = allocate(MOST_ROWS, ROW_FLOATS * sizeof *texels);
-        myr_texel_tracker *tracker;
+        myr_texel_tracker *tracker = NULL;
         SCENE_CALL(s, myr_texel_tracker_create(&tracker));
         for (uint32_t step = 0; step < (seed > 6 ? 80U : 300U); step++) {
             batched_scene_edit(s);

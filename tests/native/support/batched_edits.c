@@ -95,7 +95,7 @@ static void add_many(batched_scene *s) {
     uint32_t wanted = roll(MOST_AT_ONCE), count = MYR_MIN(wanted, MOST_SCENE_INSTANCES - s->count);
     float matrices[MOST_AT_ONCE][16], visible[MOST_AT_ONCE];
     myr_model models[MOST_AT_ONCE];
-    myr_handle handles[MOST_AT_ONCE];
+    myr_handle handles[MOST_AT_ONCE] = {0};
     plain_instance *added = s->instances + s->count;
     bool hides = one_in(3);
     for (uint32_t i = 0; i < count; i++) {
