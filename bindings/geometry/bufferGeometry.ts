@@ -57,7 +57,8 @@ export function unpack(
     throw wrongType(method, `the geometry's ${name}`, attribute, 'an attribute with its data in an array');
   const { array, data, normalized, itemSize } = attribute;
   const isPlain = array instanceof Float32Array && !data && !normalized && itemSize === size;
-  if (isPlain && array.length >= count * size) return array.slice(0, count * size);
+  // A getter that was put on the attribute itself may give other values than the array has.
+  if (isPlain && !Object.hasOwn(attribute, 'getX') && array.length >= count * size) return array.slice(0, count * size);
   const values = new Float32Array(count * size);
   const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW].slice(
     0,
