@@ -45,7 +45,16 @@ export function hasChanged(geometry: BufferGeometryLike, seen: unknown[]): boole
   return changed;
 }
 
-/** The getters undo interleaving, normalising and half floats. Values that the attribute lacks are NaN. */
+function isAllFinite(values: Float32Array): boolean {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return Number.isFinite(sum);
+}
+
+/**
+ * The getters undo interleaving, normalising and half floats. Values that the attribute lacks are NaN. The result may be
+ * the attribute's own array, but only if it is all finite, and so needs no mending.
+ */
 export function unpack(
   method: string,
   name: string,
@@ -58,7 +67,7 @@ export function unpack(
   const { array, data, normalized, itemSize } = attribute;
   const isPlain = array instanceof Float32Array && !data && !normalized && itemSize === size;
   // A getter that was put on the attribute itself may give other values than the array has.
-  if (isPlain && !Object.hasOwn(attribute, 'getX') && array.length >= count * size) return array.slice(0, count * size);
+  if (isPlain && !Object.hasOwn(attribute, 'getX') && array.length === count * size && isAllFinite(array)) return array;
   const values = new Float32Array(count * size);
   const getters = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW].slice(
     0,

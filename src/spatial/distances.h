@@ -17,11 +17,16 @@ bool myr_mesh_drawn_region(const myr_mesh *mesh, const myr_camera *camera, myr_s
 void myr_drop_distant_rows(const myr_mesh *mesh, const myr_camera *camera, const myr_block *block, myr_words *rows,
                            uint32_t first);
 
+/* Of a point in the mesh's space. */
+static inline double myr_distance_to(const myr_distances *distances, const float point[3]) {
+    double place[3];
+    myr_widen(point, 3, place);
+    myr_transform(distances->to_viewer, place, 1, place);
+    return myr_length(place) / distances->zoom;
+}
+
 static inline double myr_distance_of(const myr_distances *distances, const myr_block *block, uint32_t row) {
-    double origin[3];
-    myr_widen(myr_block_matrix(block, row) + 12, 3, origin);
-    myr_transform(distances->to_viewer, origin, 1, origin);
-    return myr_length(origin) / distances->zoom;
+    return myr_distance_to(distances, myr_block_matrix(block, row) + 12);
 }
 
 /* As in THREE.LOD: the level last drawn starts closer by its hysteresis. */

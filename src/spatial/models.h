@@ -39,10 +39,14 @@ static inline myr_models *myr_models_of(const myr_pool *pool) {
     return (myr_models *)pool->models;
 }
 
+/* By a live row's value in the model column. */
+static inline const myr_model_data *myr_model_of_value(const myr_pool *pool, float number) {
+    return myr_model_table_entry(pool->models, (myr_model)(int32_t)number)->model;
+}
+
 /* Of a live row. */
 static inline const myr_model_data *myr_model_at(const myr_pool *pool, uint32_t row) {
-    float number = pool->only_block->storage.columns[MYR_COLUMN_MODEL][row];
-    return myr_model_table_entry(pool->models, (myr_model)(int32_t)number)->model;
+    return myr_model_of_value(pool, pool->only_block->storage.columns[MYR_COLUMN_MODEL][row]);
 }
 
 /* Turns the unit sphere under a live row's matrix into that of its model. The radius keeps its sign. */

@@ -12,14 +12,33 @@ typedef struct chooser {
     bool has_mirrored;
 } chooser;
 
-/* Counts the row in its group, and returns that, or else MYR_NONE. */
-static inline uint32_t join_group(const chooser *choice, myr_part_group *groups, uint32_t row) {
+/* Rows in view lie far apart in memory. Reading a batch of them in loops with no branches lets the cache misses
+ * overlap. */
+enum { BATCH_ROWS = 128 };
+
+typedef struct batch {
+    float models[BATCH_ROWS];
+    float origins[BATCH_ROWS][3]; /* only if a model goes by distance */
+} batch;
+
+static void read_batch(const myr_pool *pool, const uint32_t *rows, uint32_t count, batch *read) {
+    const myr_block *block = pool->only_block;
+    const float *models = block->storage.columns[MYR_COLUMN_MODEL];
+    for (uint32_t i = 0; i < count; i++) read->models[i] = models[rows[i]];
+    if (!myr_models_of(pool)->by_distance) return;
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(read->origins[i], myr_block_matrix(block, rows[i]) + 12, sizeof read->origins[i]);
+}
+
+/* Counts the row, which is item `i` of the batch, in its group. Returns that group, or else MYR_NONE. */
+static inline uint32_t join_group(const chooser *choice, myr_part_group *groups, uint32_t row, const batch *read,
+                                  uint32_t i) {
     const myr_block *block = choice->pool->only_block;
-    const myr_model_data *model = myr_model_at(choice->pool, row);
+    const myr_model_data *model = myr_model_of_value(choice->pool, read->models[i]);
     uint32_t level = 0, slot = model->first_slot;
     if (model->number > choice->last_model || myr_is_in_subset(choice->excluded, row)) return MYR_NONE;
     if (model->by_distance) {
-        double distance = myr_distance_of(&choice->distances, block, row);
+        double distance = myr_distance_to(&choice->distances, read->origins[i]);
         if (!(distance < model->max_distance)) return MYR_NONE;
         level = myr_level_at(model->levels, model->level_count, distance, choice->history ? choice->history[row] : 0);
         if (choice->history) choice->history[row] = (uint8_t)level;
@@ -35,7 +54,13 @@ static inline uint32_t join_group(const chooser *choice, myr_part_group *groups,
 /* A counting sort. `numbers` has room for the group of each row. */
 static void sort_rows(myr_part_groups *groups, const chooser *choice, const myr_words *rows, uint32_t *numbers) {
     myr_part_group *array = groups->array.items;
-    for (uint32_t i = 0; i < rows->count; i++) numbers[i] = join_group(choice, array, rows->items[i]);
+    for (uint32_t first = 0; first < rows->count; first += BATCH_ROWS) {
+        uint32_t count = MYR_MIN(rows->count - first, BATCH_ROWS);
+        batch read;
+        read_batch(choice->pool, rows->items + first, count, &read);
+        for (uint32_t i = 0; i < count; i++)
+            numbers[first + i] = join_group(choice, array, rows->items[first + i], &read, i);
+    }
     for (uint32_t i = 0; i < groups->array.count; i++) array[i].first = groups->rows.count += array[i].count;
     for (uint32_t i = rows->count; i-- > 0;) {
         if (numbers[i] != MYR_NONE) groups->rows.items[--array[numbers[i]].first] = rows->items[i];

@@ -8,9 +8,8 @@ enum { MOST_WORDS = 1 << 25 };
 
 /* Draws as they come from the groups, whose rows `first` counts, and then their order by material. */
 typedef struct unsorted {
-    myr_part_draw *draws;
-    myr_keyed *order; /* then as many spare */
-    uint32_t count;
+    MYR_ARRAY(myr_part_draw) draws;
+    MYR_ARRAY(myr_keyed) order; /* with as many spare */
     double entry_count;
 } unsorted;
 
@@ -19,26 +18,25 @@ typedef struct placed_part {
     uint32_t row;
 } placed_part;
 
-/* Without room in `found`, it only counts. */
-static void find_draws(const myr_part_list *list, unsorted *found) {
-    found->count = 0;
-    found->entry_count = 0;
+static myr_status find_draws(const myr_part_list *list, unsorted *found) {
     for (uint32_t number = 0; number < list->groups.array.count; number++) {
         const myr_part_group *group = &list->groups.array.items[number];
         if (!group->count) continue;
         myr_parts parts = myr_parts_of_level(group->model, group->level);
+        uint32_t most = found->draws.count + (uint32_t)(parts.end - parts.first);
+        MYR_TRY(MYR_RESERVE(found->draws, most));
+        MYR_TRY(MYR_RESERVE(found->order, 2 * most));
         for (const myr_model_part *part = parts.first; part < parts.end; part++) {
-            bool has_triangles = part->triangles.first < part->triangles.end;
+            bool has_triangles = part->triangles.first < part->triangles.end, mirrored = part->mirrored != number % 2;
             if (!(part->passes & list->pass) || !has_triangles || part->material >= list->blended.count) continue;
-            if (found->draws) {
-                bool mirrored = part->mirrored != number % 2;
-                found->draws[found->count] = (myr_part_draw){part, group->first, group->count, mirrored};
-                found->order[found->count] = (myr_keyed){part->material, found->count};
-            }
-            found->count++;
+            found->order.items[found->order.count++] = (myr_keyed){part->material, found->draws.count};
+            found->draws.items[found->draws.count++] = (myr_part_draw){part, group->first, group->count, mirrored};
             found->entry_count += group->count;
         }
     }
+    if (found->entry_count * list->entry_words <= MOST_WORDS) return MYR_OK;
+    return myr_fail(MYR_ERROR_OUT_OF_RANGE, "number of parts in view (at most 33554432, or half with part matrices)",
+                    found->entry_count);
 }
 
 /* Joins the last draw where it can. A part has one material, so that never joins two of those. */
@@ -71,7 +69,7 @@ static void measure_depths(const myr_part_list *list, const myr_mesh *mesh, cons
     uint32_t count = 0;
     myr_multiply(list->inputs.camera.view, mesh->world, model_view);
     for (uint32_t i = draws.first; i < draws.end; i++) {
-        const myr_part_draw *draw = &found->draws[found->order[i].value];
+        const myr_part_draw *draw = &found->draws.items[found->order.items[i].value];
         const float *center = draw->part->center;
         for (uint32_t k = draw->first; k < draw->first + draw->count; k++, count++) {
             uint32_t row = list->groups.rows.items[k];
@@ -91,7 +89,7 @@ static void measure_depths(const myr_part_list *list, const myr_mesh *mesh, cons
 static myr_status append_sorted(myr_part_list *list, const myr_mesh *mesh, const unsorted *found, myr_range draws,
                                 float center[3]) {
     uint32_t count = 0;
-    for (uint32_t i = draws.first; i < draws.end; i++) count += found->draws[found->order[i].value].count;
+    for (uint32_t i = draws.first; i < draws.end; i++) count += found->draws.items[found->order.items[i].value].count;
     placed_part *parts = myr_alloc(count, sizeof *parts);
     myr_keyed *order = myr_alloc(count, 2 * sizeof *order);
     myr_status status = parts && order ? MYR_OK : MYR_ERROR_OUT_OF_MEMORY;
@@ -110,13 +108,13 @@ static myr_status append_sorted(myr_part_list *list, const myr_mesh *mesh, const
 
 /* `draws` are all those of one material. */
 static myr_status append_material(myr_part_list *list, const myr_mesh *mesh, const unsorted *found, myr_range draws) {
-    uint32_t number = found->order[draws.first].key;
+    uint32_t number = found->order.items[draws.first].key;
     myr_material_draws *material = &list->materials.items[number];
     bool sorted = mesh->flags & MYR_SORT_INSTANCES && list->blended.items[number] && list->pass == MYR_PASS_COLOR;
     material->first = list->draws.count;
     if (sorted) MYR_TRY(append_sorted(list, mesh, found, draws, material->center));
     for (uint32_t i = draws.first; !sorted && i < draws.end; i++) {
-        const myr_part_draw *draw = &found->draws[found->order[i].value];
+        const myr_part_draw *draw = &found->draws.items[found->order.items[i].value];
         MYR_TRY(append(list, draw, list->groups.rows.items + draw->first, draw->count));
     }
     material->count = list->draws.count - material->first;
@@ -124,11 +122,13 @@ static myr_status append_material(myr_part_list *list, const myr_mesh *mesh, con
 }
 
 static myr_status append_all(myr_part_list *list, const myr_mesh *mesh, unsorted *found) {
-    find_draws(list, found);
-    myr_sort(found->order, found->order + found->count, found->count);
-    MYR_TRY(MYR_RESERVE(list->words, (uint32_t)found->entry_count * list->entry_words + found->count));
-    for (uint32_t first = 0, end = 0; first < found->count; first = end) {
-        while (end < found->count && found->order[end].key == found->order[first].key) end++;
+    uint32_t count = found->draws.count;
+    myr_keyed *order = found->order.items;
+    if (!count) return MYR_OK;
+    myr_sort(order, order + count, count);
+    MYR_TRY(MYR_RESERVE(list->words, (uint32_t)found->entry_count * list->entry_words + count));
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && order[end].key == order[first].key) end++;
         MYR_TRY(append_material(list, mesh, found, (myr_range){first, end}));
     }
     list->words.count = list->entry_count * list->entry_words;
@@ -148,16 +148,10 @@ static myr_status fill(myr_part_list *list, myr_mesh *mesh, const myr_view *view
     list->instance_count = list->groups.rows.count;
 
     unsorted found = {0};
-    find_draws(list, &found);
-    if (found.entry_count * list->entry_words > MOST_WORDS) {
-        return myr_fail(MYR_ERROR_OUT_OF_RANGE,
-                        "number of parts in view (at most 33554432, or half with part matrices)", found.entry_count);
-    }
-    found.draws = myr_alloc(found.count, sizeof *found.draws);
-    found.order = myr_alloc(found.count, 2 * sizeof *found.order);
-    myr_status status = found.draws && found.order ? append_all(list, mesh, &found) : MYR_ERROR_OUT_OF_MEMORY;
-    myr_release(found.draws);
-    myr_release(found.order);
+    myr_status status = find_draws(list, &found);
+    if (status == MYR_OK) status = append_all(list, mesh, &found);
+    MYR_FREE_ARRAY(found.draws);
+    MYR_FREE_ARRAY(found.order);
     return status;
 }
 

@@ -163,6 +163,19 @@ test('Box3.setFromObject gives the box around the instances, before any frame an
   assert.ok(new THREE.Box3().setFromObject(mesh.clearInstances()).isEmpty());
 });
 
+test('a precise Box3.setFromObject gives the same box, however many vertices there are', () => {
+  const triangle = new THREE.BufferGeometry().setFromPoints(
+    [0, 1, 2].map((i) => new THREE.Vector3().setComponent(i, 1)),
+  );
+  for (const geometry of [triangle, box]) {
+    const plain = new THREE.Group()
+      .translateY(10)
+      .add(new THREE.Mesh(geometry), new THREE.Mesh(geometry).translateX(4));
+    const measure = (object) => new THREE.Box3().setFromObject(object, true);
+    assertClose(measure(BatchedInstancedMesh.from(plain)), measure(plain));
+  }
+});
+
 test("the caller's children are cloned, saved and cleared, and the mesh's own are not", () => {
   const [mesh] = twoBoxes();
   mesh.add(named(new THREE.Object3D(), 'marker'));

@@ -39,6 +39,8 @@ interface Own {
   /** What a traversal gave a subset's child. The mesh's children keep theirs in the entry. */
   swapped: Material | undefined;
   layers: Layers;
+  /** Whose corners stand for its vertices. */
+  box?: Box3;
   /** With the mesh's own sphere, if it is sorted by that. */
   sorted: BufferGeometry | undefined;
   /** Ours, around those that a traversal assigned. */
@@ -88,8 +90,12 @@ export class BatchMesh extends Mesh<BufferGeometry, Material> {
   }
 
   override getVertexPosition(index: number, target: Vector3): Vector3 {
-    if (index >= 8) return target;
-    const { min, max } = this.boundingBox;
+    const own = this[OWN]();
+    // Callers go through all vertices from the first, so the box is worked out once for them.
+    const box = index > 0 && own.box ? own.box : this.boundingBox;
+    const { min, max } = box;
+    own.box = box;
+    if (box.isEmpty()) return target.set(0, 0, 0);
     return target.set((index & 1 ? max : min).x, (index & 2 ? max : min).y, (index & 4 ? max : min).z);
   }
 

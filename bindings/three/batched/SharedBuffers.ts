@@ -16,9 +16,9 @@ export interface Placement {
   names: readonly string[];
 }
 
-/** A number of whole triangles, as wireframes need, with room to grow. */
+/** A number of whole triangles, as wireframes need, with room to grow. It is at least the 8 corners of `BatchMesh`. */
 function capacityFor(end: number, limit: number): number {
-  return Math.floor(Math.min(end * 1.5 + 3, limit) / 3) * 3;
+  return Math.floor(Math.min(end * 2 + 9, limit) / 3) * 3;
 }
 
 function resized<T extends TypedArray>(array: T, length: number, used: number): T {
