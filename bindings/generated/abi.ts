@@ -1,6 +1,7 @@
 // Generated from the C headers by tools/generate-abi.mjs.
 export const MYR_MAX_INSTANCES = 16777216;
 export const MYR_MAX_LEVELS = 16;
+export const MYR_MAX_PARTS = 2097152;
 export const MYR_OK = 0;
 export const MYR_ERROR_OUT_OF_MEMORY = 1;
 export const MYR_ERROR_NOT_FINITE = 3;
@@ -50,9 +51,11 @@ export const MYR_COLUMN_BOOLEAN = 8;
 export const MYR_FIELD_POSITIONS = 23;
 export const MYR_FIELD_QUATERNIONS = 24;
 export const MYR_FIELD_SCALES = 25;
+export const MYR_MAX_VERTICES = 67108864;
 export const MYR_PASS_COLOR = 1;
 export const MYR_PASS_SHADOW = 2;
 export const MYR_AFFINE_FLOATS = 12;
+export const MYR_SIDE_NONE = 3;
 export const MYR_COLOR_TEXEL = 3;
 export const MYR_FIRST_ATTRIBUTE_TEXEL = 4;
 export const MYR_SCRATCH_BYTES = 4096;
@@ -96,7 +99,7 @@ export const myr_pool = { sizeof: 296, only_block: 0, ungrouped: 4, blocks: 8, b
 export const myr_record = { sizeof: 2144, handle: 0, widths: 4, values: 96 } as const;
 export const myr_snapshot_header = { sizeof: 36, magic: 0, version: 8, checksum: 12, size: 16, instance_count: 20, optional_columns: 24, morph_width: 26, attribute_count: 28, run_count: 32 } as const;
 export const myr_free_ranges = { sizeof: 20, gaps: 0, end: 12, taken: 16 } as const;
-export const myr_geometry = { sizeof: 184, vertices: 0, indices: 4, vertex_count: 8, triangle_count: 12, box: 16, sphere: 40, caches: 56, tree: 64, candidate_triangles: 172 } as const;
+export const myr_geometry = { sizeof: 192, vertices: 0, indices: 4, vertex_count: 8, triangle_count: 12, box: 16, sphere: 40, caches: 56, model_caches: 64, tree: 72, candidate_triangles: 180 } as const;
 export const myr_part_extras = { sizeof: 8, passes: 0, first_index: 4 } as const;
 export const myr_parts = { sizeof: 8, first: 0, end: 4 } as const;
 export const myr_part_matrices = { sizeof: 20, values: 0, slot_count: 4, changed: 8, last_model: 16 } as const;
@@ -206,6 +209,7 @@ export interface RootFunctions extends SharedFunctions {
   _myr_material_destroy(material: number): void;
   _myr_material_set_style(material: number, style: number): number;
   _myr_mesh_set_level_material(mesh: number, level: number, material: number): number;
+  _myr_mesh_set_part_material(mesh: number, number: number, material: number): number;
   _myr_renderer_create_webgl2(context: number, antialias: boolean, renderer: number): number;
   _myr_renderer_create_webgpu(device: number, surface: number, antialias: boolean, renderer: number): number;
   _myr_renderer_destroy(renderer: number): void;
