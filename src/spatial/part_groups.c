@@ -54,9 +54,9 @@ static inline uint32_t join_group(const chooser *choice, myr_part_group *groups,
 /* A counting sort. `numbers` has room for the group of each row. */
 static void sort_rows(myr_part_groups *groups, const chooser *choice, const myr_words *rows, uint32_t *numbers) {
     myr_part_group *array = groups->array.items;
+    batch read = {0};
     for (uint32_t first = 0; first < rows->count; first += BATCH_ROWS) {
         uint32_t count = MYR_MIN(rows->count - first, BATCH_ROWS);
-        batch read;
         read_batch(choice->pool, rows->items + first, count, &read);
         for (uint32_t i = 0; i < count; i++)
             numbers[first + i] = join_group(choice, array, rows->items[first + i], &read, i);
