@@ -23,12 +23,11 @@ static myr_status find_draws(const myr_part_list *list, unsorted *found) {
         const myr_part_group *group = &list->groups.array.items[number];
         if (!group->count) continue;
         myr_parts parts = myr_parts_of_level(group->model, group->level);
-        uint32_t most = found->draws.count + (uint32_t)(parts.end - parts.first);
-        MYR_TRY(MYR_RESERVE(found->draws, most));
-        MYR_TRY(MYR_RESERVE(found->order, 2 * most));
         for (const myr_model_part *part = parts.first; part < parts.end; part++) {
             bool has_triangles = part->triangles.first < part->triangles.end, mirrored = part->mirrored != number % 2;
             if (!(part->passes & list->pass) || !has_triangles || part->material >= list->blended.count) continue;
+            MYR_TRY(MYR_RESERVE(found->draws, found->draws.count + 1));
+            MYR_TRY(MYR_RESERVE(found->order, 2 * (found->draws.count + 1)));
             found->order.items[found->order.count++] = (myr_keyed){part->material, found->draws.count};
             found->draws.items[found->draws.count++] = (myr_part_draw){part, group->first, group->count, mirrored};
             found->entry_count += group->count;
