@@ -73,7 +73,6 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(MeshBase) {
 
   /** Appends the hits to `intersects` in storage order, as three.js does, and returns it. */
   raycast(raycaster: RaycasterLike, intersects: BatchedIntersection<this>[] = []): BatchedIntersection<this>[] {
-    if (!Array.isArray(intersects)) throw wrongType('raycast', 'intersects', intersects, 'an array');
     raycast('raycast', this, raycaster, MYR_SIDE_FRONT, intersects);
     return intersects;
   }

@@ -38,7 +38,6 @@ export abstract class InstancedMeshBase extends WithGeometry {
 
   /** Appends the hits to `intersects` in storage order, as three.js does, and returns it. */
   raycast(raycaster: RaycasterLike, intersects: Intersection<this>[] = []): Intersection<this>[] {
-    if (!Array.isArray(intersects)) throw wrongType('raycast', 'intersects', intersects, 'an array');
     raycast('raycast', this, raycaster, sideOf('raycast', this.material), intersects);
     return intersects;
   }

@@ -2,6 +2,7 @@
 
 import { boolean, number, object, options, putVector } from '../arguments.js';
 import type { Scratch } from '../engine/Engine.js';
+import { wrongType } from '../engine/errors.js';
 import { MYR_SCRATCH_BYTES, myr_found, myr_hit, myr_hits, myr_ray } from '../generated/abi.js';
 import { hasTriangle } from '../geometry/bufferGeometry.js';
 import { type NativeGeometry, releaseGeometry } from '../geometry/nativeGeometry.js';
@@ -133,6 +134,7 @@ export function raycast(
   intersects: Intersection[],
   firstOnly = raycaster?.firstHitOnly === true,
 ): void {
+  if (!Array.isArray(intersects)) throw wrongType(method, 'intersects', intersects, 'an array');
   let hits = cast(method, mesh, raycaster, side, firstOnly);
   const geometry = mesh[STATE]().ownGeometry;
   // Tools such as three-mesh-bvh reorder the index and do not flag it. The same triangles are hit, under old numbers.

@@ -82,7 +82,6 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(SharedObjec
   }
 
   override raycast(raycaster: Raycaster, intersects: Intersection[] = []): Intersection[] {
-    if (!Array.isArray(intersects)) throw wrongType('raycast', 'intersects', intersects, 'an array');
     raycast('raycast', this, raycaster, MYR_SIDE_FRONT, intersects as never);
     return intersects;
   }

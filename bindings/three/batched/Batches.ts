@@ -1,5 +1,4 @@
 import { type ArrayCamera, Box3, type Camera, type Material, type Object3D, type Sphere } from 'three';
-import { cameraId } from '../../arguments.js';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_OPACITY } from '../../generated/abi.js';
 import { boundsOf } from '../../mesh/Bounds.js';
 import type { MeshState } from '../../mesh/MeshState.js';
@@ -11,7 +10,6 @@ import { Parts } from '../drawing/Parts.js';
 import { METHOD } from '../drawing/plan.js';
 import type { SubsetMembers } from '../drawing/SubsetMembers.js';
 import { Viewers } from '../drawing/Viewers.js';
-import { threeEngine } from '../engine.js';
 import { BatchMesh, type BatchSource } from './BatchMesh.js';
 import type { Batch, BatchRenderer } from './BatchRenderer.js';
 import type { InstanceTextures } from './InstanceTextures.js';
@@ -159,16 +157,7 @@ export class Batches implements BatchSource {
     if (!this.owner.matrixWorld.elements.every(Number.isFinite)) return false;
     syncMesh(METHOD, state, 'draw');
     const mesh = state.mesh(METHOD);
-    const viewer: Camera & { zoom?: number } = this.#viewers.of(draw);
-    const { elements } = viewer.matrixWorld;
-    threeEngine().c._myr_mesh_set_viewer(
-      mesh,
-      cameraId(viewer),
-      elements[12],
-      elements[13],
-      elements[14],
-      viewer.zoom ?? 1,
-    );
+    this.#viewers.send(mesh, draw);
     list.update({ ...this.#request, mesh, subset: this.subset?.pointer ?? 0 }, camerasOf(draw.camera), draw.isShadow);
     return true;
   }

@@ -1,10 +1,8 @@
-import type { ArrayCamera, BufferGeometry, Camera, Material, Mesh } from 'three';
-import { cameraId } from '../../arguments.js';
+import type { ArrayCamera, BufferGeometry, Material, Mesh } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import { syncMesh } from '../../mesh/sync.js';
 import type { Owner } from '../common.js';
-import { threeEngine } from '../engine.js';
 import type { Adapter, Change, Draw, Shown } from './adapter.js';
 import type { Children } from './Children.js';
 import type { DrawTarget, Presentation } from './DrawTarget.js';
@@ -218,11 +216,7 @@ export class Presenter {
     // A stock mesh with NaN in its place is unseen, and does not stop the frame.
     for (let i = 0; i < 16; i++) if (!Number.isFinite(matrixWorld.elements[i])) return undefined;
     syncMesh(METHOD, state, 'draw');
-    if (goesByDistance(state)) {
-      const viewer: Camera & { zoom?: number } = this.viewers.of(draw);
-      const [x, y, z] = viewer.matrixWorld.elements.slice(12);
-      threeEngine().c._myr_mesh_set_viewer(state.mesh(METHOD), cameraId(viewer), x, y, z, viewer.zoom ?? 1);
-    }
+    if (goesByDistance(state)) this.viewers.send(state.mesh(METHOD), draw);
     const camera = (!draw.isShadow && ofPart) || draw.camera;
     const { cameras } = camera as Partial<ArrayCamera>;
     const blended = someMaterial(state, subset, isBlended);

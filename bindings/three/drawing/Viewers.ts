@@ -1,4 +1,6 @@
 import type { ArrayCamera, Camera } from 'three';
+import { cameraId } from '../../arguments.js';
+import { threeEngine } from '../engine.js';
 import type { Draw } from './adapter.js';
 
 /** `THREE.StereoCamera` places its eyes itself, and gives layer 1 to the left and layer 2 to the right. */
@@ -19,7 +21,14 @@ export class Viewers {
     for (const part of (camera as ArrayCamera).cameras ?? []) this.#byCamera.set(part, camera);
   }
 
-  of({ camera, isShadow, viewer }: Draw): Camera {
+  /** Gives the engine's mesh the viewer of the draw. */
+  send(mesh: number, draw: Draw): void {
+    const viewer: Camera & { zoom?: number } = this.#of(draw);
+    const { 12: x, 13: y, 14: z } = viewer.matrixWorld.elements;
+    threeEngine().c._myr_mesh_set_viewer(mesh, cameraId(viewer), x, y, z, viewer.zoom ?? 1);
+  }
+
+  #of({ camera, isShadow, viewer }: Draw): Camera {
     if (isShadow && !viewer) return this.#last ?? camera;
     return this.#byCamera.get(viewer ?? camera) ?? viewer ?? camera;
   }

@@ -10,7 +10,7 @@ import {
 /** Not `instanceOpacity`, which the caller's own patch may declare. */
 export const OPACITY_ATTRIBUTE = 'myr_opacity';
 
-export const MAIN = /void\s+main\s*\(\s*(?:void\s*)?\)\s*\{([\s\S]*)\}/;
+const MAIN = /void\s+main\s*\(\s*(?:void\s*)?\)\s*\{([\s\S]*)\}/;
 /** Flat, since interpolation may round a value to the other side of `alphaTest`. */
 const VARYING = 'flat varying float myr_instanceOpacity;';
 
