@@ -68,7 +68,7 @@ function skins(detail) {
     weighted(tube([0.3 * x, 1.5, 0], [0.4 * x, 1.1, 0], 0.1, detail), [`Arm${side}`, `Forearm${side}`, 'Spine']),
     weighted(tube([0.4 * x, 1.1, 0], [0.5 * x, 0.6, 0.05], 0.09, detail), [`Forearm${side}`, `Arm${side}`]),
   ];
-  const trunk = weighted(tube([0, 1.55, 0], [0, 0.85, 0], 0.26, detail), ['Spine', 'Hips', 'Head', 'ArmL']);
+  const trunk = weighted(tube([0, 1.55, 0], [0, 0.85, 0], 0.26, detail), ['Hips', 'Spine', 'Head', 'ArmL']);
   return [
     mergeGeometries([trunk, weighted(head.translate(0, 1.72, 0.02), ['Head']), leg('L', 0.14), leg('R', -0.14)]),
     mergeGeometries([...arm('L', 1), ...arm('R', -1)]),
@@ -205,6 +205,8 @@ export function referenceOf({ scene, animations }, matrix = new THREE.Matrix4())
   object.matrix.copy(matrix);
   const skinned = root.getObjectsByProperty('isSkinnedMesh', true);
   for (const mesh of skinned) mesh.frustumCulled = false;
+  object.updateMatrixWorld(true);
+  const rest = root.getObjectsByProperty('isBone', true).map((bone) => [bone, bone.matrix.clone()]);
   const mixer = new THREE.AnimationMixer(root);
   let [current, previous, fadeLength, faded] = [null, null, 0, 0];
 
@@ -222,6 +224,8 @@ export function referenceOf({ scene, animations }, matrix = new THREE.Matrix4())
   function hold() {
     const clip = heldPose(root);
     mixer.stopAllAction();
+    // The mixer takes what it finds for the rest pose.
+    for (const [node, matrix] of rest) matrix.decompose(node.position, node.quaternion, node.scale);
     [current, previous, fadeLength] = [mixer.clipAction(clip).play(), null, 0];
     update(0);
   }
