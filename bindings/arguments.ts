@@ -152,7 +152,7 @@ export function putColor(method: string, subject: string, value: unknown, into: 
 }
 
 /** Fills an array, or the members that `keys` names, from the first `size` of `floats`. */
-export function takeVector<T>(method: string, floats: Float32Array, target: T, size: number, keys: string): T {
+export function takeVector<T>(method: string, floats: ArrayLike<number>, target: T, size: number, keys: string): T {
   const into = object(method, 'target', target, 'an array or an object to fill') as Record<string | number, number>;
   const named = !('length' in into) || typeof into.length !== 'number';
   const fits = named ? keys !== '' : Array.isArray(into) || into.length >= size;
@@ -161,7 +161,7 @@ export function takeVector<T>(method: string, floats: Float32Array, target: T, s
   return target;
 }
 
-export function takeMatrix<T>(method: string, floats: Float32Array, target: T): T {
+export function takeMatrix<T>(method: string, floats: ArrayLike<number>, target: T): T {
   const elements = ((target as Matrix | undefined)?.elements ?? target) as NumberArray | undefined;
   if (elements?.length !== 16) takeVector(method, floats, elements, 16, '');
   else for (let i = 0; i < 16; i++) elements[i] = floats[i];

@@ -23,7 +23,7 @@ ROOT_OBJECTS := $(call wasm_objects,$(PORTABLE_SOURCES) $(WEB_SOURCES) $(call so
 
 # The files in which the benchmarks spend their time are optimised for speed, and the rest for size.
 HOT := base/bitset kernels/% pool/batch pool/block pool/bulk pool/defragment pool/handles pool/indices pool/instances \
-	pool/model_column pool/ranges spatial/block_index spatial/draw_list spatial/hilbert spatial/order spatial/part_groups \
+	pool/model_column pool/ranges spatial/posed_instance spatial/block_index spatial/draw_list spatial/hilbert spatial/order spatial/part_groups \
 	spatial/part_list spatial/pyramid spatial/spheres spatial/tree spatial/tree_search render/draw_ranges
 OPTIMIZE = $(if $(filter $(HOT),$*),-O3,-Os)
 

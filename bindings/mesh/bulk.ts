@@ -4,7 +4,14 @@ import { numbers, object, options, whole, wholeNumbers } from '../arguments.js';
 import type { Engine } from '../engine/Engine.js';
 import { outOfRange, wrongType } from '../engine/errors.js';
 import { batch, type FloatSource } from '../engine/host.js';
-import { MYR_COLUMN_MODEL, MYR_FIELD_POSITIONS, MYR_FIELD_QUATERNIONS, MYR_FIELD_SCALES } from '../generated/abi.js';
+import {
+  MYR_COLUMN_MODEL,
+  MYR_FIELD_POSITIONS,
+  MYR_FIELD_QUATERNIONS,
+  MYR_FIELD_SCALES,
+  MYR_OK,
+} from '../generated/abi.js';
+import type { BulkPlays } from '../models/Playbacks.js';
 import { namedColumns } from './columns.js';
 import type { MeshState } from './MeshState.js';
 
@@ -64,11 +71,17 @@ function acceptedBy(engine: Engine): NonNullable<typeof accepted> {
   return accepted;
 }
 
+function keysOf({ engine, models }: MeshState): string[] {
+  const { keys, batchedKeys } = acceptedBy(engine);
+  return models ? [...batchedKeys, ...(models.playbacks?.bulkKeys ?? [])] : keys;
+}
+
 /** The arrays of a call by field, with a bit for each, and its number of instances once that is known. */
 interface Gathered {
   arrays: (FloatSource | undefined)[];
   fields: number;
   count: number | undefined;
+  plays?: BulkPlays;
 }
 
 /** A view of the heap could change under the call that reads it. Any shared array is taken for one. */
@@ -125,6 +138,7 @@ function gather(method: string, data: InstanceData, state: MeshState, count?: nu
     gatherField(method, gathered, { name, field: column, itemSize }, attributes[name]);
   }
   if (state.models) gatherModels(method, gathered, state, data);
+  if (gathered.count !== undefined) gathered.plays = state.models?.playbacks?.readBulk(method, data, gathered.count);
   return gathered;
 }
 
@@ -148,8 +162,7 @@ export function groupName(method: string, group: unknown): string {
 export function addInstances(method: string, state: MeshState, data: GroupedData): Uint32Array {
   const { engine } = state;
   state.pool(method);
-  const { keys, groupedKeys, batchedKeys } = acceptedBy(engine);
-  const { group } = options(method, 'data', data, state.chunked ? groupedKeys : state.models ? batchedKeys : keys);
+  const { group } = options(method, 'data', data, state.chunked ? acceptedBy(engine).groupedKeys : keysOf(state));
   const gathered = gather(method, data, state);
   const { count: added, fields } = gathered;
   if (added === undefined) throw wrongType(method, 'data', data, '{matrices} or {positions}');
@@ -164,7 +177,9 @@ export function addInstances(method: string, state: MeshState, data: GroupedData
     const pointer = engine.temporary(method, added, 4);
     // Made first, so that nothing can fail once the instances are in.
     handles = new Uint32Array(added);
+    const play = gathered.plays?.(pool, undefined, gathered.arrays[MYR_COLUMN_MODEL]);
     status = engine.c._myr_js_add_batch(pool, added, fields, name, pointer);
+    if (status === MYR_OK) play?.(pointer);
     handles.set(new Uint32Array(engine.heap().buffer, pointer, added));
   } finally {
     finish(engine);
@@ -183,16 +198,20 @@ export function updateInstances(
   state.currentPool(method);
   const listed = handles === null ? undefined : wholeNumbers(method, 'handles', handles);
   const updated = listed?.length ?? state.rows.instanceCount;
-  const { keys, batchedKeys } = acceptedBy(engine);
-  const gathered = gather(method, options(method, 'data', data, state.models ? batchedKeys : keys), state, updated);
+  const gathered = gather(method, options(method, 'data', data, keysOf(state)), state, updated);
   // Positions, rotations or scales alone leave the rest of each matrix as it is.
   const partial = TRANSFORM_PARTS.some(({ field }) => gathered.arrays[field]);
   const pool = partial ? state.readLinks(method) : state.currentPool(method);
+  const played = gathered.plays && (listed ?? allHandles(method, state));
   let status: number;
   try {
     start(engine, gathered);
     const pointer = engine.temporaryArray(method, Uint32Array, listed);
+    const playedPointer = listed ? pointer : engine.temporaryArray(method, Uint32Array, played);
+    // A getter may have added or removed instances, which the update then refuses.
+    const play = played?.length === updated && gathered.plays?.(pool, played, gathered.arrays[MYR_COLUMN_MODEL]);
     status = engine.c._myr_js_update_batch(pool, updated, gathered.fields, pointer);
+    if (play && status === MYR_OK) play(playedPointer);
   } finally {
     finish(engine);
   }

@@ -8,9 +8,11 @@ import {
   MYR_COLUMN_COUNT,
   MYR_COLUMN_MATRIX,
   MYR_COLUMN_MODEL,
+  MYR_COLUMN_PLAYBACK,
   MYR_OK,
   myr_record,
 } from '../generated/abi.js';
+import type { AnimationRecord } from '../models/Playbacks.js';
 import { type Group, groupName } from './bulk.js';
 import { type Column, namedColumns } from './columns.js';
 import type { MeshState } from './MeshState.js';
@@ -20,6 +22,8 @@ export interface InstanceRecord {
   group?: Group;
   /** From a batched mesh. */
   model?: number;
+  /** If the model has bones. */
+  animation?: AnimationRecord;
   matrix: number[];
   color: number[];
   opacity: number;
@@ -54,6 +58,7 @@ export function takeInstance(method: string, state: MeshState, handle: number): 
   const pool = state.readLinksOf(method, whole(method, 'handle', handle));
   const group = engine.c._myr_pool_group_of(pool, handle);
   const record: Record<string, unknown> = group ? { handle, group: groupOf(engine.readString(group)) } : { handle };
+  const animation = state.models?.playbacks?.toRecord(method, handle);
   engine.check(method, engine.c._myr_pool_take_record(pool, handle, engine.scratch.pointer));
   const values = readColumns(engine.scratch);
   for (const { column, name, itemSize, isBoolean } of namedColumns(engine)) {
@@ -61,6 +66,7 @@ export function takeInstance(method: string, state: MeshState, handle: number): 
     if (first !== undefined) record[name] = isBoolean ? first !== 0 : itemSize === 1 ? first : values[column];
   }
   if (state.models) [record.model] = values[MYR_COLUMN_MODEL];
+  if (animation) record.animation = animation;
   record.attributes = Object.fromEntries([...state.attributes].map(([name, { column }]) => [name, values[column]]));
   state.edited(method, MYR_OK);
   return record as unknown as InstanceRecord;
@@ -111,6 +117,15 @@ export function restoreInstance(method: string, state: MeshState, record: Instan
   const { handle, group } = object(method, 'record', record, 'what takeInstance() gave');
   whole(method, 'record.handle', handle);
   const columns = checkColumns(method, state, record);
+  const { animation } = record;
+  // Last, since it stores a pose that the next call on the mesh would sweep up.
+  if (animation != null)
+    columns[MYR_COLUMN_PLAYBACK] = state.models?.playbacks?.fromRecord(
+      method,
+      animation,
+      columns[MYR_COLUMN_MODEL]?.[0] as number,
+      handle,
+    );
   const pool = state.currentPool(method);
   words[myr_record.handle / 4] = handle;
   // C refuses a column that is too wide for the record before it reads any of it.

@@ -7,6 +7,7 @@ import { groupsOf } from './groups.js';
 import { MaterialTable } from './MaterialTable.js';
 import { naming } from './naming.js';
 import { type AddedPart, addNativeModel } from './nativeModel.js';
+import type { Playbacks } from './Playbacks.js';
 import { checkMatrix, type Model, type Part } from './shapes.js';
 
 /** What is kept of a model. It never changes, so copies of a mesh share it. */
@@ -15,12 +16,15 @@ export interface AddedModel<Copy extends GeometryCopy = GeometryCopy> {
   parts: readonly AddedPart<Copy>[];
   levels: readonly { distance: number; hysteresis: number }[];
   maxDistance: number;
+  rig: object | undefined;
 }
 
 /** The bindings' side of a batched mesh's models: their materials, and what hits tell of them. */
 export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
   readonly state: MeshState;
   readonly materials: MaterialTable;
+  /** In an entry that plays clips. */
+  readonly playbacks: Playbacks | undefined;
   /** By rising number. */
   readonly models: Map<number, AddedModel<Copy>>;
   /** No model has a higher number. */
@@ -75,7 +79,7 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
         const geometry = this.#copyFor(method, part, copies, created);
         const material = this.materials.take(group.material, geometry.buffer, part.settings);
         this.#users.set(geometry, (this.#users.get(geometry) ?? 0) + 1);
-        parts.push({ ...group, geometry, matrix: part.matrix, material, level, passes, position });
+        parts.push({ ...group, geometry, matrix: part.matrix, joint: part.joint, material, level, passes, position });
       }
     };
     const addParts = (given: Part[], level: number, passes: number) => {
@@ -91,7 +95,7 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
       this.checkIsCurrent(method);
       const number = naming(method, model.name, () => addNativeModel(method, state, model, parts));
       const levels = model.levels.map(({ distance, hysteresis }) => ({ distance, hysteresis }));
-      this.models.set(number, { parts, levels, maxDistance: model.maxDistance });
+      this.models.set(number, { parts, levels, maxDistance: model.maxDistance, rig: model.rig });
       this.lastModel = number;
       state.revise();
       return number;

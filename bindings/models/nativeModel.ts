@@ -9,6 +9,8 @@ import type { Model } from './shapes.js';
 export interface AddedPart<Copy extends GeometryCopy = GeometryCopy> extends Omit<Group, 'material'> {
   geometry: Copy;
   matrix: ArrayLike<number> | undefined;
+  /** That it follows as a whole. */
+  joint: number | undefined;
   /** In the `MaterialTable`. */
   material: number;
   level: number;
@@ -28,6 +30,7 @@ export function addNativeModel(method: string, state: MeshState, model: Model, p
     const extrasAt = engine.temporary(method, parts.length, myr_part_extras.sizeof);
     const levelsAt = engine.temporary(method, levels.length, myr_model_level.sizeof);
     const matrices = parts.map(({ matrix }) => engine.temporaryArray(method, Float64Array, matrix));
+    const skeleton = model.putSkeleton?.() ?? 0;
     const heap = engine.heap();
     parts.forEach((part, i) => {
       const at = partsAt + i * myr_part.sizeof;
@@ -40,6 +43,8 @@ export function addNativeModel(method: string, state: MeshState, model: Model, p
       heap.setUint32(at + myr_part.triangle_count, part.triangleCount, true);
       heap.setUint32(extras + myr_part_extras.passes, part.passes, true);
       heap.setUint32(extras + myr_part_extras.first_index, part.geometry.firstIndex ?? 0, true);
+      heap.setUint8(extras + myr_part_extras.is_rigid, +(part.joint !== undefined));
+      heap.setUint32(extras + myr_part_extras.joint, part.joint ?? 0, true);
     });
     levels.forEach(({ distance, hysteresis }, i) => {
       heap.setFloat64(levelsAt + i * myr_model_level.sizeof + myr_model_level.distance, distance, true);
@@ -52,7 +57,13 @@ export function addNativeModel(method: string, state: MeshState, model: Model, p
     scratch.words[myr_model_desc.level_count / 4] = levels.length;
     // In C, 0 stands for no limit.
     scratch.doubles[myr_model_desc.max_distance / 8] = model.maxDistance || Number.MIN_VALUE;
-    const status = engine.c._myr_pool_add_model_with_extras(pool, scratch.pointer, extrasAt, engine.resultPointer);
+    const status = engine.c._myr_pool_add_model_with_extras(
+      pool,
+      scratch.pointer,
+      extrasAt,
+      skeleton,
+      engine.resultPointer,
+    );
     engine.check(method, status);
     return engine.result();
   } finally {

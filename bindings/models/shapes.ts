@@ -15,11 +15,20 @@ export interface SharedModelOptions<TShape, Further = object> {
   maxDistance?: number;
 }
 
+/** Four of each for every vertex. The joints are the model's, and the weights add up to 1. */
+export interface Skin {
+  joints: Float32Array;
+  weights: Float32Array;
+}
+
 export interface Part {
   geometry: GeometryLike;
   /** An array goes by the geometry's groups. Without any, the part has the mesh's. */
   material?: object | (object | null | undefined)[];
   matrix?: ArrayLike<number>;
+  /** In a model with bones, a part may have a skin, or follow a joint as a whole. Its matrix is then relative to that. */
+  skin?: Skin;
+  joint?: number;
   /** What else it is drawn with. Parts are drawn together only if these are equal, key for key. */
   settings?: object;
   /** What errors call it, if not by the argument. */
@@ -38,6 +47,9 @@ export interface Model {
   /** Nearest first. There is at least one. */
   levels: Level[];
   maxDistance: number;
+  /** With bones: what the entry keeps of them, and a function that gives a temporary `myr_skeleton_desc`. */
+  rig?: object;
+  putSkeleton?: () => number;
   /** What errors call it, if not by the argument. */
   name?: string;
 }
@@ -45,6 +57,8 @@ export interface Model {
 /** What an entry takes as a shape. */
 export interface ShapeReader {
   hasShadows: boolean;
+  /** Options that the entry reads itself. */
+  ownKeys?: string[];
   /** The first is at distance 0. */
   read(method: string, subject: string, shape: unknown): Level[];
 }
@@ -112,7 +126,7 @@ type Options = SharedModelOptions<unknown, { shadow?: unknown }> & { shadow?: un
 
 export function readModel(method: string, reader: ShapeReader, shape: unknown, given: Options = {}): Model {
   const shadowKeys = reader.hasShadows ? ['shadow'] : [];
-  const chosen = options(method, 'options', given, ['levels', 'maxDistance', ...shadowKeys]);
+  const chosen = options(method, 'options', given, ['levels', 'maxDistance', ...shadowKeys, ...(reader.ownKeys ?? [])]);
   const { levels: added = [], maxDistance = Infinity } = chosen;
   if (!Array.isArray(added)) throw wrongType(method, 'levels', added, 'an array of {shape, distance}');
   upTo(method, 'maxDistance', maxDistance, Infinity);

@@ -1,4 +1,5 @@
 import {
+  type AnimationClip,
   type BufferGeometry,
   type Group,
   type Intersection,
@@ -8,16 +9,28 @@ import {
   Object3D,
   type Object3DJSON,
   type Raycaster,
+  type Skeleton,
 } from 'three';
+import { number } from '../arguments.js';
 import { wrongType } from '../engine/errors.js';
 import { MYR_MAX_INSTANCES, MYR_SIDE_FRONT } from '../generated/abi.js';
-import type { BatchedInstanceData } from '../mesh/bulk.js';
+import type { BatchedInstanceData as SharedInstanceData } from '../mesh/bulk.js';
 import { copyMesh } from '../mesh/copy.js';
 import { STATE } from '../mesh/MeshState.js';
 import { type BatchedMeshOptions, batchedOptions } from '../mesh/options.js';
 import { raycast } from '../mesh/queries.js';
 import { readModel, type ShapeOf, type SharedModelOptions } from '../models/shapes.js';
 import { withModels } from '../models/withModels.js';
+import type { MatrixLike } from '../shapes.js';
+import { animateModel } from './animation/animatedModel.js';
+import {
+  getInstanceAnimation,
+  getInstanceBone,
+  type InstanceAnimation,
+  type PlayOptions,
+  playInstance,
+  setInstancePose,
+} from './animation/playback.js';
 import { checkMaterial } from './arguments.js';
 import { BatchedDrawing } from './batched/BatchedDrawing.js';
 import { type FromOptions, fillFromObject } from './batched/fromObject.js';
@@ -26,6 +39,7 @@ import { modelsOf, ThreeModels } from './batched/ThreeModels.js';
 import { toGroup } from './batched/toGroup.js';
 import { createState, DRAWING, type EventMap, type Materials } from './common.js';
 import { callersChildren } from './drawing/Parts.js';
+import { threeEngine } from './engine.js';
 import { allowInSubclasses } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';
 import { withThreeMembers } from './withThreeMembers.js';
@@ -36,6 +50,15 @@ export type Shape = ShapeOf<BufferGeometry, Materials> | Object3D;
 export interface ModelOptions extends SharedModelOptions<Shape, { shadow?: Shape | null }> {
   /** Casts the shadow instead. `null` casts none. */
   shadow?: Shape | null;
+  /** Clips that move the objects of the shape. They are sampled now, so later changes to them do not show. */
+  animations?: readonly AnimationClip[];
+}
+
+export interface BatchedInstanceData extends SharedInstanceData {
+  /** Each a position in the model's `animations`, or -1 for the rest pose. They loop, from the start and at speed 1. */
+  clips?: ArrayLike<number>;
+  times?: ArrayLike<number>;
+  speeds?: ArrayLike<number>;
 }
 
 // Apart from the next mixin, since TypeScript drops the type parameters in a nested call.
@@ -70,7 +93,41 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(SharedObjec
 
   /** Copies the shape's geometry, and returns a number above 0 that is never given out twice. */
   addModel(shape: Shape, options?: ModelOptions): number {
-    return modelsOf(this[STATE]()).add('addModel', readModel('addModel', READER, shape, options));
+    const method = 'addModel';
+    const state = this[STATE]();
+    const models = modelsOf(state);
+    const model = readModel(method, READER, shape, options);
+    return models.add(method, animateModel(method, state, model, shape, options?.animations ?? []));
+  }
+
+  /** `clip` is one of its model's, or the name of one. `null` is the rest pose. */
+  playInstance(handle: number, clip: AnimationClip | string | null, options?: PlayOptions): this {
+    playInstance('playInstance', this[STATE](), handle, clip, options);
+    return this;
+  }
+
+  getInstanceAnimation(handle: number): InstanceAnimation {
+    return getInstanceAnimation('getInstanceAnimation', this[STATE](), handle);
+  }
+
+  /** Advances all instances, like `AnimationMixer.update`, at a cost that does not depend on their number. */
+  update(seconds: number): this {
+    const method = 'update';
+    const engine = threeEngine();
+    const pool = this[STATE]().currentPool(method);
+    engine.check(method, engine.c._myr_pool_advance(pool, number(method, 'seconds', seconds)));
+    return this;
+  }
+
+  /** The instance takes the pose that the skeleton has now, until it next plays. */
+  setInstancePose(handle: number, skeleton: Skeleton): this {
+    setInstancePose('setInstancePose', this[STATE](), handle, skeleton);
+    return this;
+  }
+
+  /** The present matrix of a bone, or of an object under one, in the mesh's space. */
+  getInstanceBone<Target extends MatrixLike>(handle: number, name: string, target: Target): Target {
+    return getInstanceBone('getInstanceBone', this[STATE](), handle, name, target);
   }
 
   override addInstances(data: BatchedInstanceData): Uint32Array {

@@ -8,6 +8,9 @@
 #define MYR_IDENTITY \
     { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 }
 
+/* The three rows of an affine matrix, which is how shaders are given one. */
+enum { MYR_AFFINE_FLOATS = 12 };
+
 static inline double myr_dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
@@ -41,6 +44,14 @@ static inline void myr_widen(const float *values, int count, double *out) {
 
 static inline void myr_narrow(const double *values, int count, float *out) {
     for (int i = 0; i < count; i++) out[i] = (float)values[i];
+}
+
+static inline void myr_narrow_to_rows(const double m[16], float rows[MYR_AFFINE_FLOATS]) {
+    for (int i = 0; i < MYR_AFFINE_FLOATS; i++) rows[i] = (float)m[i % 4 * 4 + i / 4];
+}
+
+static inline void myr_widen_rows(const float rows[MYR_AFFINE_FLOATS], double m[16]) {
+    for (int i = 0; i < 16; i++) m[i % 4 * 4 + i / 4] = i < MYR_AFFINE_FLOATS ? rows[i] : (double)(i == 15);
 }
 
 /* `w` is 1 for a point and 0 for a direction. */

@@ -37,6 +37,7 @@ static const char *const messages[] = {
     [MYR_ERROR_NO_SUCH_MODEL] = "was removed, or is not of this pool; add it with myr_pool_add_model()",
     [MYR_ERROR_MODEL_MISSING] = "come without a model; in a pool with models, each needs one",
     [MYR_ERROR_NEEDS_MODELS] = "because this pool takes none; create it with myr_pool_create_with_models()",
+    [MYR_ERROR_NO_SUCH_CLIP] = "is not among the clips of the instance's model; add the model with that animation",
 };
 
 static _Thread_local myr_error last_error = {"", -1, 0};

@@ -7,6 +7,7 @@
 #include "pool/growth.h"
 #include "pool/indices.h"
 #include "pool/morphs.h"
+#include "pool/play.h"
 #include "pool/records.h"
 #include "pool/snapshot.h"
 #include "pool/tracker.h"
@@ -14,6 +15,7 @@
 #include "spatial/instance_texels.h"
 #include "spatial/mirror.h"
 #include "spatial/multi_draw.h"
+#include "spatial/playback_texels.h"
 #include "spatial/subsets.h"
 
 enum { MYR_SCRATCH_BYTES = 4096, MYR_INITIAL_HEAP_PAGES = 32 };

@@ -70,6 +70,7 @@ typedef enum myr_status {
     MYR_ERROR_NO_SUCH_MODEL,
     MYR_ERROR_MODEL_MISSING,
     MYR_ERROR_NEEDS_MODELS,
+    MYR_ERROR_NO_SUCH_CLIP,
 } myr_status;
 
 typedef struct myr_error {

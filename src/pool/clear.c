@@ -1,5 +1,5 @@
 /* Removing all instances. */
-#include "pool/pool.h"
+#include "pool/playback_column.h"
 
 /* Finding an entry from its row costs about as much as passing this many in the table. */
 enum { ENTRIES_PER_LOOKUP = 8 };
@@ -14,6 +14,7 @@ static void retire_handles(myr_pool *pool) {
 void myr_pool_clear_touched(myr_pool *pool) {
     myr_block *only = pool->only_block;
     retire_handles(pool);
+    myr_pool_drop_unused_poses(pool);
     pool->version++;
     if (!only) {
         MYR_EACH_BLOCK(block, pool) myr_pool_drop_block(pool, block);

@@ -1,5 +1,6 @@
 #include "pool/columns.h"
 
+#include "animation/playback.h"
 #include "base/doubles.h"
 
 #define IN_INSTANCE(field) offsetof(myr_instance, field)
@@ -14,6 +15,7 @@ enum {
 
 static const float identity[MYR_MATRIX_FLOATS] = MYR_IDENTITY, ones[] = {1, 1, 1}, zero[] = {0};
 static const float unmorphed[MYR_MAX_MORPH_FLOATS] = {1};
+static const float resting[MYR_PLAYBACK_ROW_FLOATS] = {MYR_CLIP_REST, 0, 1, 1, MYR_CLIP_REST, 0, 1, 1, 1};
 
 /* clang-format off */
 static const myr_column table[MYR_COLUMN_COUNT] = {
@@ -26,6 +28,7 @@ static const myr_column table[MYR_COLUMN_COUNT] = {
     [MYR_COLUMN_HANDLE]    = {NULL, NULL, 1, zero, REQUIRED, 0, 0, 0},
     [MYR_COLUMN_MORPH]     = {"weights", NULL, 0, unmorphed, UNCHECKED, 0, 0, 0},
     [MYR_COLUMN_MODEL]     = {"model", "models", 0, zero, 0, 8, 0, 0},
+    [MYR_COLUMN_PLAYBACK]  = {NULL, NULL, 0, resting, UNCHECKED, 16, 0, 0},
 };
 /* clang-format on */
 

@@ -7,12 +7,13 @@
 /* The numbers below these are public. Snapshots store columns in the order of their numbers, so add at the end. */
 enum {
     MYR_COLUMN_HANDLE = MYR_COLUMN_ATTRIBUTE + MYR_MAX_ATTRIBUTES, /* uint32; 0 until a handle is asked for */
-    MYR_COLUMN_MORPH, /* the weight of the base shape, then that of each morph target */
-    MYR_COLUMN_MODEL, /* a number in the pool's table of models. The bounds go by it, so a write marks the matrix */
+    MYR_COLUMN_MORPH,    /* the weight of the base shape, then that of each morph target */
+    MYR_COLUMN_MODEL,    /* a number in the pool's table of models. The bounds go by it, so a write marks the matrix */
+    MYR_COLUMN_PLAYBACK, /* see playback_column.h */
     MYR_COLUMN_COUNT,
 };
 
-enum { MYR_MATRIX_FLOATS = 16, MYR_MAX_ATTRIBUTE_FLOATS = 4, MYR_MAX_MORPH_FLOATS = 256 };
+enum { MYR_MATRIX_FLOATS = 16, MYR_MAX_ATTRIBUTE_FLOATS = 4, MYR_MAX_MORPH_FLOATS = 256, MYR_PLAYBACK_ROW_FLOATS = 13 };
 
 enum {
     MYR_COLUMN_REQUIRED = 1,  /* every pool stores it; the others are allocated by their first write */

@@ -18,6 +18,8 @@ typedef struct myr_model_table {
     uint32_t capacity, shift; /* a power of two, and 32 less that power */
     uint32_t count;
     myr_model last_number;
+    double clock;                      /* in seconds, for the instances that play clips */
+    struct myr_animations *animations; /* NULL until a model has a skeleton */
     struct myr_model_table *(*copy)(const struct myr_model_table *table); /* NULL when memory is exhausted */
     void (*destroy)(struct myr_model_table *table);
 } myr_model_table;

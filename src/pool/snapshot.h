@@ -9,8 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "snapshots are copied 
 #define MYR_SNAPSHOT_MAGIC "MYRIAD\r\n"
 #define MYR_SNAPSHOT_NO_GROUP UINT32_MAX
 
-/* Version 2 adds the model column. Pools without one write version 1, which older releases read too. */
-enum { MYR_SNAPSHOT_VERSION = 2, MYR_SNAPSHOT_MAX_BYTES = INT32_MAX };
+/* Version 2 adds the model column, and 3 playbacks and poses. A pool writes the lowest that holds what it has. */
+enum { MYR_SNAPSHOT_VERSION = 3, MYR_SNAPSHOT_MAX_BYTES = INT32_MAX };
 
 typedef struct myr_snapshot_header {
     char magic[8];
@@ -25,6 +25,11 @@ typedef struct myr_snapshot_header {
 } myr_snapshot_header;
 
 enum { MYR_SNAPSHOT_CHECKED_FROM = offsetof(myr_snapshot_header, size) };
+
+static inline uint32_t myr_snapshot_version_for(myr_columns columns) {
+    if (columns & MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK)) return 3;
+    return columns & MYR_COLUMN_BIT(MYR_COLUMN_MODEL) ? 2 : 1;
+}
 
 /* Refuses what the header alone shows to be unusable. It reads no further than that of `size` bytes. */
 myr_status myr_snapshot_check_header(const myr_pool *pool, const uint8_t *bytes, size_t size);

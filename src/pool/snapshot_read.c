@@ -1,6 +1,7 @@
 /* Reading a snapshot: it is checked whole, then loaded into a new pool, which replaces the old one last. */
 #include "base/crc32.h"
 #include "pool/copy.h"
+#include "pool/playback_column.h"
 #include "pool/snapshot.h"
 
 #include <math.h>
@@ -19,7 +20,7 @@ typedef struct reader {
 /* A checked snapshot. */
 typedef struct contents {
     myr_snapshot_header header;
-    reader runs;
+    reader runs, poses;
     myr_columns columns;
     const uint8_t *values[MYR_COLUMN_COUNT]; /* by the pool's columns, whose order may be another */
 } contents;
@@ -108,8 +109,25 @@ static myr_status check_runs(reader *in, const myr_snapshot_header *header) {
 static myr_status take_column(reader *in, const myr_layout *layout, uint32_t column, contents *file) {
     uint32_t width = column == MYR_COLUMN_MORPH ? file->header.morph_width : layout->widths[column];
     if (column == MYR_COLUMN_MODEL) width = 1;
+    if (column == MYR_COLUMN_PLAYBACK) width = sizeof(myr_playback) / sizeof(float);
     file->columns |= MYR_COLUMN_BIT(column);
     return take(in, (uint64_t)file->header.instance_count * width * sizeof(float), &file->values[column]);
+}
+
+typedef struct saved_playback {
+    myr_playback playback;
+    uint32_t bone_count;
+    const uint8_t *transforms;
+} saved_playback;
+
+/* That of instance `i`, whose pose, if it has one, is the next of `poses`. */
+static myr_status take_playback(reader *poses, const contents *file, uint32_t i, saved_playback *saved) {
+    *saved = (saved_playback){0};
+    memcpy(&saved->playback, file->values[MYR_COLUMN_PLAYBACK] + i * sizeof saved->playback, sizeof saved->playback);
+    if (!myr_playback_has_pose(&saved->playback)) return MYR_OK;
+    MYR_TRY(take(poses, sizeof saved->bone_count, &saved->transforms));
+    saved->bone_count = word_at(saved->transforms, 0);
+    return take(poses, (uint64_t)saved->bone_count * MYR_TRANSFORM_FLOATS * sizeof(float), &saved->transforms);
 }
 
 /* The columns that the header announces. Attribute i stands for the snapshot's, not the pool's. */
@@ -123,7 +141,8 @@ static myr_status find_saved_columns(const myr_snapshot_header *header, myr_colu
         if (held) *saved |= MYR_COLUMN_BIT(column);
         unknown &= ~row->snapshot_bit;
     }
-    if (header->version == 1 && *saved & MYR_COLUMN_BIT(MYR_COLUMN_MODEL)) unknown = 1;
+    if (header->version < myr_snapshot_version_for(*saved)) unknown = 1;
+    if (*saved & MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK) && !(*saved & MYR_COLUMN_BIT(MYR_COLUMN_MODEL))) unknown = 1;
     return unknown ? damaged("optional columns", header->optional_columns) : MYR_OK;
 }
 
@@ -144,6 +163,9 @@ static myr_status check_contents(const myr_layout *layout, const uint8_t *bytes,
         uint32_t in_pool = myr_column_is_attribute(column) ? attributes[column - MYR_COLUMN_ATTRIBUTE] : column;
         MYR_TRY(take_column(&in, layout, in_pool, file));
     }
+    file->poses = in;
+    for (uint32_t i = 0; file->values[MYR_COLUMN_PLAYBACK] && i < header->instance_count; i++)
+        MYR_TRY(take_playback(&in, file, i, &(saved_playback){0}));
     if (in.at != size) return damaged("bytes given", (double)size);
     for (uint32_t i = 0; i < header->instance_count; i++) {
         myr_handle handle = word_at(file->values[MYR_COLUMN_HANDLE], i);
@@ -163,6 +185,7 @@ static myr_status match_models(const myr_pool *pool, contents *file) {
         MYR_TRY(myr_model_table_check(pool->models, "the snapshot's model", MYR_NONE, number));
     }
     if (!count) file->values[MYR_COLUMN_MODEL] = file->values[MYR_COLUMN_HANDLE];
+    if (!count) file->columns &= ~MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK);
     file->columns = (file->columns & ~bit) | (pool->models ? bit : 0);
     return MYR_OK;
 }
@@ -185,7 +208,7 @@ static myr_status load_block(myr_pool *pool, myr_group *group, const contents *f
                              uint32_t capacity) {
     myr_block *block = myr_pool_add_block(pool, group, capacity);
     if (!block) return MYR_ERROR_OUT_OF_MEMORY;
-    MYR_EACH_COLUMN(column, file->columns) {
+    MYR_EACH_COLUMN(column, file->columns & ~MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK)) {
         size_t row_size = pool->layout.widths[column] * sizeof(float);
         memcpy(block->storage.columns[column], file->values[column] + pool->live * row_size, count * row_size);
     }
@@ -215,6 +238,20 @@ static myr_status load_chunks(myr_pool *pool, const contents *file) {
     return MYR_OK;
 }
 
+static myr_status load_playbacks(myr_pool *pool, const contents *file) {
+    const myr_block *block = pool->only_block;
+    myr_playback_row *rows = (myr_playback_row *)block->storage.columns[MYR_COLUMN_PLAYBACK];
+    reader poses = file->poses;
+    for (uint32_t row = 0; rows && row < block->count; row++) {
+        saved_playback saved;
+        MYR_TRY(take_playback(&poses, file, row, &saved));
+        MYR_TRY(myr_pool_resume_playback(pool, (myr_model)block->storage.columns[MYR_COLUMN_MODEL][row],
+                                         myr_block_handles(block)[row], &saved.playback, saved.transforms,
+                                         saved.bone_count, &rows[row]));
+    }
+    return MYR_OK;
+}
+
 /* The capacity stays, unless a small snapshot would give a great many spare rows wide morph weights. */
 static uint32_t capacity_for(const myr_pool *old, const myr_snapshot_header *header) {
     uint32_t capacity = MYR_MAX(old->capacity, header->instance_count);
@@ -227,11 +264,13 @@ static myr_status load(myr_pool *fresh, const myr_pool *old, const contents *fil
     uint32_t count = file->header.instance_count;
     fresh->layout.in_use = file->columns;
     fresh->layout.widths[MYR_COLUMN_MORPH] = file->header.morph_width;
+    fresh->layout.widths[MYR_COLUMN_PLAYBACK] =
+        myr_layout_uses(&fresh->layout, MYR_COLUMN_PLAYBACK) ? MYR_PLAYBACK_ROW_FLOATS : 0;
     MYR_TRY(myr_handles_prepare(&fresh->handles, file->values[MYR_COLUMN_HANDLE], count));
     if (old->only_block) {
         MYR_TRY(load_block(fresh, fresh->ungrouped, file, count, capacity_for(old, &file->header)));
         fresh->only_block = myr_group_first_block(fresh->ungrouped);
-        return MYR_OK;
+        return load_playbacks(fresh, file);
     }
     return load_chunks(fresh, file);
 }
@@ -244,7 +283,11 @@ static myr_status deserialize(myr_pool *pool, const uint8_t *bytes, size_t size,
     MYR_TRY(match_models(pool, &file));
     if (strict) MYR_TRY(check_values(&pool->layout, &file));
     MYR_TRY(myr_pool_create_like(pool, &fresh));
-    return myr_pool_replace(pool, fresh, load(fresh, pool, &file));
+    /* The two pools keep their poses in one table, which is left with those of the pool that goes. */
+    myr_pool_drop_unused_poses(pool);
+    myr_status status = myr_pool_replace(pool, fresh, load(fresh, pool, &file));
+    myr_pool_drop_unused_poses(pool);
+    return status;
 }
 
 /* Through myr_pool_column, a C program may have saved any value in any column. */

@@ -1,5 +1,6 @@
 #include "base/crc32.h"
 #include "pool/instances.h"
+#include "pool/playback_column.h"
 #include "pool/snapshot.h"
 
 /* With no bytes it only measures. */
@@ -35,7 +36,33 @@ static uint32_t put_runs(writer *out, const myr_pool *pool) {
     return runs;
 }
 
+static void put_playback(writer *out, const myr_playing *now) {
+    put(out, &now->playback, sizeof now->playback);
+}
+
+static void put_pose(writer *out, const myr_playing *now) {
+    if (!myr_playback_has_pose(&now->playback)) return;
+    uint32_t bone_count = now->sources.skeleton->bone_count;
+    put(out, &bone_count, sizeof bone_count);
+    if (out->bytes) myr_pose_write_transforms(now->sources.pose, out->bytes + out->size);
+    out->size += (uint64_t)bone_count * MYR_TRANSFORM_FLOATS * sizeof(float);
+}
+
+/* As they are now, so that they do not depend on the pool's clock. */
+static void put_playing(writer *out, const myr_pool *pool, void (*put_one)(writer *, const myr_playing *)) {
+    MYR_EACH_LIVE_RUN(run, pool->only_block) {
+        for (uint32_t row = run.first; row < run.first + run.count; row++) {
+            myr_playing now = myr_pool_playing(pool, row);
+            put_one(out, &now);
+        }
+    }
+}
+
 static void put_column(writer *out, const myr_pool *pool, uint32_t column) {
+    if (column == MYR_COLUMN_PLAYBACK) {
+        put_playing(out, pool, put_playback);
+        return;
+    }
     size_t row_size = pool->layout.widths[column] * sizeof(float);
     MYR_EACH_BLOCK(block, pool) {
         MYR_EACH_LIVE_RUN(run, block)
@@ -46,7 +73,7 @@ static void put_column(writer *out, const myr_pool *pool, uint32_t column) {
 static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     const myr_layout *layout = &pool->layout;
     myr_snapshot_header header = {
-        .version = pool->models ? MYR_SNAPSHOT_VERSION : 1,
+        .version = myr_snapshot_version_for(layout->in_use),
         .instance_count = pool->live,
         .morph_width = myr_pool_column_width(pool, MYR_COLUMN_MORPH),
         .attribute_count = layout->attribute_count,
@@ -59,6 +86,7 @@ static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     header.run_count = put_runs(out, pool);
     put_column(out, pool, MYR_COLUMN_HANDLE);
     MYR_EACH_COLUMN(column, layout->in_use & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);
+    if (myr_layout_uses(layout, MYR_COLUMN_PLAYBACK)) put_playing(out, pool, put_pose);
     header.size = (uint32_t)out->size;
     return header;
 }

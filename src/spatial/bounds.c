@@ -34,8 +34,11 @@ static void enclose_instances(const myr_mesh *mesh, const myr_block *block, uint
         return;
     }
     for (uint32_t row = first; row < end; row++) {
-        const myr_extent *box = &myr_model_at(mesh->pool, row)->box;
-        if (box->min[0] <= box->max[0]) myr_enclose_boxes(myr_block_matrix(block, row), 1, box, extent);
+        const myr_model_data *model = myr_model_at(mesh->pool, row);
+        const myr_pose *pose = myr_pose_at(mesh->pool, row, model);
+        if (model->box.min[0] > model->box.max[0]) continue;
+        myr_enclose_boxes(myr_block_matrix(block, row), 1, &model->box, extent);
+        if (pose) myr_enclose_boxes(myr_block_matrix(block, row), 1, &pose->box, extent);
     }
 }
 

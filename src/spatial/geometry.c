@@ -99,6 +99,7 @@ void myr_geometry_release(myr_geometry *geometry) {
         myr_caches_destroy_of_source(&geometry->model_caches);
         myr_release(geometry->vertices);
         myr_release(geometry->indices);
+        myr_release(geometry->influences);
     }
     myr_release(geometry);
 }
@@ -119,6 +120,16 @@ myr_status myr_geometry_set_sphere(myr_geometry *geometry, const myr_sphere *sph
     myr_narrow(sphere->center, 3, geometry->sphere);
     /* People switch culling off with an infinite radius. This one's square still fits a float. */
     geometry->sphere[3] = (float)fmin(fmax(sphere->radius, 0), 1e15);
+    return MYR_OK;
+}
+
+myr_status myr_geometry_set_skin(myr_geometry *geometry, const float *joints, const float *weights) {
+    geometry->influences = myr_alloc(geometry->vertex_count, sizeof *geometry->influences);
+    if (!geometry->influences) return MYR_ERROR_OUT_OF_MEMORY;
+    for (size_t i = 0; i < (size_t)geometry->vertex_count * MYR_INFLUENCES; i++) {
+        geometry->influences[i / MYR_INFLUENCES].joints[i % MYR_INFLUENCES] = (uint16_t)joints[i];
+        geometry->influences[i / MYR_INFLUENCES].weights[i % MYR_INFLUENCES] = weights[i];
+    }
     return MYR_OK;
 }
 
@@ -148,7 +159,7 @@ static myr_status build_tree(myr_geometry *geometry) {
 
 myr_status myr_geometry_search(myr_geometry *geometry, const myr_volume *volume) {
     MYR_TRY(myr_bitset_resize(&geometry->candidate_triangles, geometry->triangle_count));
-    if (geometry->triangle_count < TRIANGLES_WORTH_A_TREE) {
+    if (geometry->triangle_count < TRIANGLES_WORTH_A_TREE || geometry->searched_once) {
         myr_bitset_add_range(&geometry->candidate_triangles, 0, geometry->triangle_count);
         return MYR_OK;
     }

@@ -5,12 +5,21 @@
 #include "spatial/models.h"
 
 struct myr_texel_tracker {
-    myr_list feeds; /* one; it goes when the pool's instances are replaced, or its attributes change */
+    myr_list feeds;      /* one; it goes when the pool's instances are replaced, or its attributes change */
+    myr_columns columns; /* the lowest is always in use */
 };
 
-myr_status myr_texel_tracker_create(myr_texel_tracker **tracker) {
-    *tracker = myr_alloc_zeroed(1, sizeof **tracker);
+static myr_status create_tracker(myr_columns columns, myr_texel_tracker **tracker) {
+    *tracker = myr_duplicate(&(myr_texel_tracker){.columns = columns}, 1, sizeof **tracker);
     return *tracker ? MYR_OK : MYR_ERROR_OUT_OF_MEMORY;
+}
+
+myr_status myr_texel_tracker_create(myr_texel_tracker **tracker) {
+    return create_tracker((MYR_COLUMN_BIT(MYR_COLUMN_HANDLE) - 1) & ~MYR_COLUMN_BIT(MYR_COLUMN_VISIBLE), tracker);
+}
+
+myr_status myr_playback_tracker_create(myr_texel_tracker **tracker) {
+    return create_tracker(MYR_COLUMN_BIT(MYR_COLUMN_MODEL) | MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK), tracker);
 }
 
 void myr_texel_tracker_destroy(myr_texel_tracker *tracker) {
@@ -20,12 +29,13 @@ void myr_texel_tracker_destroy(myr_texel_tracker *tracker) {
 
 myr_status myr_texel_tracker_take_changes(myr_texel_tracker *tracker, myr_pool *pool, myr_range ranges[MYR_MAX_RANGES],
                                           uint32_t *range_count) {
-    const myr_columns columns = (MYR_COLUMN_BIT(MYR_COLUMN_HANDLE) - 1) & ~MYR_COLUMN_BIT(MYR_COLUMN_VISIBLE);
+    const myr_columns columns = tracker->columns;
+    const uint32_t lowest = myr_lowest_bit(columns);
     myr_feed *feed = myr_feed_ensure(sizeof *feed, pool->only_block, &tracker->feeds, columns, myr_feed_release);
     if (!feed) return MYR_ERROR_OUT_OF_MEMORY;
     MYR_TRY(myr_feed_update(feed));
-    myr_bitset *changed = &feed->changed[MYR_COLUMN_MATRIX];
-    MYR_EACH_COLUMN(column, columns & pool->layout.in_use & ~MYR_COLUMN_BIT(MYR_COLUMN_MATRIX)) {
+    myr_bitset *changed = &feed->changed[lowest];
+    MYR_EACH_COLUMN(column, columns & pool->layout.in_use & ~MYR_COLUMN_BIT(lowest)) {
         myr_bitset_merge(changed, &feed->changed[column]);
         myr_bitset_clear(&feed->changed[column]);
     }

@@ -10,6 +10,8 @@ enum { MYR_COLOR_TEXEL = 3, MYR_FIRST_ATTRIBUTE_TEXEL = 4 };
 typedef struct myr_texel_tracker myr_texel_tracker;
 
 myr_status myr_texel_tracker_create(myr_texel_tracker **tracker);
+/* The same for the rows of playback_texels.h. */
+myr_status myr_playback_tracker_create(myr_texel_tracker **tracker);
 void myr_texel_tracker_destroy(myr_texel_tracker *tracker);
 /* The rows in use that have changed since the last call, which was for the same pool. The first call gives all. */
 myr_status myr_texel_tracker_take_changes(myr_texel_tracker *tracker, myr_pool *pool, myr_range ranges[MYR_MAX_RANGES],

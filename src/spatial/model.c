@@ -1,5 +1,6 @@
 #include "spatial/model.h"
 
+#include "animation/baking.h"
 #include "base/doubles.h"
 #include "spatial/level_checks.h"
 
@@ -66,7 +67,10 @@ static void copy_parts(myr_model_data *model, const myr_model_desc *desc, const 
             .material = given->material,
             .passes = extras ? extras[i].passes : MYR_PASS_COLOR | MYR_PASS_SHADOW,
             .first_index = extras ? extras[i].first_index : 0,
+            .joint = extras ? extras[i].joint : 0,
+            .is_rigid = extras && extras[i].is_rigid,
         };
+        model->has_matrices |= part->is_rigid;
         if (!has_matrix(given)) continue;
         part->matrix = memcpy(matrix, given->matrix, sizeof IDENTITY);
         myr_make_affine(matrix);
@@ -103,7 +107,61 @@ static void enclose_parts(myr_model_data *model) {
     }
 }
 
-myr_status myr_model_create(const myr_model_desc *desc, const myr_part_extras *extras, myr_model_data **model) {
+/* A skinned vertex lies among the places that its joints would each take it to, so each bone's bounds hold it. */
+static void give_vertices_to_bones(myr_skeleton *skeleton, const myr_model_part *part) {
+    const myr_geometry *geometry = part->geometry;
+    for (size_t i = 0; i < (size_t)geometry->vertex_count * MYR_INFLUENCES; i++) {
+        const myr_influences *influences = &geometry->influences[i / MYR_INFLUENCES];
+        if (influences->weights[i % MYR_INFLUENCES] == 0) continue;
+        const myr_joint *joint = &skeleton->joints[influences->joints[i % MYR_INFLUENCES]];
+        myr_bone *bone = &skeleton->bones[joint->bone];
+        double place[3];
+        float point[4] = {0};
+        myr_widen(geometry->vertices[i / MYR_INFLUENCES].position, 3, place);
+        myr_transform(joint->after, place, 1, place);
+        myr_narrow(place, 3, point);
+        myr_bone_add_sphere(bone, point);
+        if (part->passes & MYR_PASS_COLOR) myr_enclose_spheres(point, 1, &bone->box);
+    }
+}
+
+/* A rigid part is sorted and wound as in the rest pose. */
+static void give_part_to_bone(myr_skeleton *skeleton, myr_model_part *part) {
+    uint32_t number = part->is_rigid ? skeleton->joints[part->joint].bone : skeleton->bone_count;
+    myr_bone *bone = &skeleton->bones[number];
+    myr_extent unseen = MYR_EMPTY_EXTENT;
+    double rest[16], center[3];
+    float sphere[4];
+    if (!part->geometry->vertex_count) return;
+    place_bounds(part, sphere, part->passes & MYR_PASS_COLOR ? &bone->box : &unseen);
+    myr_bone_add_sphere(bone, sphere);
+    myr_skeleton_bone_matrix(skeleton, &(myr_blend){.current = myr_skeleton_rest(skeleton), .weight = 1}, number, rest);
+    myr_widen(sphere, 3, center);
+    myr_transform(rest, center, 1, center);
+    myr_narrow(center, 3, part->center);
+    part->mirrored ^= myr_determinant(rest) < 0;
+}
+
+/* Its bounds take the place of those of the parts as they stand. */
+static myr_status add_skeleton(myr_model_data *model, const myr_skeleton_desc *desc) {
+    MYR_TRY(myr_skeleton_create(desc, &model->skeleton));
+    for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        bool repeats = part > model->parts && part->geometry == part[-1].geometry && part->passes == part[-1].passes;
+        if (!part->geometry->influences) {
+            give_part_to_bone(model->skeleton, part);
+        } else if (!repeats) {
+            give_vertices_to_bones(model->skeleton, part);
+        }
+        model->has_mirrored_parts |= part->mirrored;
+    }
+    MYR_TRY(myr_skeleton_bake(model->skeleton));
+    model->box = model->skeleton->box;
+    memcpy(model->sphere, model->skeleton->sphere, sizeof model->sphere);
+    return MYR_OK;
+}
+
+myr_status myr_model_create(const myr_model_desc *desc, const myr_part_extras *extras,
+                            const myr_skeleton_desc *skeleton, myr_model_data **model) {
     MYR_TRY(check_desc(desc));
     uint32_t matrix_count = 0;
     for (uint32_t i = 0; i < desc->part_count; i++) matrix_count += has_matrix(&desc->parts[i]);
@@ -119,13 +177,19 @@ myr_status myr_model_create(const myr_model_desc *desc, const myr_part_extras *e
     copy_levels(created, desc);
     copy_parts(created, desc, extras);
     enclose_parts(created);
-    *model = created;
-    return MYR_OK;
+    myr_status status = skeleton ? add_skeleton(created, skeleton) : MYR_OK;
+    if (status == MYR_OK) {
+        *model = created;
+    } else {
+        myr_model_release(created);
+    }
+    return status;
 }
 
 void myr_model_release(myr_model_data *model) {
     if (model && !myr_is_shared(model)) {
         for (uint32_t i = 0; model->parts && i < model->part_count; i++) myr_geometry_release(model->parts[i].geometry);
+        myr_skeleton_release(model->skeleton);
         myr_release(model->levels);
         myr_release(model->parts);
         myr_release(model->matrices);

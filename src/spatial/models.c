@@ -10,6 +10,7 @@ static void destroy(myr_model_table *table) {
     myr_caches_destroy_of_source(&models->caches);
     for (uint32_t i = 0; table->entries && i < table->capacity; i++) myr_model_release(table->entries[i].model);
     myr_release(table->entries);
+    myr_animations_destroy(table->animations);
     myr_free_ranges_destroy(models->slots);
     MYR_FREE_ARRAY(models->part_matrices);
 }
@@ -20,12 +21,15 @@ static myr_model_table *copy(const myr_model_table *table) {
     if (!models) return NULL;
     models->caches = (myr_list){0};
     models->slots = NULL;
+    models->table.animations = NULL;
     models->table.entries = myr_duplicate(table->entries, table->capacity, sizeof *table->entries);
     for (uint32_t i = 0; models->table.entries && i < table->capacity; i++) myr_retain(table->entries[i].model);
     models->part_matrices.capacity = source->part_matrices.count;
     models->part_matrices.items =
         myr_duplicate(source->part_matrices.items, source->part_matrices.count, sizeof(float));
     bool copied = models->table.entries && models->part_matrices.items;
+    if (copied && table->animations)
+        copied = myr_animations_create(table->animations, &models->table.animations) == MYR_OK;
     if (copied && myr_free_ranges_create(source->slots, &models->slots) == MYR_OK) return &models->table;
     myr_model_table_release(&models->table);
     return NULL;
@@ -95,8 +99,32 @@ static myr_status take_slots(myr_models *models, myr_model_data *model) {
     return MYR_OK;
 }
 
+myr_status myr_pool_check_skeleton(myr_pool *pool, double bone_count, double joint_count, double frame_count) {
+    uint32_t texels;
+    MYR_TRY(myr_skeleton_measure(bone_count, joint_count, frame_count, &texels));
+    myr_pool_drop_unused_poses(pool);
+    return myr_animations_check_room(pool->models->animations, texels);
+}
+
+static myr_status place_skeleton(myr_model_table *table, myr_skeleton *skeleton) {
+    if (!table->animations) MYR_TRY(myr_animations_create(NULL, &table->animations));
+    return myr_animations_add_skeleton(table->animations, table->last_number + 1, skeleton);
+}
+
+static void give_slots(myr_models *models, const myr_model_data *model) {
+    myr_free_ranges_give(models->slots, model->first_slot, slots_for(model->part_count));
+    models->part_matrices.count = models->slots->end * MYR_AFFINE_FLOATS;
+}
+
+static myr_status place_model(myr_models *models, myr_model_data *model) {
+    MYR_TRY(take_slots(models, model));
+    myr_status status = model->skeleton ? place_skeleton(&models->table, model->skeleton) : MYR_OK;
+    if (status != MYR_OK) give_slots(models, model);
+    return status;
+}
+
 myr_status myr_pool_add_model_with_extras(myr_pool *pool, const myr_model_desc *desc, const myr_part_extras *extras,
-                                          myr_model *number) {
+                                          const myr_skeleton_desc *skeleton, myr_model *number) {
     myr_models *models = myr_models_of(pool);
     myr_model_data *model;
     MYR_TRY(myr_pool_check_has_models(pool));
@@ -105,10 +133,11 @@ myr_status myr_pool_add_model_with_extras(myr_pool *pool, const myr_model_desc *
                         (double)models->slots->end + slots_for(desc->part_count));
     }
     MYR_TRY(myr_model_table_reserve(&models->table));
-    MYR_TRY(myr_model_create(desc, extras, &model));
-    if (take_slots(models, model) != MYR_OK) {
+    MYR_TRY(myr_model_create(desc, extras, skeleton, &model));
+    myr_status status = place_model(models, model);
+    if (status != MYR_OK) {
         myr_model_release(model);
-        return MYR_ERROR_OUT_OF_MEMORY;
+        return status;
     }
     *number = model->number = myr_model_table_add(&models->table, model);
     count_model(models, model, 1);
@@ -116,7 +145,7 @@ myr_status myr_pool_add_model_with_extras(myr_pool *pool, const myr_model_desc *
 }
 
 myr_status myr_pool_add_model(myr_pool *pool, const myr_model_desc *desc, myr_model *model) {
-    return myr_pool_add_model_with_extras(pool, desc, NULL, model);
+    return myr_pool_add_model_with_extras(pool, desc, NULL, NULL, model);
 }
 
 static myr_status remove_instances(myr_pool *pool, myr_model number, uint32_t *removed) {
@@ -136,8 +165,11 @@ myr_status myr_pool_remove_model(myr_pool *pool, myr_model number, uint32_t *rem
     myr_models *models = myr_models_of(pool);
     myr_model_data *model = myr_model_table_entry(&models->table, number)->model;
     myr_model_table_remove(&models->table, number);
-    myr_free_ranges_give(models->slots, model->first_slot, slots_for(model->part_count));
-    models->part_matrices.count = models->slots->end * MYR_AFFINE_FLOATS;
+    give_slots(models, model);
+    if (model->skeleton) {
+        myr_animations_remove_skeleton(models->table.animations, number);
+        myr_pool_drop_unused_poses(pool);
+    }
     count_model(models, model, UINT32_MAX);
     myr_model_release(model);
     return MYR_OK;

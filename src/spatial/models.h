@@ -2,11 +2,8 @@
 #pragma once
 
 #include "base/free_ranges.h"
-#include "pool/pool.h"
+#include "pool/playback_column.h"
 #include "spatial/model.h"
-
-/* The three rows of an affine matrix, which is how shaders are given one. */
-enum { MYR_AFFINE_FLOATS = 12 };
 
 typedef struct myr_models {
     myr_model_table table;
@@ -19,9 +16,12 @@ typedef struct myr_models {
     myr_list caches; /* copies on GPUs; a copy of the pool starts with none */
 } myr_models;
 
-/* myr_pool_add_model, with the `extras` of myr_model_create. */
+/* myr_pool_add_model, with the `extras` and the `skeleton` of myr_model_create. */
 myr_status myr_pool_add_model_with_extras(myr_pool *pool, const myr_model_desc *desc, const myr_part_extras *extras,
-                                          myr_model *model);
+                                          const myr_skeleton_desc *skeleton, myr_model *model);
+
+/* Refuses a skeleton that is past the limits or has no room, before the work of sampling its clips. */
+myr_status myr_pool_check_skeleton(myr_pool *pool, double bone_count, double joint_count, double frame_count);
 
 typedef struct myr_part_matrices {
     const float *values; /* MYR_AFFINE_FLOATS for each slot */
@@ -49,9 +49,16 @@ static inline const myr_model_data *myr_model_at(const myr_pool *pool, uint32_t 
     return myr_model_of_value(pool, pool->only_block->storage.columns[MYR_COLUMN_MODEL][row]);
 }
 
+/* The pose of a live row with that model, which widens its bounds, or NULL. */
+static inline const myr_pose *myr_pose_at(const myr_pool *pool, uint32_t row, const myr_model_data *model) {
+    return model->skeleton && pool->models->animations->poses.count ? myr_pool_sources(pool, row).pose : NULL;
+}
+
 /* Turns the unit sphere under a live row's matrix into that of its model. The radius keeps its sign. */
 static inline void myr_fit_sphere_to_model(const myr_pool *pool, uint32_t row, float sphere[4]) {
-    const float *own = myr_model_at(pool, row)->sphere, *m = myr_block_matrix(pool->only_block, row);
+    const myr_model_data *model = myr_model_at(pool, row);
+    const myr_pose *pose = myr_pose_at(pool, row, model);
+    const float *own = pose ? pose->sphere : model->sphere, *m = myr_block_matrix(pool->only_block, row);
     for (int axis = 0; axis < 3; axis++) sphere[axis] += m[axis] * own[0] + m[4 + axis] * own[1] + m[8 + axis] * own[2];
     sphere[3] *= own[3];
     if (!isfinite(sphere[0] + sphere[1] + sphere[2] + sphere[3])) sphere[3] = NAN;

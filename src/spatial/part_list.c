@@ -56,7 +56,7 @@ static myr_status append(myr_part_list *list, const myr_part_draw *like, const u
     }
     for (uint32_t i = 0; i < count; i++) {
         words[2 * i] = rows[i];
-        words[2 * i + 1] = like->part->slot;
+        words[2 * i + 1] = like->part->slot | like->part->joint << MYR_SLOT_BITS;
     }
     return MYR_OK;
 }

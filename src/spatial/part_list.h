@@ -1,10 +1,14 @@
 /* What a camera sees of a mesh with models, as draws of one part each, by material.
  *
  * A draw is a stretch of entries, one for each instance. An entry is a word with the instance's row. While any model
- * has a part with a matrix, it has a second word with the part's slot. */
+ * has a part with a matrix or a rigid one, it has a second word: the part's slot, and above that its joint. */
 #pragma once
 
 #include "spatial/part_groups.h"
+
+enum { MYR_SLOT_BITS = 21 };
+
+_Static_assert(MYR_MAX_PARTS == 1 << MYR_SLOT_BITS && MYR_MAX_JOINTS <= 1 << (31 - MYR_SLOT_BITS), "both fit an int");
 
 typedef struct myr_part_request {
     myr_view_request view; /* its `blended` is unused */

@@ -3,6 +3,7 @@
 #include "pool/instances.h"
 #include "spatial/bounds.h"
 #include "spatial/camera.h"
+#include "spatial/posed_instance.h"
 #include "spatial/triangles.h"
 
 typedef struct query {
@@ -32,23 +33,44 @@ static void keep_by_spheres(const myr_mesh *mesh, const myr_block *block, const 
     rows->count = kept;
 }
 
+/* `matrix` places the instance in the world. */
+static myr_status part_touches(myr_posed_instance *posed, const myr_model_part *part, const double matrix[16],
+                               const query *asked, bool *touches) {
+    double placed[16];
+    if (posed->pose) MYR_TRY(myr_posed_instance_place(posed, &part));
+    if (part->matrix) myr_multiply(matrix, part->matrix, placed);
+    return myr_geometry_touches(part->geometry, part->triangles, part->matrix ? placed : matrix, &asked->convex,
+                                asked->sphere, touches);
+}
+
+static myr_status parts_touch(myr_posed_instance *posed, myr_parts parts, const double matrix[16], const query *asked,
+                              bool *touches) {
+    *touches = false;
+    for (const myr_model_part *part = parts.first; part < parts.end && !*touches; part++) {
+        if (!(part->passes & MYR_PASS_COLOR)) continue;
+        /* One triangle tells of an instance that is wholly inside, which spares skinning the others. */
+        if (part->geometry->influences && part->triangles.first < part->triangles.end) {
+            myr_model_part first = *part;
+            first.triangles.end = first.triangles.first + 1;
+            MYR_TRY(part_touches(posed, &first, matrix, asked, touches));
+        }
+        if (!*touches) MYR_TRY(part_touches(posed, part, matrix, asked, touches));
+    }
+    return MYR_OK;
+}
+
 static myr_status instance_touches(const myr_mesh *mesh, const myr_block *block, uint32_t row, const query *asked,
                                    bool *touches) {
+    myr_posed_instance posed;
     myr_model_part own;
     double matrix[16];
     myr_widen(myr_block_matrix(block, row), 16, matrix);
     myr_make_affine(matrix);
     myr_multiply(mesh->world, matrix, matrix);
-    myr_parts parts = myr_mesh_nearest_parts(mesh, row, &own);
-    *touches = false;
-    for (const myr_model_part *part = parts.first; part < parts.end && !*touches; part++) {
-        double placed[16];
-        if (!(part->passes & MYR_PASS_COLOR)) continue;
-        if (part->matrix) myr_multiply(matrix, part->matrix, placed);
-        MYR_TRY(myr_geometry_touches(part->geometry, part->triangles, part->matrix ? placed : matrix, &asked->convex,
-                                     asked->sphere, touches));
-    }
-    return MYR_OK;
+    MYR_TRY(myr_posed_instance_create(&posed, mesh->pool, row));
+    myr_status status = parts_touch(&posed, myr_mesh_nearest_parts(mesh, row, &own), matrix, asked, touches);
+    myr_posed_instance_destroy(&posed);
+    return status;
 }
 
 static myr_status keep_by_triangles(const myr_mesh *mesh, const myr_block *block, const query *asked, myr_words *rows,

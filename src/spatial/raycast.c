@@ -5,6 +5,7 @@
 #include "kernels/sort.h"
 #include "pool/instances.h"
 #include "spatial/bounds.h"
+#include "spatial/posed_instance.h"
 #include "spatial/volumes.h"
 
 static bool into_space_of(const double matrix[16], const myr_ray *ray, myr_ray *local) {
@@ -77,17 +78,30 @@ static myr_status cast_at_part(myr_mesh *mesh, const myr_model_part *part, myr_r
     return status;
 }
 
-static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t row, const myr_ray *mesh_ray,
-                                   myr_side side) {
+static bool misses_box(const myr_ray *ray, const myr_extent *box) {
+    double entry = ray->near_distance, exit = ray->far_distance;
+    for (int axis = 0; axis < 3; axis++) {
+        double to_min = (box->min[axis] - ray->origin[axis]) / ray->direction[axis];
+        double to_max = (box->max[axis] - ray->origin[axis]) / ray->direction[axis];
+        entry = fmax(entry, fmin(to_min, to_max));
+        exit = fmin(exit, fmax(to_min, to_max));
+    }
+    return entry > exit;
+}
+
+/* `ray` is in the instance's space. */
+static myr_status cast_at_parts(myr_mesh *mesh, myr_block *block, uint32_t row, myr_posed_instance *posed,
+                                const myr_ray *ray, myr_side side) {
     myr_model_part own;
-    double matrix[16];
-    myr_ray ray;
-    myr_widen(myr_block_matrix(block, row), 16, matrix);
-    if (!into_space_of(matrix, mesh_ray, &ray)) return MYR_OK;
+    /* An animated instance's sphere is wide, and skinning is slow. */
+    if (posed->pose && misses_box(ray, &posed->pose->box)) return MYR_OK;
     myr_parts parts = myr_mesh_nearest_parts(mesh, row, &own);
     for (const myr_model_part *part = parts.first; part < parts.end; part++) {
+        const myr_model_part *placed = part;
         uint32_t first = mesh->hits.count;
-        if (part->passes & MYR_PASS_COLOR) MYR_TRY(cast_at_part(mesh, part, ray, side));
+        if (!(part->passes & MYR_PASS_COLOR)) continue;
+        if (posed->pose) MYR_TRY(myr_posed_instance_place(posed, &placed));
+        MYR_TRY(cast_at_part(mesh, placed, *ray, side));
         for (uint32_t i = first; i < mesh->hits.count; i++) {
             myr_hit *hit = &mesh->hits.items[i];
             hit->index = hit->handle = row;
@@ -97,6 +111,19 @@ static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t ro
         }
     }
     return MYR_OK;
+}
+
+static myr_status cast_at_instance(myr_mesh *mesh, myr_block *block, uint32_t row, const myr_ray *mesh_ray,
+                                   myr_side side) {
+    myr_posed_instance posed;
+    double matrix[16];
+    myr_ray ray;
+    myr_widen(myr_block_matrix(block, row), 16, matrix);
+    if (!into_space_of(matrix, mesh_ray, &ray)) return MYR_OK;
+    MYR_TRY(myr_posed_instance_create(&posed, mesh->pool, row));
+    myr_status status = cast_at_parts(mesh, block, row, &posed, &ray, side);
+    myr_posed_instance_destroy(&posed);
+    return status;
 }
 
 /* Of equally near hits, the first in storage order. `earlier` says whether hit 0 is of an earlier block. */

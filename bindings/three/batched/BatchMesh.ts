@@ -80,6 +80,10 @@ export class BatchMesh extends Mesh<BufferGeometry, Material> {
     return this[OWN]().entry;
   }
 
+  get motion(): Settings['motion'] {
+    return settingsOf(this[OWN]()).motion;
+  }
+
   get buffers(): SharedBuffers {
     return this[OWN]().buffers;
   }

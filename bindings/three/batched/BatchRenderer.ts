@@ -1,5 +1,6 @@
 /** What drawing a batched mesh needs of a renderer. It leans on their internals, in one class for each. */
 import { type InstancedBufferGeometry, type Material, type Mesh, REVISION } from 'three';
+import type { AnimationTextures } from '../animation/AnimationTextures.js';
 import { METHOD } from '../drawing/plan.js';
 import type { ArrayTexture, TextureMaker } from './ArrayTexture.js';
 import type { InstanceTextures } from './InstanceTextures.js';
@@ -26,6 +27,8 @@ export interface Batch {
   /** The shared one. The object may show another that is derived from it. */
   geometry: InstancedBufferGeometry;
   textures: InstanceTextures;
+  /** If its parts follow bones. */
+  animation: AnimationTextures | undefined;
   /** The first index of the triangles that wind the other way, or 0 if there are none. */
   mirrorOffset: number;
   /** For the material that the renderer is really using. */

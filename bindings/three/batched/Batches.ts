@@ -182,6 +182,7 @@ export class Batches implements BatchSource {
     if (list.usedIn !== lists.render) {
       if (!this.#update(list, draw)) return undefined;
       textures.updateInstances();
+      if (this.#meshes.some(({ motion }) => motion)) textures.updateAnimation();
       lists.markUsed(list);
     }
     mesh.buffers.noteRenderer(renderer);
@@ -193,12 +194,14 @@ export class Batches implements BatchSource {
       // The outline node draws with a material whose colour is a mask, which the instances' colours would spoil.
       const takesColors = !draw.isShadow && (isOwn || !isWebGPU || material === draw.scene?.overrideMaterial);
       const hasColors = takesColors && state.rows.width(MYR_COLUMN_COLOR) > 0;
-      return variantOf(state, draws.entryWords, hasColors, isOwn && state.rows.width(MYR_COLUMN_OPACITY) > 0);
+      const hasOpacity = isOwn && state.rows.width(MYR_COLUMN_OPACITY) > 0;
+      return variantOf(state, draws.entryWords, hasColors, hasOpacity, mesh.motion);
     };
     return {
       draws: () => list.drawsOf(mesh.number, renderer),
       geometry: mesh.buffers.geometry,
       textures,
+      animation: mesh.motion && textures.animation,
       variantFor,
       mirrorOffset: this.#request.mirrorOffsets[mesh.number],
     };

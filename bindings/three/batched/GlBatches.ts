@@ -8,9 +8,14 @@ export interface GlState {
   bindTexture(type: number, texture: WebGLTexture, slot: number): void;
 }
 
-const SAMPLERS = ['myr_instances', 'myr_parts', 'myr_list'];
+const SAMPLERS = ['myr_instances', 'myr_parts', 'myr_list', 'myr_playbacks', 'myr_frames'];
 
-/** Declares `myr_instance`, `myr_part` and `myr_word`, which read the three textures, and `myr_entry`. */
+interface Locations {
+  firstEntriesAt: WebGLUniformLocation | null;
+  clock: WebGLUniformLocation | null;
+}
+
+/** Declares `myr_instance`, `myr_part` and `myr_word`, which read the first three textures, and `myr_entry`. */
 export function glslFetches(hasMultiDraw: boolean): string {
   const at = `ivec2(i & ${LINE_TEXELS - 1}, i >> ${LINE_BITS})`;
   return `
@@ -37,7 +42,7 @@ export class GlBatches implements TextureMaker {
   readonly #isLost: () => boolean;
   /** Ours are just below the last, which three.js keeps for uploads. It gives out the others from 0. */
   readonly #firstUnit: number;
-  readonly #locations = new WeakMap<WebGLProgram, WebGLUniformLocation | null>();
+  readonly #locations = new WeakMap<WebGLProgram, Locations>();
 
   constructor(gl: WebGL2RenderingContext, state: GlState, multiDraw: WEBGL_multi_draw | null, isLost: () => boolean) {
     this.#gl = gl;
@@ -80,15 +85,15 @@ export class GlBatches implements TextureMaker {
     };
   }
 
-  /** Of `myr_firstEntriesAt`. The first call also gives the program its samplers. */
-  #locationIn(program: WebGLProgram): WebGLUniformLocation | null {
-    const gl = this.#gl;
-    if (!this.#locations.has(program)) {
-      for (const [i, name] of SAMPLERS.entries())
-        gl.uniform1i(gl.getUniformLocation(program, name), this.#firstUnit + i);
-      this.#locations.set(program, gl.getUniformLocation(program, 'myr_firstEntriesAt'));
-    }
-    return this.#locations.get(program) ?? null;
+  /** The first call also gives the program its samplers. */
+  #locationsIn(program: WebGLProgram): Locations {
+    const known = this.#locations.get(program);
+    if (known) return known;
+    const find = (name: string) => this.#gl.getUniformLocation(program, name);
+    const locations = { firstEntriesAt: find('myr_firstEntriesAt'), clock: find('myr_clock') };
+    for (const [i, name] of SAMPLERS.entries()) this.#gl.uniform1i(find(name), this.#firstUnit + i);
+    this.#locations.set(program, locations);
+    return locations;
   }
 
   /**
@@ -99,10 +104,12 @@ export class GlBatches implements TextureMaker {
     const gl = this.#gl;
     const draws = batch.draws();
     if (!draws) return;
-    const { textures } = batch;
+    const { textures, animation } = batch;
     const { list, instanceCounts, firstEntriesAt } = draws;
-    const location = this.#locationIn(program);
-    for (const [i, { store }] of [textures.instances, textures.parts, list].entries())
+    const { firstEntriesAt: location, clock } = this.#locationsIn(program);
+    const ofAnimation = animation ? [animation.playbacks, animation.frames] : [];
+    if (animation) gl.uniform2f(clock, animation.clock.x, animation.clock.y);
+    for (const [i, { store }] of [textures.instances, textures.parts, list, ...ofAnimation].entries())
       if (store)
         this.#state.bindTexture(gl.TEXTURE_2D, (store as GlTexture).texture, gl.TEXTURE0 + this.#firstUnit + i);
     const mode = wireframeBytes ? gl.LINES : gl.TRIANGLES;

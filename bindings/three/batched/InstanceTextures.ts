@@ -1,12 +1,11 @@
-import { Owned } from '../../engine/Owned.js';
 import { MYR_AFFINE_FLOATS, MYR_FIRST_ATTRIBUTE_TEXEL, myr_part_matrices, myr_range } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
+import { AnimationTextures } from '../animation/AnimationTextures.js';
 import { METHOD } from '../drawing/plan.js';
 import { threeEngine } from '../engine.js';
 import { ArrayTexture, type TextureMaker } from './ArrayTexture.js';
+import { RowTexture } from './RowTexture.js';
 
-/** Rows go to the GPU this many at a time, so that there is never a second copy of them all. */
-const SLICE_ROWS = 16384;
 export const MATRIX_TEXELS = MYR_AFFINE_FLOATS / 4;
 
 export function texelsInRow({ attributes }: MeshState): number {
@@ -15,55 +14,30 @@ export function texelsInRow({ attributes }: MeshState): number {
 
 /** A mesh's instances and the matrices of its models' parts, on one GPU. */
 export class InstanceTextures {
-  readonly instances: ArrayTexture;
+  readonly instances: RowTexture;
   readonly parts: ArrayTexture;
+  /** From the first render with an animated part on. */
+  animation: AnimationTextures | undefined;
   readonly #state: MeshState;
-  #tracker: Owned | undefined;
-  /** What the textures were last brought up to date with. */
-  #version: number | undefined;
-  #attributes: object | undefined;
+  readonly #maker: TextureMaker;
+  /** The last whose parts the texture has. */
   #lastModel = 0;
 
   constructor(state: MeshState, maker: TextureMaker) {
+    const { c } = threeEngine();
     this.#state = state;
-    this.instances = new ArrayTexture(maker, 'floats');
+    this.#maker = maker;
+    this.instances = new RowTexture(state, maker, c._myr_texel_tracker_create, c._myr_pool_write_texels);
     this.parts = new ArrayTexture(maker, 'floats');
   }
 
   updateInstances(): void {
-    const state = this.#state;
-    const { rows, attributes } = state;
-    const engine = threeEngine();
-    const pool = state.currentPool(METHOD);
-    if (rows.version === this.#version && attributes === this.#attributes) return;
-    const stride = texelsInRow(state);
-    const isNew = this.instances.fit('the instances', rows.count * stride, rows.capacity * stride);
-    if (isNew || attributes !== this.#attributes) this.#tracker?.free();
-    if (!this.#tracker?.pointer) {
-      engine.check(METHOD, engine.c._myr_texel_tracker_create(engine.resultPointer));
-      this.#tracker = new Owned(this, engine.result(), engine.c._myr_texel_tracker_destroy);
-    }
-    try {
-      const slice = Math.min(rows.count, SLICE_ROWS);
-      const address = engine.temporary(METHOD, slice * stride, 16);
-      const { rangesPointer, resultPointer } = engine;
-      engine.check(
-        METHOD,
-        engine.c._myr_texel_tracker_take_changes(this.#tracker.pointer, pool, rangesPointer, resultPointer),
-      );
-      const texels = new Float32Array(engine.heap().buffer, address, slice * stride * 4);
-      for (let i = 0, count = engine.result(); i < count; i++) {
-        for (let { first, end } = engine.readRange(i); first < end; first += slice) {
-          const taken = Math.min(end - first, slice);
-          engine.c._myr_pool_write_texels(pool, first, first + taken, address);
-          this.instances.write(first * stride, taken * stride, texels);
-        }
-      }
-    } finally {
-      engine.freeTemporaries();
-    }
-    this.#version = rows.version;
-    this.#attributes = attributes;
+    this.instances.update(texelsInRow(this.#state), this.#state.attributes);
+  }
+
+  updateAnimation(): void {
+    this.animation ??= new AnimationTextures(this.#state, this.#maker);
+    this.animation.update();
   }
 
   updateParts(): void {
@@ -84,6 +58,6 @@ export class InstanceTextures {
   dispose(): void {
     this.instances.dispose();
     this.parts.dispose();
-    this.#tracker?.free();
+    this.animation?.dispose();
   }
 }

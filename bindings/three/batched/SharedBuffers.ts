@@ -5,6 +5,8 @@ import { MOST_INDICES, MOST_VERTICES, type Values, type VertexData } from './ver
 
 /** Every vertex pays for every attribute, so geometries with yet others get buffers of their own. */
 const MOST_ATTRIBUTES = 12;
+/** Tangents change how a shader reads a normal map, so no value stands for having none. A skin is too large to spare. */
+const ALL_OR_NONE = ['tangent', 'skinWeight'];
 
 /** Where one geometry is. */
 export interface Placement {
@@ -65,10 +67,9 @@ export class SharedBuffers {
     this.#indexCapacity = source.#indexCapacity;
   }
 
-  /** Tangents change how a shader reads a normal map, so there is no value that stands for having none. */
   accepts({ count, attributes, indices }: VertexData): boolean {
     const own = this.#attributes;
-    if (own.size > 0 && count > 0 && own.has('tangent') !== attributes.has('tangent')) return false;
+    if (own.size > 0 && count > 0 && ALL_OR_NONE.some((name) => own.has(name) !== attributes.has(name))) return false;
     let names = own.size;
     for (const [name, { array, itemSize }] of attributes) {
       const values = own.get(name);

@@ -5,7 +5,10 @@ import type { BatchedIntersection } from '../../mesh/queries.js';
 import { copyOfGeometry, type GeometryCopy } from '../../models/geometryCopy.js';
 import { ModelSet } from '../../models/ModelSet.js';
 import type { AddedPart } from '../../models/nativeModel.js';
-import type { Part } from '../../models/shapes.js';
+import type { Part, Skin } from '../../models/shapes.js';
+import type { Motion } from '../animation/animatedModel.js';
+import { ThreePlaybacks } from '../animation/ThreePlaybacks.js';
+import { threeEngine } from '../engine.js';
 import { interpolate, sideOf } from '../raycast.js';
 import { type Placement, SharedBuffers } from './SharedBuffers.js';
 import { checkInstancedAttributes, checkShareable, type VertexData, vertexDataOf } from './vertexData.js';
@@ -18,6 +21,7 @@ export interface Settings
     Pick<Object3D, 'castShadow' | 'receiveShadow' | 'renderOrder' | 'customDepthMaterial' | 'customDistanceMaterial'>
   > {
   layers?: number;
+  motion?: Motion;
   /** Given by a traversal. */
   material?: Material;
 }
@@ -26,10 +30,25 @@ export interface SharedCopy extends GeometryCopy, Placement {
   buffer: number;
   firstIndex: number;
   isFlat: boolean;
+  /** Tells copies of one geometry apart while a model is being added. */
+  skin: WeakRef<Skin> | undefined;
+}
+
+function setSkin(method: string, geometry: number, { joints, weights }: Skin): void {
+  const engine = threeEngine();
+  try {
+    const [ofJoints, ofWeights] = [joints, weights].map((values) =>
+      engine.temporaryArray(method, Float32Array, values),
+    );
+    engine.check(method, engine.c._myr_geometry_set_skin(geometry, ofJoints, ofWeights));
+  } finally {
+    engine.freeTemporaries();
+  }
 }
 
 /** The models of a three.js mesh, whose geometries lie in shared buffers. */
 export class ThreeModels extends ModelSet<SharedCopy> {
+  override readonly playbacks = new ThreePlaybacks(this.state);
   /** Most meshes need one. A number is used again once its last geometry has gone. */
   readonly buffers: ({ shared: SharedBuffers; geometries: number } | undefined)[] = [];
 
@@ -65,20 +84,22 @@ export class ThreeModels extends ModelSet<SharedCopy> {
     checkInstancedAttributes(method, geometry as BufferGeometry, [material].flat());
   }
 
-  protected override serves({ isFlat }: SharedCopy, part: Part): boolean {
-    return isFlat === this.#needsFlatNormals(part);
+  protected override serves({ isFlat, skin }: SharedCopy, part: Part): boolean {
+    return skin?.deref() === part.skin && isFlat === this.#needsFlatNormals(part);
   }
 
   protected copyGeometry(method: string, part: Part): SharedCopy {
     const { engine } = this.state;
+    const { skin } = part;
     const geometry = part.geometry as BufferGeometry;
     const isFlat = this.#needsFlatNormals(part);
     checkShareable(method, geometry, isFlat);
     const { copy, arrays } = copyOfGeometry(method, engine, geometry);
     try {
-      const data = vertexDataOf(method, geometry, arrays, isFlat);
+      const data = vertexDataOf(method, geometry, arrays, isFlat, skin);
       this.checkIsCurrent(method);
-      return { ...copy, ...this.#place(method, data), isFlat };
+      if (skin) setSkin(method, copy.pointer, skin);
+      return { ...copy, ...this.#place(method, data), isFlat, skin: skin && new WeakRef(skin) };
     } catch (error) {
       engine.c._myr_geometry_release(copy.pointer);
       throw error;

@@ -30,9 +30,18 @@ interface Source {
   count: number;
 }
 
+/** A character is more than its meshes, and its clips are not in the scene. */
+function refuseSkinned(method: string, object: Object3D): void {
+  if (!('isSkinnedMesh' in object)) return;
+  throw new TypeError(
+    `${method}: ${nameOf(object)} is skinned; take it out or hide it first, and give its character to addModel().`,
+  );
+}
+
 function sourcesUnder(method: string, root: Object3D): Source[] {
   const sources: Source[] = [];
   walk(method, root, (object, matrix) => {
+    refuseSkinned(method, object);
     const { isInstancedMesh, count, instanceMatrix } = object as InstancedMesh;
     if (isInstancedMesh && 'isStorageInstancedBufferAttribute' in instanceMatrix)
       throw new TypeError(
@@ -48,6 +57,7 @@ function sourcesUnder(method: string, root: Object3D): Source[] {
 function meshesIn(method: string, sources: Source[]): Mesh[] {
   const meshes: Mesh[] = [];
   const visit = (object: Object3D, { elements }: Matrix4): boolean => {
+    refuseSkinned(method, object);
     // One instance has one distance.
     if (isLevels(object) && (elements[12] || elements[13] || elements[14]))
       throw new TypeError(

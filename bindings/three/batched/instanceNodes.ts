@@ -1,93 +1,20 @@
 /** The nodes with which WebGPURenderer's shaders read instances from textures. Only the webgpu entry imports this. */
-import type { Material, Texture } from 'three';
-import {
-  code,
-  context,
-  Fn,
-  float,
-  glslFn,
-  instanceIndex,
-  int,
-  ivec2,
-  mat4,
-  materialColor,
-  materialOpacity,
-  OnObjectUpdate,
-  textureLoad,
-  varying,
-  vec4,
-} from 'three/tsl';
+import type { Material } from 'three';
+import { attribute, context, Fn, float, mat4, materialColor, materialOpacity, varying, vec4 } from 'three/tsl';
 import type { Node, NodeBuilder } from 'three/webgpu';
-import { MYR_COLOR_TEXEL, MYR_FIRST_ATTRIBUTE_TEXEL } from '../../generated/abi.js';
-import { type ArrayTexture, LINE_BITS, LINE_TEXELS, type TexelKind } from './ArrayTexture.js';
-import type { Batch } from './BatchRenderer.js';
-import { glslFetches } from './GlBatches.js';
+import { MYR_COLOR_TEXEL, MYR_FIRST_ATTRIBUTE_TEXEL, MYR_MAX_PARTS, MYR_SLOT_BITS } from '../../generated/abi.js';
+import { skinFirst } from '../animation/skinNodes.js';
+import { type BatchOf, type Builder, type Fetches, glslFetchNodes, type Int, textureFetches } from './fetchNodes.js';
 import { MATRIX_TEXELS } from './InstanceTextures.js';
 import { modelOverrides } from './modelNodes.js';
 import type { Variant } from './variants.js';
-import { type Addressing, emptyTexture, type GpuTexture, type InstanceNodes } from './WebGPUBatches.js';
+import type { Addressing, InstanceNodes } from './WebGPUBatches.js';
 
 /** What three.js's types leave out. */
-type Builder = NodeBuilder & {
-  enableExtension(name: string, behavior: string, stage: string): void;
-};
 interface Context {
   getFlowContextData(): {
     getAttribute?: (name: string, builder: NodeBuilder) => Node | null;
     overrideNodes?: Map<object, () => object>;
-  };
-}
-type Int = Node<'int'>;
-type BatchOf = Parameters<InstanceNodes>[3];
-
-interface Fetches {
-  entry: Int;
-  word(index: Int): Int;
-  instance(index: Int): Node<'vec4'>;
-  part(index: Int): Node<'vec4'>;
-  /** Runs once in each vertex shader. */
-  setUp(builder: Builder): void;
-}
-
-function textureFetches(batchOf: BatchOf): Fetches {
-  const updates: ((batch: Batch | undefined) => void)[] = [];
-  const fetchFrom = (kind: TexelKind, choose: (batch: Batch) => ArrayTexture | undefined) => {
-    const unused: Texture = emptyTexture(kind, 1, 1);
-    const node = textureLoad(unused);
-    updates.push((batch) => {
-      node.value = (batch && (choose(batch)?.store as GpuTexture | undefined)?.texture) ?? unused;
-    });
-    return (index: Int) => textureLoad(node, ivec2(index.bitAnd(LINE_TEXELS - 1), index.shiftRight(LINE_BITS)));
-  };
-  const list = fetchFrom('words', (batch) => batch.draws()?.list);
-  return {
-    entry: int(instanceIndex),
-    word: (index) => int(list(index).x),
-    instance: fetchFrom('floats', ({ textures }) => textures.instances),
-    part: fetchFrom('floats', ({ textures }) => textures.parts),
-    setUp() {
-      OnObjectUpdate(({ object }) => {
-        for (const update of updates) update(object ? batchOf(object) : undefined);
-      });
-    },
-  };
-}
-
-function glslFetchNodes(hasMultiDraw: boolean): Fetches {
-  const declarations = code(glslFetches(hasMultiDraw));
-  // Its declarations come with whichever of these a shader calls first.
-  const call = <Type extends 'int' | 'vec4'>(name: string, type: Type, argument = 'i') => {
-    const fetch = glslFn(`${type} ${name}_(int i) { return ${name}(${argument}); }`, [declarations]);
-    return (index: Int) => fetch(index) as unknown as Node<Type>;
-  };
-  return {
-    entry: call('myr_entry', 'int', '')(int(0)),
-    word: call('myr_word', 'int'),
-    instance: call('myr_instance', 'vec4'),
-    part: call('myr_part', 'vec4'),
-    setUp(builder) {
-      if (hasMultiDraw) builder.enableExtension('GL_ANGLE_multi_draw', 'require', 'vertex');
-    },
   };
 }
 
@@ -99,6 +26,13 @@ function rowsFrom(fetch: (index: Int) => Node<'vec4'>, first: Int): Node<'vec4'>
 /** Takes rows for columns. */
 function transposedOf([x, y, z]: Node<'vec4'>[]): Node<'mat4'> {
   return mat4(x, y, z, vec4(0, 0, 0, 1));
+}
+
+/** The part's place in its model, transposed. `word` is the second of its entry. */
+function transposedPart(fetches: Fetches, row: Int, word: Int, isRigid: boolean): Node<'mat4'> {
+  const slot = isRigid ? word.bitAnd(MYR_MAX_PARTS - 1) : word;
+  const own = transposedOf(rowsFrom(fetches.part, slot.mul(MATRIX_TEXELS)));
+  return isRigid ? own.mul(fetches.skin(row, vec4(float(word.shiftRight(MYR_SLOT_BITS))), vec4(1, 0, 0, 0))) : own;
 }
 
 /** Flat, since interpolation may round a value to the other side of `alphaTest`. */
@@ -118,13 +52,14 @@ function once<From extends object, To>(create: (node: From) => To): (node: From)
 const NO_CONTEXT = context({});
 
 /** For each member of a material that a facade replaces, a function from the material's node to the facade's. */
-function wrappersFor({ entryWords, texelsInRow, attributes }: Variant, fetches: Fetches) {
+function wrappersFor({ entryWords, texelsInRow, attributes, motion }: Variant, fetches: Fetches) {
   const first = Fn((builder) => {
     fetches.setUp(builder as Builder);
     return fetches.entry.mul(entryWords);
   })();
-  const texel = fetches.word(first).mul(texelsInRow);
-  const ofPart = transposedOf(rowsFrom(fetches.part, fetches.word(first.add(1)).mul(MATRIX_TEXELS)));
+  const instance = fetches.word(first);
+  const texel = instance.mul(texelsInRow);
+  const ofPart = transposedPart(fetches, instance, fetches.word(first.add(1)), motion === 'rigid');
   // These become varyings only where a fragment shader reads them.
   const rows = rowsFrom(fetches.instance, texel).map((row) => flat(entryWords > 1 ? ofPart.mul(row) : row));
   const overrides = modelOverrides(transposedOf(rows).transpose());
@@ -136,6 +71,9 @@ function wrappersFor({ entryWords, texelsInRow, attributes }: Variant, fetches: 
     }),
   );
   return {
+    skin:
+      motion === 'skinned' &&
+      fetches.skin(instance, attribute('skinIndex', 'vec4'), attribute('skinWeight', 'vec4')).transpose(),
     color: once((own: Node<'vec4'>) => vec4(own).mul(vec4(color.rgb, 1))),
     opacity: once((own: Node<'float'>) => float(own).mul(color.a)),
     context: once((own: Context) => {
@@ -160,7 +98,7 @@ function wrappersOf(variant: Variant, addressing: Addressing, batchOf: BatchOf) 
 
 export const instanceNodes: InstanceNodes = (material: Material, variant, addressing, batchOf) => {
   const wrap = wrappersOf(variant, addressing, batchOf);
-  const members = {};
+  const members = wrap.skin ? { setupPosition: skinFirst(material, wrap.skin) } : {};
   const replace = <Own>(name: string, wrapper: (own: Own) => unknown, standard: unknown) => {
     const get = () => wrapper(Reflect.get(material, name) ?? standard);
     Object.defineProperty(members, name, { get, enumerable: true, configurable: true });

@@ -5,7 +5,8 @@
  * so it shows what it would on such a mesh. One that knows of instancing gets `instanceMatrix`, as on a stock mesh.
  */
 import type { WebGLProgramParametersWithUniforms } from 'three';
-import { MYR_COLOR_TEXEL, MYR_FIRST_ATTRIBUTE_TEXEL } from '../../generated/abi.js';
+import { MYR_COLOR_TEXEL, MYR_FIRST_ATTRIBUTE_TEXEL, MYR_MAX_PARTS, MYR_SLOT_BITS } from '../../generated/abi.js';
+import { glslSkinning } from '../animation/skinShaders.js';
 import { PUBLIC_ATTRIBUTE } from '../drawing/opacity.js';
 import { OPACITY_ATTRIBUTE } from '../drawing/opacityShader.js';
 import { glslFetches } from './GlBatches.js';
@@ -16,6 +17,9 @@ type Shader = WebGLProgramParametersWithUniforms;
 
 const PRECISION = '(?:(?:high|medium|low)p\\s+)?';
 const ATTRIBUTES = new RegExp(`\\b(?:attribute|in)\\s+${PRECISION}(\\w+)\\s+(\\w+(?:\\s*,\\s*\\w+)*)\\s*;`, 'g');
+
+/** The chunk, or its text where a library has put that in its place. */
+const SKINNING_DECLARATIONS = /#include <skinning_pars_vertex>|uniform mat4 bindMatrix;.*?(?=#endif)/s;
 
 /** Each with its type, its value for one part, and the chunk in which stock fragment shaders declare it. */
 const MATRICES = {
@@ -38,13 +42,36 @@ function matrixFrom(fetch: string, first: string): string {
   return `transpose(mat4(${fetch}(${first}), ${fetch}(${first} + 1), ${fetch}(${first} + 2), vec4(0, 0, 0, 1)))`;
 }
 
-function fetchInstance({ entryWords, texelsInRow }: Variant): string[] {
-  const ofPart = matrixFrom('myr_part', `myr_word(myr_first + 1) * ${MATRIX_TEXELS}`);
+function fetchInstance({ entryWords, texelsInRow, motion }: Variant): string[] {
+  const word = 'myr_word(myr_first + 1)';
+  const slot = motion === 'rigid' ? `(${word} & ${MYR_MAX_PARTS - 1})` : word;
+  const factors = [matrixFrom('myr_instance', 'myr_texel')];
+  if (motion === 'rigid')
+    factors.push(`transpose(myr_skin(myr_row, vec4(${word} >> ${MYR_SLOT_BITS}), vec4(1, 0, 0, 0)))`);
+  if (entryWords > 1) factors.push(matrixFrom('myr_part', `${slot} * ${MATRIX_TEXELS}`));
   return [
     `int myr_first = myr_entry() * ${entryWords};`,
-    `int myr_texel = myr_word(myr_first) * ${texelsInRow};`,
-    `mat4 myr_matrix = ${matrixFrom('myr_instance', 'myr_texel')}${entryWords > 1 ? ` * ${ofPart}` : ''};`,
+    'int myr_row = myr_word(myr_first);',
+    `int myr_texel = myr_row * ${texelsInRow};`,
+    `mat4 myr_matrix = ${factors.join(' * ')};`,
   ];
+}
+
+/**
+ * Switches on three.js's own skinning chunks, so that a shader's other steps come before and after them as on a
+ * SkinnedMesh. They weigh four matrices, and each is the sum already. A shader without the chunks is left unskinned.
+ */
+function addSkinning(shader: Shader, patch: Patch): void {
+  if (!SKINNING_DECLARATIONS.test(shader.vertexShader)) return;
+  shader.vertexShader = shader.vertexShader.replace(SKINNING_DECLARATIONS, '\n');
+  patch.declarations.push(
+    '#define USE_SKINNING',
+    'attribute vec4 skinIndex, skinWeight;',
+    'const mat4 bindMatrix = mat4(1), bindMatrixInverse = mat4(1);',
+    'mat4 myr_skinMatrix;',
+    'mat4 getBoneMatrix(const in float i) { return myr_skinMatrix; }',
+  );
+  patch.statements.push('myr_skinMatrix = transpose(myr_skin(myr_row, skinIndex, skinWeight));');
 }
 
 /** Turns the attributes that instances have into variables. */
@@ -108,6 +135,8 @@ function placeParts(isInstanced: boolean, patch: Patch): string[] {
 export function readInstancesInShader(shader: Shader, variant: Variant, hasMultiDraw: boolean): void {
   const isInstanced = /\b(instanceMatrix|USE_INSTANCING)\b/.test(shader.vertexShader);
   const patch = { declarations: [glslFetches(hasMultiDraw)], statements: fetchInstance(variant) };
+  if (variant.motion) patch.declarations.push(glslSkinning());
+  if (variant.motion === 'skinned') addSkinning(shader, patch);
   replaceAttributes(shader, variant, patch);
   if (variant.hasColors) addColors(shader, patch);
   passMatricesOn(shader, isInstanced, patch);

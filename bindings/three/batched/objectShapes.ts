@@ -13,14 +13,19 @@ interface Span {
   to: number;
 }
 
+export interface ObjectPart extends Part {
+  /** The mesh that it is, the object that was given as its shape, and its matrix if it is one of an `InstancedMesh`. */
+  source?: { mesh: Mesh; top: Object3D; instance: Matrix4 | undefined };
+}
+
 export function partOf(mesh: Mesh, settings: Settings, matrix?: Matrix4): Part {
   const { geometry, material } = mesh;
   return { geometry, material, matrix: matrix?.elements, settings, name: nameOf(mesh) };
 }
 
-/** The shape has `earlier` parts before these. */
-function placesOf(method: string, mesh: Mesh, matrix: Matrix4, earlier: number): Matrix4[] {
-  if (!('isInstancedMesh' in mesh)) return [matrix];
+/** A plain mesh has one, with no matrix. The shape has `earlier` parts before these. */
+function instancesOf(method: string, mesh: Mesh, earlier: number): (Matrix4 | undefined)[] {
+  if (!('isInstancedMesh' in mesh)) return [undefined];
   const { count, instanceMatrix, instanceColor } = mesh as InstancedMesh;
   if (instanceColor)
     throw new TypeError(
@@ -28,13 +33,13 @@ function placesOf(method: string, mesh: Mesh, matrix: Matrix4, earlier: number):
     );
   const length = Math.min(count, instanceMatrix.count);
   naming(method, nameOf(mesh), () => checkPartCount(method, earlier + length));
-  return Array.from({ length }, (_, i) => new Matrix4().fromArray(instanceMatrix.array, 16 * i).premultiply(matrix));
+  return Array.from({ length }, (_, i) => new Matrix4().fromArray(instanceMatrix.array, 16 * i));
 }
 
 /** Each visible mesh is a part. There is a level wherever an `LOD` starts one, with all that is shown from there on. */
 export function levelsOfObject(method: string, root: Object3D, settingsOf: (mesh: Mesh) => Settings): Level[] {
   const spans = new Map<Object3D | null, Span>();
-  const parts: { part: Part; span: Span }[] = [];
+  const parts: { part: ObjectPart; span: Span }[] = [];
   const hystereses = new Map([[0, 0]]);
   walk(method, root, (object, matrix) => {
     const span = spans.get(object) ?? spans.get(object.parent) ?? { from: 0, to: Infinity };
@@ -46,9 +51,12 @@ export function levelsOfObject(method: string, root: Object3D, settingsOf: (mesh
       spans.set(shown, { from: Math.max(i > 0 ? distance : 0, span.from), to: Math.min(to, span.to) });
     }
     if (!('isMesh' in object)) return true;
-    const settings = settingsOf(object as Mesh);
-    for (const place of placesOf(method, object as Mesh, matrix, parts.length))
-      parts.push({ part: partOf(object as Mesh, settings, place), span });
+    const mesh = object as Mesh;
+    const settings = settingsOf(mesh);
+    for (const instance of instancesOf(method, mesh, parts.length)) {
+      const part = partOf(mesh, settings, instance ? matrix.clone().multiply(instance) : matrix);
+      parts.push({ part: { ...part, source: { mesh, top: root, instance } }, span });
+    }
     return true;
   });
   return [...hystereses]
@@ -74,6 +82,7 @@ function checkGeometry(method: string, geometry: unknown, subject: string): void
 
 export const READER: ShapeReader = {
   hasShadows: true,
+  ownKeys: ['animations'],
   read: (method, subject, shape) =>
     (shape as Object3D | undefined)?.isObject3D
       ? levelsOfObject(method, shape as Object3D, settingsInShape)

@@ -11,7 +11,6 @@ export function nameOf({ type, name, id }: Object3D): string {
 
 /** By the flag that three.js gives each kind. */
 const REFUSED_KINDS = {
-  isSkinnedMesh: 'is skinned',
   isBatchedMesh: 'is a BatchedMesh',
   isLight: 'is a light',
   isSprite: 'is a sprite',

@@ -6,10 +6,16 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import type { AddedModel } from '../../models/ModelSet.js';
 import type { AddedPart } from '../../models/nativeModel.js';
 import type { ModelMembers } from '../../models/withModels.js';
+import { jointsNow, skinnedMeshIn } from '../animation/posedMeshes.js';
 import { type BatchedOwner, modelsOf, type Settings, type SharedCopy, type ThreeModels } from './ThreeModels.js';
 
 type Owner = BatchedOwner & HandleMembers & ModelMembers;
 type Part = AddedPart<SharedCopy>;
+
+interface Instance {
+  handle: number;
+  joints: Matrix4[];
+}
 
 /** Sets the matrix, and as nearly as can be the position, rotation and scale, which some exporters read instead. */
 function place<T extends Object3D>(object: T, matrix: Matrix4): T {
@@ -59,11 +65,17 @@ class MeshMaker {
     return copy;
   }
 
-  #meshOf(part: Part, handle: number, matrix: Matrix4): Mesh {
-    const mesh = new Mesh(this.#geometryOf(part), this.#materialOf(part, handle));
+  #meshOf(part: Part, { handle, joints }: Instance, matrix: Matrix4): Mesh {
+    const [geometry, material] = [this.#geometryOf(part), this.#materialOf(part, handle)];
+    const mesh = part.geometry.skin ? skinnedMeshIn(joints, geometry, material) : new Mesh(geometry, material);
     const { castShadow, receiveShadow, frustumCulled, renderOrder, customDepthMaterial, customDistanceMaterial } =
       this.#owner;
-    const { layers, material: _, ...settings } = (this.#models.materials.at(part.material)?.settings ?? {}) as Settings;
+    const {
+      layers,
+      material: _,
+      motion: __,
+      ...settings
+    } = (this.#models.materials.at(part.material)?.settings ?? {}) as Settings;
     const ofOwner = {
       castShadow,
       receiveShadow,
@@ -73,30 +85,32 @@ class MeshMaker {
       customDistanceMaterial,
     };
     Object.assign(mesh, ofOwner, settings).layers.mask = layers ?? this.#owner.layers.mask;
-    return place(mesh, part.matrix ? new Matrix4().fromArray(part.matrix).premultiply(matrix) : matrix);
+    const placed = part.joint === undefined ? matrix : matrix.clone().multiply(joints[part.joint]);
+    return place(mesh, part.matrix ? new Matrix4().fromArray(part.matrix).premultiply(placed) : placed);
   }
 
   /** No stock mesh only casts a shadow, so a part whose shadow is another shape's casts its own. */
-  #meshesOf({ parts }: AddedModel<SharedCopy>, level: number, handle: number, matrix: Matrix4): Mesh[] {
+  #meshesOf({ parts }: AddedModel<SharedCopy>, level: number, instance: Instance, matrix: Matrix4): Mesh[] {
     const own = parts.filter((part) => part.level === level);
     const casts = own.some(({ passes }) => passes & MYR_PASS_SHADOW);
     const seen = own.filter(({ passes, geometry }) => passes & MYR_PASS_COLOR && geometry.indexCount > 0);
-    const meshes = seen.map((part) => this.#meshOf(part, handle, matrix));
+    const meshes = seen.map((part) => this.#meshOf(part, instance, matrix));
     for (const mesh of meshes) mesh.castShadow &&= casts;
     return meshes;
   }
 
-  objectsOf(handle: number): Object3D[] {
+  objectsOf(instance: Instance): Object3D[] {
+    const { handle } = instance;
     const owner = this.#owner;
     const model = this.#models.models.get(owner.getInstanceModel(handle)) as AddedModel<SharedCopy>;
     const matrix = owner.getInstanceMatrix(handle, new Matrix4());
     const maxDistance = Math.min(model.maxDistance, owner.maxDistance);
-    if (model.levels.length === 1 && maxDistance === Infinity) return this.#meshesOf(model, 0, handle, matrix);
+    if (model.levels.length === 1 && maxDistance === Infinity) return this.#meshesOf(model, 0, instance, matrix);
     const lod = place(new LOD(), matrix);
     for (const [level, { distance, hysteresis }] of model.levels.entries()) {
       if (distance >= maxDistance) break;
       const group = Object.assign(new Group(), { visible: level === 0 });
-      for (const mesh of this.#meshesOf(model, level, handle, new Matrix4())) group.add(mesh);
+      for (const mesh of this.#meshesOf(model, level, instance, new Matrix4())) group.add(mesh);
       lod.addLevel(group, distance, hysteresis);
     }
     if (maxDistance < Infinity) lod.addLevel(Object.assign(new Object3D(), { visible: false }), maxDistance);
@@ -111,7 +125,9 @@ export function toGroup(method: string, state: MeshState): Group {
   const maker = new MeshMaker(state);
   // A group's own renderOrder would go before that of its children.
   const group = Object.assign(new Group().copy(owner, false), { renderOrder: 0 });
-  for (const handle of owner.handles())
-    if (owner.getInstanceVisible(handle)) for (const object of maker.objectsOf(handle)) group.add(object);
+  for (const handle of owner.handles()) {
+    if (!owner.getInstanceVisible(handle)) continue;
+    for (const object of maker.objectsOf({ handle, joints: jointsNow(method, state, handle) })) group.add(object);
+  }
   return group;
 }

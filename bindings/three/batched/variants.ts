@@ -1,4 +1,5 @@
 import type { MeshState } from '../../mesh/MeshState.js';
+import type { Motion } from '../animation/animatedModel.js';
 import { texelsInRow } from './InstanceTextures.js';
 
 /** All that a batch's shader depends on beyond its material. Equal ones are one object. */
@@ -10,17 +11,24 @@ export interface Variant {
   entryWords: number;
   hasColors: boolean;
   hasOpacity: boolean;
+  motion: Motion | undefined;
 }
 
 const variants = new Map<string, Variant>();
 
-export function variantOf(state: MeshState, entryWords: number, hasColors: boolean, hasOpacity: boolean): Variant {
-  let key = `myriad ${entryWords} ${hasColors} ${hasOpacity}`;
+export function variantOf(
+  state: MeshState,
+  entryWords: number,
+  hasColors: boolean,
+  hasOpacity: boolean,
+  motion: Motion | undefined,
+): Variant {
+  let key = `myriad ${entryWords} ${hasColors} ${hasOpacity} ${motion}`;
   for (const [name, { itemSize }] of state.attributes) key += ` ${name} ${itemSize}`;
   const known = variants.get(key);
   if (known) return known;
   const attributes = [...state.attributes].map(([name, { itemSize }]) => ({ name, itemSize }));
-  const variant = { key, attributes, texelsInRow: texelsInRow(state), entryWords, hasColors, hasOpacity };
+  const variant = { key, attributes, texelsInRow: texelsInRow(state), entryWords, hasColors, hasOpacity, motion };
   variants.set(key, variant);
   return variant;
 }

@@ -3,6 +3,7 @@ import { BufferAttribute, BufferGeometry, IntType, Material } from 'three';
 import { outOfRange, wrongType } from '../../engine/errors.js';
 import { type AttributeLike, drawnIndices, unpack } from '../../geometry/bufferGeometry.js';
 import type { GeometryArrays } from '../../geometry/nativeGeometry.js';
+import type { Skin } from '../../models/shapes.js';
 import { type AnyAttribute, instancedAttributes } from '../drawing/geometries.js';
 
 /** Of one shared buffer, and so of one geometry. Neither array then passes WebGPU's default limit of 256 MiB. */
@@ -90,9 +91,16 @@ export function vertexDataOf(
   geometry: BufferGeometry,
   { positions, normals, uvs, colors, indices = new Uint32Array() }: GeometryArrays,
   isFlat: boolean,
+  skin: Skin | undefined,
 ): VertexData {
   const count = positions.length / 3;
-  const known = Object.entries({ position: positions, normal: normals, uv: uvs, color: colors });
+  const known = Object.entries({
+    position: positions,
+    normal: normals,
+    uv: uvs,
+    color: colors,
+    ...(skin && { skinIndex: skin.joints, skinWeight: skin.weights }),
+  });
   const skipped = [...known, ...instancedAttributes(geometry)];
   const attributes = new Map<string, Values>();
   for (const [name, array] of known) if (array) attributes.set(name, { array, itemSize: array.length / count });

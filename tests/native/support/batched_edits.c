@@ -49,12 +49,12 @@ static void add_model(batched_scene *s) {
         for (uint32_t left = one_in(8) ? 0 : 1 + choose(2); left > 0; left--, added->part_count++) {
             plain_part *part = &added->parts[added->part_count];
             parts[added->part_count] = choose_part(s, level, part);
-            extras[added->part_count] = (myr_part_extras){part->passes, part->first_index};
+            extras[added->part_count] = (myr_part_extras){.passes = part->passes, .first_index = part->first_index};
         }
     }
     myr_model_desc desc = {parts, added->part_count, added->levels + 1, added->level_count - 1,
                            limited ? added->max_distance : 0};
-    SCENE_CALL(s, myr_pool_add_model_with_extras(s->pool, &desc, extras, &added->number));
+    SCENE_CALL(s, myr_pool_add_model_with_extras(s->pool, &desc, extras, NULL, &added->number));
     CHECK(added->number > s->last_model);
     s->last_model = added->number;
     s->model_count++;
