@@ -102,6 +102,8 @@ test('what only myriad-mesh/three has is documented, and the webgpu entry export
   const further = (type) => [...membersOf(type, three).keys()].filter((name) => !membersOf(type).has(name)).sort();
   assert.deepEqual(listed('Further option of a level'), further('LevelOptions'));
   assert.deepEqual(listed('Further option of a model'), further('ModelOptions'));
+  assert.deepEqual(listed('Further field of bulk data'), further('BatchedInstanceData'));
+  assert.deepEqual(listed('Option of `playInstance`'), [...membersOf('PlayOptions', three).keys()].sort());
   const ofMesh = membersOf('ChunkedInstancedMesh', three);
   const own = [...membersOf('Subset', three).keys()].filter((name) => !ofMesh.has(name) && !name.includes('.'));
   assert.deepEqual(listed('Member of a subset'), [...own, 'dispose', 'handles', 'material'].sort());
