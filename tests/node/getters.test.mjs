@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
+import { chain, skeletonOf } from './animation-helpers.mjs';
 import { BOX_MODEL, forEachBatchedMesh, forEachMesh } from './entries.mjs';
 import { at, contentsOf, row, xOf } from './helpers.mjs';
 
@@ -51,10 +52,35 @@ const BATCHED_CALLS = {
   updateInstances: (_, handles) => [handles.slice(0, 2), { ...data(2), model: BOX_MODEL }],
 };
 
+const character = chain(2);
+
+/** Gives the instance an animated model, and returns its handle. */
+function animate(mesh, handle) {
+  mesh.setInstanceModel(handle, mesh.addModel(character.scene, { animations: character.animations }));
+  return handle;
+}
+
+const playing = () => ({ clips: [0, -1], times: [0.5, 0], speeds: [2, 1] });
+
+const ANIMATED_CALLS = {
+  ...BATCHED_CALLS,
+  addInstances: (mesh, [handle]) => [
+    { ...data(2), ...playing(), models: [mesh.getInstanceModel(animate(mesh, handle)), BOX_MODEL] },
+  ],
+  updateInstances: (mesh, [first, second]) => [[animate(mesh, first), second], { ...data(2), ...playing() }],
+  restoreInstance(mesh, [handle]) {
+    mesh.setInstancePose(animate(mesh, handle), skeletonOf(character.scene)).playInstance(handle, 'Turn', { fade: 1 });
+    return [mesh.takeInstance(handle)];
+  },
+  playInstance: (mesh, [handle]) => [animate(mesh, handle), 'Turn', { time: 0.5, speed: 2, loop: false, fade: 1 }],
+  setInstancePose: (mesh, [handle]) => [animate(mesh, handle), skeletonOf(character.scene)],
+  getInstanceBone: (mesh, [handle]) => [animate(mesh, handle), 'Bone1', new THREE.Matrix4()],
+};
+
 const ACTIONS = { deletes: (mesh) => mesh.delete(), grows: (mesh) => mesh.reserve(1000) };
 
 function defineInterruptions({ Class, chunked, batched, create, entry }) {
-  const calls = batched ? BATCHED_CALLS : CALLS;
+  const calls = !batched ? CALLS : entry.isThree ? ANIMATED_CALLS : BATCHED_CALLS;
   const filled = () => {
     const mesh = create({ attributes: tint, ...(!chunked && { capacity: 4 }) });
     return [mesh, [...mesh.addInstances({ ...data(4), ...(batched && { model: BOX_MODEL }) })]];

@@ -2,11 +2,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
+import { chain, skeletonOf } from './animation-helpers.mjs';
 import { BOX_MODEL, box, forEachBatchedMesh, forEachMesh } from './entries.mjs';
 import { assertRefused, at, contentsOf, row } from './helpers.mjs';
 
 const attributes = { wind: { itemSize: 2 } };
 const level = new THREE.PlaneGeometry();
+const character = chain();
 const JUNK = [
   undefined,
   null,
@@ -89,7 +91,18 @@ function modelCalls(mesh, handle, { isThree }) {
     addInstances: [{ positions: row(1), model }],
     getInstanceModel: [handle],
     setInstanceModel: [handle, model],
-    ...(isThree && { toGroup: [], toJSON: [] }),
+    ...(isThree && { toGroup: [], toJSON: [], ...animationCalls(mesh, handle) }),
+  };
+}
+
+function animationCalls(mesh, handle) {
+  mesh.setInstanceModel(handle, mesh.addModel(character.scene, { animations: character.animations }));
+  return {
+    playInstance: [handle, 'Turn', { fade: 1 }],
+    getInstanceAnimation: [handle],
+    update: [0.5],
+    setInstancePose: [handle, skeletonOf(character.scene)],
+    getInstanceBone: [handle, 'Bone0', []],
   };
 }
 

@@ -121,7 +121,7 @@ forEachMesh(({ create, chunked }) => {
     const { heapBytes } = memoryStats();
     const refusals = [
       [new Uint8Array(heapBytes + 1), /not a myriad-mesh snapshot/],
-      [withWord(fixture, 8, 3), /version = 3 is newer/],
+      [withWord(fixture, 8, 4), /version = 4 is newer/],
       [Buffer.concat([fixture, Buffer.alloc(1)]), /damaged/],
       [withWord(fixture, 20, 900_000, { reseal: true }), /number of instances = 900000.*damaged/],
       [withWord(fixture, 32, 0xffffffff, { reseal: true }), /damaged/],
