@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
-import { CLIPS, Crowd, evenCharacter, skeletonOf } from './animation-helpers.mjs';
+import { CLIPS, Crowd, chain, evenCharacter, skeletonOf } from './animation-helpers.mjs';
 import { box } from './entries.mjs';
 import { assertClose, at, row, xOf } from './helpers.mjs';
 
@@ -53,6 +53,14 @@ test('the time wraps around in a loop and is clamped without one', () => {
   ]) {
     crowd.mesh.playInstance(handle, 'Wave', options).update(seconds);
     assertPlaying(crowd.mesh, handle, { clip: 'Wave', speed: 1, loop: true, ...options, time });
+  }
+});
+
+test('the time of a clip that has ended is its duration, also one that a 32-bit float cannot hold', () => {
+  for (const duration of [0.7, 0.8, 1]) {
+    const crowd = new Crowd(chain(1, duration));
+    const { handle } = crowd.add().play('Turn', { loop: false });
+    assert.equal(crowd.update(2).mesh.getInstanceAnimation(handle).time, duration);
   }
 });
 
