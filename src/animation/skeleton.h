@@ -85,8 +85,9 @@ void myr_frame_set_bone(const myr_skeleton *skeleton, float *frame, uint32_t bon
 void myr_skeleton_bone_matrix(const myr_skeleton *skeleton, const myr_blend *blend, uint32_t bone, double matrix[16]);
 
 static inline myr_status myr_refuse_animation_texels(double count) {
-    return myr_fail(MYR_ERROR_OUT_OF_RANGE, "bytes of the mesh's sampled clips and poses (at most 268435456)",
-                    count * 16);
+    return myr_fail(MYR_ERROR_OUT_OF_RANGE,
+                    "MiB of the mesh's sampled clips and poses (at most 256 MiB, so use fewer or shorter clips)",
+                    count * 16 / (1 << 20));
 }
 
 static inline uint32_t myr_frame_texel_count(const myr_skeleton *skeleton) {

@@ -4,6 +4,7 @@
 #include "pool/defragment.h"
 #include "pool/draft.h"
 #include "pool/growth.h"
+#include "pool/playback_column.h"
 
 enum { MOST_RUNS = 1024, REMOVED_TOGETHER = 256 };
 
@@ -23,8 +24,18 @@ static void start(slice_writer *writer, myr_pool *pool, const myr_batch *batch, 
     writer->written = writer->waiting = writer->run_count = 0;
 }
 
+static void carry_playbacks(const slice_writer *writer) {
+    const myr_batch *batch = writer->batch;
+    if (writer->fresh || !(batch->fields & MYR_COLUMN_BIT(MYR_COLUMN_MODEL))) return;
+    const float *models = batch->read(batch->source, MYR_COLUMN_MODEL, writer->written, writer->waiting);
+    for (const myr_rows *run = writer->runs; run < writer->runs + writer->run_count; run++) {
+        for (uint32_t i = 0; i < run->count; i++) myr_pool_carry_playback(writer->pool, run->first + i, *models++);
+    }
+}
+
 static void flush(slice_writer *writer) {
     if (!writer->waiting) return;
+    if (myr_layout_uses(&writer->pool->layout, MYR_COLUMN_PLAYBACK)) carry_playbacks(writer);
     myr_batch_write(writer->batch, &writer->pool->layout, writer->written, writer->runs, writer->run_count,
                     writer->fresh);
     uint32_t noted = writer->pool->only_block ? 1 : writer->run_count;

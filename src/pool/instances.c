@@ -4,6 +4,7 @@
 #include "kernels/simd.h"
 #include "pool/defragment.h"
 #include "pool/growth.h"
+#include "pool/playback_column.h"
 
 enum { PREFETCHED_HOLES = 32 };
 
@@ -110,6 +111,7 @@ myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, cons
     } else {
         MYR_TRY(myr_pool_check_write(pool, column, value));
         MYR_TRY(myr_pool_use_columns(pool, MYR_COLUMN_BIT(column)));
+        if (column == MYR_COLUMN_MODEL) myr_pool_carry_playback(pool, myr_entry_row(entry), *value);
         myr_block_write(block, &pool->layout, column, myr_entry_row(entry), value);
         if (column == MYR_COLUMN_MODEL) myr_block_mark(block, MYR_COLUMN_MATRIX, myr_entry_row(entry));
     }

@@ -20,11 +20,9 @@ const myr_playback_row *myr_pool_playback_row(const myr_pool *pool, uint32_t row
 myr_sources myr_pool_sources(const myr_pool *pool, uint32_t row) {
     const myr_animations *animations = pool->models->animations;
     myr_model model = (myr_model)pool->only_block->storage.columns[MYR_COLUMN_MODEL][row];
-    myr_skeleton *skeleton = myr_animations_skeleton(animations, model);
     uint32_t number = (uint32_t)myr_pool_playback_row(pool, row)->pose;
-    const myr_pose *pose = number ? animations->poses.items[number - 1] : NULL;
-    /* The instance may have been given another model since. */
-    return (myr_sources){skeleton, pose && pose->skeleton == skeleton ? pose : NULL};
+    return (myr_sources){myr_animations_skeleton(animations, model),
+                         number ? animations->poses.items[number - 1] : NULL};
 }
 
 myr_playing myr_pool_playing(const myr_pool *pool, uint32_t row) {
@@ -44,6 +42,14 @@ void myr_pool_set_playback(myr_pool *pool, uint32_t row, const myr_playback_row 
     }
     myr_block_write(block, &pool->layout, MYR_COLUMN_PLAYBACK, row, (const float *)replacement);
     myr_pool_note_edit(pool, block);
+}
+
+void myr_pool_carry_playback(myr_pool *pool, uint32_t row, float model) {
+    if (!myr_layout_uses(&pool->layout, MYR_COLUMN_PLAYBACK)) return;
+    if (model == pool->only_block->storage.columns[MYR_COLUMN_MODEL][row]) return;
+    myr_sources sources = {myr_animations_skeleton(pool->models->animations, (myr_model)model), NULL};
+    myr_playback playback = myr_playback_advance(myr_pool_playing(pool, row).playback, sources, 0);
+    myr_pool_set_playback(pool, row, &(myr_playback_row){playback, myr_clock_of(pool->models->clock), 0});
 }
 
 myr_status myr_pool_start_playback(myr_pool *pool, myr_playback playback, myr_pose *pose, myr_handle owner,

@@ -70,23 +70,36 @@ static void put_column(writer *out, const myr_pool *pool, uint32_t column) {
     }
 }
 
+static bool all_rest(const myr_pool *pool) {
+    const myr_playback resting = myr_playback_of((myr_action)MYR_RESTING);
+    MYR_EACH_LIVE_RUN(run, pool->only_block) {
+        for (uint32_t row = run.first; row < run.first + run.count; row++) {
+            myr_playing now = myr_pool_playing(pool, row);
+            if (!MYR_SAME_BYTES(&now.playback, &resting)) return false;
+        }
+    }
+    return true;
+}
+
 static myr_snapshot_header put_all(writer *out, const myr_pool *pool) {
     const myr_layout *layout = &pool->layout;
+    const myr_columns playbacks = MYR_COLUMN_BIT(MYR_COLUMN_PLAYBACK);
+    myr_columns columns = layout->in_use & playbacks && all_rest(pool) ? layout->in_use & ~playbacks : layout->in_use;
     myr_snapshot_header header = {
-        .version = myr_snapshot_version_for(layout->in_use),
+        .version = myr_snapshot_version_for(columns),
         .instance_count = pool->live,
         .morph_width = myr_pool_column_width(pool, MYR_COLUMN_MORPH),
         .attribute_count = layout->attribute_count,
     };
     memcpy(header.magic, MYR_SNAPSHOT_MAGIC, sizeof header.magic);
-    MYR_EACH_COLUMN(column, layout->in_use) header.optional_columns |= myr_column_row(column)->snapshot_bit;
+    MYR_EACH_COLUMN(column, columns) header.optional_columns |= myr_column_row(column)->snapshot_bit;
     out->size = sizeof header;
     for (uint32_t i = 0; i < layout->attribute_count; i++)
         put_named(out, layout->widths[MYR_COLUMN_ATTRIBUTE + i], layout->attributes->names[i]);
     header.run_count = put_runs(out, pool);
     put_column(out, pool, MYR_COLUMN_HANDLE);
-    MYR_EACH_COLUMN(column, layout->in_use & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);
-    if (myr_layout_uses(layout, MYR_COLUMN_PLAYBACK)) put_playing(out, pool, put_pose);
+    MYR_EACH_COLUMN(column, columns & ~MYR_COLUMN_BIT(MYR_COLUMN_HANDLE)) put_column(out, pool, column);
+    if (columns & playbacks) put_playing(out, pool, put_pose);
     header.size = (uint32_t)out->size;
     return header;
 }

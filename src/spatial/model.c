@@ -157,6 +157,10 @@ static myr_status add_skeleton(myr_model_data *model, const myr_skeleton_desc *d
     MYR_TRY(myr_skeleton_bake(model->skeleton));
     model->box = model->skeleton->box;
     memcpy(model->sphere, model->skeleton->sphere, sizeof model->sphere);
+    /* Skinned vertices may be stored in any space, as quantised ones are, so their own centre says nothing. */
+    for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
+        if (part->geometry->influences) glm_vec3_copy(model->sphere, part->center);
+    }
     return MYR_OK;
 }
 

@@ -13,7 +13,7 @@ myr_animation_state myr_pool_animation_state(const myr_pool *pool) {
 static float write_action(const myr_action *action, myr_sources sources, float texel[4]) {
     const myr_skeleton *skeleton = sources.skeleton;
     const myr_clip *clip = myr_clip_at(skeleton, action->clip);
-    bool is_pose = action->clip == MYR_CLIP_POSE && sources.pose;
+    bool is_pose = action->clip == MYR_CLIP_POSE;
     uint32_t of_clip = skeleton->texels.address + myr_frame_start(skeleton, clip ? clip->first_frame : 0);
     texel[0] = (float)(is_pose ? sources.pose->texels.address : of_clip);
     if (!clip || !clip->intervals) return -1;

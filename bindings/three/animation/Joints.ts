@@ -1,5 +1,5 @@
 import { Matrix4, type SkinnedMesh } from 'three';
-import { outOfRange } from '../../engine/errors.js';
+import { outOfRange, wrongType } from '../../engine/errors.js';
 import { MYR_INFLUENCES } from '../../generated/abi.js';
 import { type AttributeLike, unpack } from '../../geometry/bufferGeometry.js';
 import type { Skin } from '../../models/shapes.js';
@@ -60,6 +60,8 @@ export class Joints {
   #readSkin(method: string, mesh: SkinnedMesh, before: Matrix4): Skin {
     const { skeleton, bindMatrix, bindMode } = mesh;
     if (!skeleton) throw new TypeError(`${method}: there is no skeleton; bind() one first.`);
+    if (skeleton.boneInverses.length < skeleton.bones.length)
+      throw wrongType(method, 'skeleton.boneInverses', skeleton.boneInverses, 'a matrix for each bone');
     if (bindMode !== 'attached')
       throw new TypeError(`${method}: the bindMode is ${JSON.stringify(bindMode)}; bind it as "attached".`);
     const [joints, weights] = [readAttribute(method, mesh, 'skinIndex'), readAttribute(method, mesh, 'skinWeight')];

@@ -53,7 +53,13 @@ function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints):
   const moved = (motion: Motion) => ({ ...part, settings: { ...part.settings, motion } });
   if (skinned) {
     const place = new Matrix4().fromArray(part.matrix as ArrayLike<number>);
-    return { ...moved('skinned'), skin: naming(method, part.name, () => joints.skinOf(method, skinned, place)) };
+    // The bones alone place its vertices, and a clip may give them a size that the mesh lacks at rest.
+    if (place.determinant() === 0) place.identity();
+    return {
+      ...moved('skinned'),
+      matrix: place.elements,
+      skin: naming(method, part.name, () => joints.skinOf(method, skinned, place)),
+    };
   }
   const attachment = source && bones.attachmentOf(source.mesh, source.top);
   if (!attachment) return part;

@@ -97,7 +97,10 @@ export function getInstanceAnimation(method: string, state: MeshState, handle: n
   const rig = rigOf(state, modelOf(method, state, handle));
   engine.check(method, engine.c._myr_pool_get_playback(state.currentPool(method), handle, engine.scratch.pointer, 0));
   const action = readAction(myr_playback.current);
-  return { ...action, clip: rig?.clips[action.clip] ?? null };
+  const clip = rig?.clips[action.clip] ?? null;
+  // Callers compare the two, and the engine's time is rounded.
+  const hasEnded = clip && !action.loop && action.time === Math.fround(clip.duration);
+  return { ...action, clip, time: hasEnded ? clip.duration : action.time };
 }
 
 export function setInstancePose(method: string, state: MeshState, handle: number, skeleton: Skeleton): void {

@@ -1,5 +1,5 @@
 /** Stock objects in an instance's present pose. */
-import { Bone, type BufferGeometry, type Material, Matrix4, Skeleton, SkinnedMesh } from 'three';
+import { Bone, type BufferGeometry, type Material, Matrix4, Skeleton, SkinnedMesh, Uint16BufferAttribute } from 'three';
 import { MYR_AFFINE_FLOATS } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import { threeEngine } from '../engine.js';
@@ -27,8 +27,12 @@ export function jointsNow(method: string, state: MeshState, handle: number): Mat
 /** Its bones all stand at its origin, and the pose is in their inverses, which unlike transforms can hold any matrix. */
 export function skinnedMeshIn(joints: Matrix4[], geometry: BufferGeometry, material: Material): SkinnedMesh {
   const mesh = new SkinnedMesh(geometry, material);
+  const { array, itemSize } = geometry.attributes.skinIndex;
+  // As glTF has them.
+  if (!(array instanceof Uint16Array)) geometry.setAttribute('skinIndex', new Uint16BufferAttribute(array, itemSize));
   const bones = joints.map(() => new Bone());
-  const top = new Bone().add(...bones);
-  mesh.add(top).bind(new Skeleton([...bones, top], [...joints, new Matrix4()]), new Matrix4());
+  // GLTFExporter takes the first for the root.
+  for (const bone of bones.slice(1)) bones[0].add(bone);
+  mesh.add(bones[0]).bind(new Skeleton(bones, joints), new Matrix4());
   return mesh;
 }

@@ -17,10 +17,21 @@ export interface BoundClip {
   tracks: BoundTrack[];
 }
 
+function checkTrack(method: string, subject: string, track: KeyframeTrack): void {
+  if (typeof track?.getInterpolation !== 'function')
+    throw wrongType(method, subject, track, 'a THREE.KeyframeTrack, as AnimationClip.parse() makes of JSON');
+  try {
+    PropertyBinding.parseTrackName(track.name);
+  } catch {
+    throw wrongType(method, `${subject}.name`, track.name, 'an object and its property, such as "Hips.position"');
+  }
+}
+
 export function checkClips(method: string, animations: unknown): AnimationClip[] {
   if (!Array.isArray(animations)) throw wrongType(method, 'animations', animations, 'an array of THREE.AnimationClip');
   return Array.from(animations, (clip: AnimationClip, i) => {
     if (!Array.isArray(clip?.tracks)) throw wrongType(method, `animations[${i}]`, clip, 'a THREE.AnimationClip');
+    for (const [k, track] of clip.tracks.entries()) checkTrack(method, `animations[${i}].tracks[${k}]`, track);
     if (Number.isFinite(clip.duration) && clip.duration >= 0) return clip;
     throw outOfRange(method, `animations[${i}].duration`, clip.duration, 'a finite number from 0');
   });

@@ -30,8 +30,16 @@ export function standInFor(object: Object3D): Object3D {
 /** As the engine takes it: position, quaternion, scale. */
 export function writeTransform(object: Object3D, values: Float32Array, at: number): void {
   const { position, quaternion, scale, pivot } = followsTransform(object) ? object : standInFor(object);
+  // Not with `toArray`, which is slow once it has seen several kinds of array.
+  values[at] = position.x;
+  values[at + 1] = position.y;
+  values[at + 2] = position.z;
+  values[at + 3] = quaternion.x;
+  values[at + 4] = quaternion.y;
+  values[at + 5] = quaternion.z;
+  values[at + 6] = quaternion.w;
+  values[at + 7] = scale.x;
+  values[at + 8] = scale.y;
+  values[at + 9] = scale.z;
   if (pivot) values.set(localMatrixOf(object).elements.slice(12, 15), at);
-  else position.toArray(values, at);
-  quaternion.toArray(values, at + 3);
-  scale.toArray(values, at + 7);
 }
