@@ -20,8 +20,11 @@ export function onPairing(pairing, program, options) {
   return withPage(`/tests/three/page/r${pairing.revision}.html`, (page) => page.evaluate(call), options);
 }
 
-/** One test for each pairing. Each pair of pictures that the program gave to `same` must agree, and to `unlike` not. */
-export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [], ...options } = {}) {
+/**
+ * One test for each pairing. Each pair of pictures that the program gave to `same` must agree, and to `unlike` not.
+ * With a `tolerance`, which is a share of the drawn pixels, unlike pictures must differ by twice as much.
+ */
+export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [], tolerance, ...options } = {}) {
   for (const pairing of on) {
     const backend = pairing.renderer === 'WebGPURenderer' && !pairing.forceWebGL ? 'webgpu' : 'webgl2';
     const title = `${name} (r${pairing.revision} ${pairing.renderer}${pairing.forceWebGL ? ' on WebGL2' : ''}${pairing.entry ? ', webgpu entry' : ''})`;
@@ -29,8 +32,9 @@ export function drawn(name, program, verify, { on = [GL_172, GL, GPU], needs = [
       const { result, comparisons } = await onPairing(pairing, program, options);
       if (!verify && comparisons.length === 0) throw new Error('The program compared nothing.');
       for (const { label, mustDiffer, ...comparison } of comparisons) {
-        if (mustDiffer) assert.ok(comparison.different > 30, `${label}: only ${comparison.different} pixels differ`);
-        else assertSamePicture(comparison, { label: `${label}:` });
+        const least = Math.max(30, 2 * (tolerance ?? 0) * comparison.covered);
+        if (mustDiffer) assert.ok(comparison.different > least, `${label}: only ${comparison.different} pixels differ`);
+        else assertSamePicture(comparison, { label: `${label}:`, tolerance });
       }
       verify?.(result, pairing);
     });
