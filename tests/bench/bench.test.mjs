@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { openBrowser } from './browser.mjs';
 import { publish } from './publish.mjs';
-import { ROWS, SCENE_TIMED_ROWS } from './rows.mjs';
+import { CROWD_TIMED_ROWS, ROWS, SCENE_TIMED_ROWS } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { tablesOf } from './tables.mjs';
 
@@ -114,5 +114,19 @@ test('publishing whole scenes leaves the other results and the chart alone', asy
   const after = await sections();
   assert.deepEqual([after[0], after[2]], [above, below]);
   assert.match(after[1], /\| 111 ms .*\| 777 ms .*\| 7× +\|/);
+  assert.deepEqual(await readdir(folder), ['benchmarks.md']);
+});
+
+test('publishing the crowd leaves all other results alone', async (context) => {
+  const folder = await copyOfManual(context);
+  const sections = async () => (await readFile(join(folder, 'benchmarks.md'), 'utf8')).split(/<!--.*crowd -->/);
+  const [above, , below] = await sections();
+  const results = new Results([5000]);
+  for (const [side, time] of Object.entries({ three: 111, wrapper: 999, im2: 777 }))
+    results.add({ workload: 'crowdFrame', shape: 'crowd', api: 'webgl2', size: 5000, side }, { time });
+  await publish(folder, results, tablesOf(results, CROWD_TIMED_ROWS), '1.0');
+  const after = await sections();
+  assert.deepEqual([after[0], after[2]], [above, below]);
+  assert.match(after[1], /\| 111 ms +\| 999 ms +\| 777 ms .*\| 7× +\|/);
   assert.deepEqual(await readdir(folder), ['benchmarks.md']);
 });

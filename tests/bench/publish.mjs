@@ -5,8 +5,7 @@ import { join } from 'node:path';
 import { chartOf } from './chart.mjs';
 import { toMarkdown } from './tables.mjs';
 
-const RESULTS = /(?<=<!-- results -->\n).*(?=<!-- end of results -->)/s;
-const SCENE_RESULTS = /(?<=<!-- whole scenes -->\n).*(?=<!-- end of whole scenes -->)/s;
+const CHART = '![Ratios to the fastest peer; the table of large meshes has the same figures](benchmarks.svg)';
 
 async function versionOf(folder) {
   return JSON.parse(await readFile(new URL(`${folder}/package.json`, import.meta.url))).version;
@@ -23,20 +22,19 @@ async function describeRun(chromium) {
   ].join('\n');
 }
 
-/** Whole scenes have a section of their own. A section is left as it is if none of `tables` belongs in it. */
+/** A section is left as it is if none of `tables` belongs in it. */
 export async function publish(folder, results, tables, chromium) {
   const path = join(folder, 'benchmarks.md');
   const run = await describeRun(chromium);
+  const sections = new Set(tables.map(({ section }) => section));
   let page = await readFile(path, 'utf8');
-  function replace(markers, own, ...preface) {
-    if (!markers.test(page)) throw new Error(`${path} has lost the markers around its results.`);
-    if (own.length > 0)
-      page = page.replace(markers, () => `\n${[...preface, ...own.map(toMarkdown)].join('\n\n')}\n\n`);
+  for (const section of sections) {
+    const own = tables.filter((table) => table.section === section);
+    const markers = new RegExp(`(?<=<!-- ${section} -->\n).*(?=<!-- end of ${section} -->)`, 's');
+    if (!markers.test(page)) throw new Error(`${path} has lost the markers around its ${section}.`);
+    const preface = section === 'results' ? [run, CHART] : [run];
+    page = page.replace(markers, () => `\n${[...preface, ...own.map(toMarkdown)].join('\n\n')}\n\n`);
   }
-  const [ofScenes, others] = [tables.filter((table) => table.ofScenes), tables.filter((table) => !table.ofScenes)];
-  const chart = '![Ratios to the fastest peer; the table of large meshes has the same figures](benchmarks.svg)';
-  replace(RESULTS, others, run, chart);
-  replace(SCENE_RESULTS, ofScenes, run);
   await writeFile(path, page);
-  if (others.length > 0) await writeFile(join(folder, 'benchmarks.svg'), chartOf(results, results.sizes.at(-1)));
+  if (sections.has('results')) await writeFile(join(folder, 'benchmarks.svg'), chartOf(results, results.sizes.at(-1)));
 }

@@ -30,6 +30,7 @@ export const TOLERANCES = {
   sceneLoad: 0.05,
   sceneUploads: 0.05,
   sceneStream: 0.05,
+  crowdFrame: 0.05,
 };
 export const ROUNDING = 1e-5;
 
@@ -394,6 +395,26 @@ export const SCENE_STREAM_ROWS = onBoth({
 
 export const SCENE_ROWS = [...SCENE_TIMED_ROWS, ...SCENE_QUANTITY_ROWS, ...SCENE_SCALING_ROWS, ...SCENE_STREAM_ROWS];
 
+/** The columns beside ours in the crowd. All are peers. */
+export const CROWD_PEERS = { wrapper: 'SkinnedMesh', im2: 'IM2', bvh: 'IM2 + BVH' };
+
+const CROWD = {
+  id: 'crowd',
+  workload: 'crowdFrame',
+  shape: 'crowd',
+  sizes: atMost(5000),
+  others: Object.keys(CROWD_PEERS),
+};
+
+export const CROWD_TIMED_ROWS = onBoth({ ...CROWD, figure: 'time', title: 'A frame of the crowd' });
+
+export const CROWD_QUANTITY_ROWS = [
+  { figure: 'still', title: 'Upload a frame under a still camera' },
+  { figure: 'moved', title: 'Upload a frame when the camera moves' },
+  { figure: 'calls', title: 'Draw calls', counted: true },
+  { figure: 'characters', title: 'Characters drawn', counted: true },
+].flatMap((row) => onBoth({ ...CROWD, ...row }));
+
 export const ROWS = [
   ...EVERYDAY_ROWS,
   ...COMPARISONS.flat(),
@@ -402,6 +423,8 @@ export const ROWS = [
   ...SIMULATION_ROWS,
   ...SHAPE_ROWS,
   ...SCENE_ROWS,
+  ...CROWD_TIMED_ROWS,
+  ...CROWD_QUANTITY_ROWS,
 ];
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */

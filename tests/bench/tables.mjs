@@ -1,6 +1,9 @@
-// Lays out the results. A table is `{ title, header, rows, notes }`, all of strings, and `ofScenes` if it is about whole scenes.
+// Lays out the results. A table is `{ title, header, rows, notes }`, all of strings, and its `section` of the manual.
 import {
   COMPARISONS,
+  CROWD_PEERS,
+  CROWD_QUANTITY_ROWS,
+  CROWD_TIMED_ROWS,
   ENTRIES,
   EVERYDAY_ROWS,
   IN_A_MODEL,
@@ -182,8 +185,6 @@ function shapeTable(results, chosen) {
   };
 }
 
-const SCENE_SIDES = Object.keys(SCENE_PEERS);
-
 /** The chosen among `rows` that were run, each with its one size. */
 const sceneRuns = (results, chosen, rows) =>
   rows
@@ -197,30 +198,26 @@ function sceneNotes(results, row, size) {
   return [`${row.title}: ${times(ratio)} against the fastest peer other than stock meshes.`];
 }
 
-function sceneTimeTable(results, chosen) {
-  const runs = sceneRuns(results, chosen, SCENE_TIMED_ROWS);
+/** `peers` has the heading of each column beside ours. */
+const sceneTimeTable = (title, timedRows, peers) => (results, chosen) => {
+  const runs = sceneRuns(results, chosen, timedRows);
   const rows = runs.map(([row, size]) => [
     row.title,
     whole(size),
-    ...figures(results, row, size, [row.ours, ...SCENE_SIDES]),
+    ...figures(results, row, size, [row.ours, ...Object.keys(peers)]),
     showRatio(ratioOf(results, row, size)),
   ]);
-  const header = ['Workload', 'Instances', 'Ours', ...Object.values(SCENE_PEERS), 'Ratio'];
-  const notes = runs.flatMap(([row, size]) => sceneNotes(results, row, size));
-  return { title: 'Times of whole scenes', header, rows, notes };
-}
+  const header = ['Workload', 'Instances', 'Ours', ...Object.values(peers), 'Ratio'];
+  return { title, header, rows, notes: runs.flatMap(([row, size]) => sceneNotes(results, row, size)) };
+};
 
-function sceneQuantityTable(results, chosen) {
-  const rows = sceneRuns(results, chosen, SCENE_QUANTITY_ROWS).map(([row, size]) => [
+const sceneQuantityTable = (title, quantityRows, peers) => (results, chosen) => {
+  const rows = sceneRuns(results, chosen, quantityRows).map(([row, size]) => [
     row.title,
-    ...figures(results, row, size, [row.ours, ...SCENE_SIDES]),
+    ...figures(results, row, size, [row.ours, ...Object.keys(peers)]),
   ]);
-  return {
-    title: 'Draws and uploads of whole scenes',
-    header: ['Quantity', 'Ours', ...Object.values(SCENE_PEERS)],
-    rows,
-  };
-}
+  return { title, header: ['Quantity', 'Ours', ...Object.values(peers)], rows };
+};
 
 function sceneScalingTable(results, chosen) {
   const sizes = sizesOf(SCENE_SCALING_ROWS[0], results.sizes);
@@ -251,17 +248,33 @@ function sceneStreamTable(results, chosen) {
   return { title: 'Memory while models come and go', header: ['Ours', ...header], rows };
 }
 
+/** The sections of the manual that follow the results, and can each be published alone. */
+const SECTIONS = {
+  'whole scenes': [
+    sceneTimeTable('Times of whole scenes', SCENE_TIMED_ROWS, SCENE_PEERS),
+    sceneQuantityTable('Draws and uploads of whole scenes', SCENE_QUANTITY_ROWS, SCENE_PEERS),
+    sceneScalingTable,
+    sceneStreamTable,
+  ],
+  crowd: [
+    sceneTimeTable('Times of the crowd', CROWD_TIMED_ROWS, CROWD_PEERS),
+    sceneQuantityTable('Draws and uploads of the crowd', CROWD_QUANTITY_ROWS, CROWD_PEERS),
+  ],
+};
+
 /** The tables that have anything to show of the `chosen` rows. */
 export function tablesOf(results, chosen) {
-  return [
+  const general = [
     ...sizesOf(EVERYDAY_ROWS[0], results.sizes).map((size) => everydayTable(results, chosen, size)),
     comparisonTable(results, chosen),
     ...results.sizes.toReversed().map((size) => timedTable(results, chosen, size)),
     ...[quantityTable, scalingTable, simulationTable, shapeTable].map((table) => table(results, chosen)),
-    ...[sceneTimeTable, sceneQuantityTable, sceneScalingTable, sceneStreamTable].map((table) => ({
-      ...table(results, chosen),
-      ofScenes: true,
-    })),
+  ];
+  return [
+    ...general.map((table) => ({ ...table, section: 'results' })),
+    ...Object.entries(SECTIONS).flatMap(([section, tables]) =>
+      tables.map((table) => ({ ...table(results, chosen), section })),
+    ),
   ].filter(({ rows }) => rows.length > 0);
 }
 

@@ -110,6 +110,19 @@ function createSun() {
   return sun;
 }
 
+/** Scatters a scene's instances upright on level ground, `spacing` apart on average, with the camera among them. */
+export function standOnGround({ size, batch, camera }, spacing, random) {
+  const reach = (Math.sqrt(size) * spacing) / 2;
+  const [turn, up] = [new Quaternion(), new Vector3(0, 1, 0)];
+  for (let i = 0; i < size; i++) {
+    batch.positions.set([random.between(-reach, reach), 0, random.between(-reach, reach)], i * 3);
+    turn.setFromAxisAngle(up, random.between(0, 2 * Math.PI)).toArray(batch.quaternions, i * 4);
+  }
+  camera.position.y = 2;
+  camera.far = VIEW_DISTANCE;
+  camera.updateProjectionMatrix();
+}
+
 /** Upright trees on level ground, seen from among them. A species is `{ levels, materials, batch }`. */
 export class Forest extends Scene {
   light = createSun();
@@ -118,21 +131,13 @@ export class Forest extends Scene {
   constructor(size) {
     super(size);
     const random = seeded(3);
-    const reach = (Math.sqrt(size) * METRES_BETWEEN_TREES) / 2;
-    const [turn, up] = [new Quaternion(), new Vector3(0, 1, 0)];
-    for (let i = 0; i < size; i++) {
-      this.batch.positions.set([random.between(-reach, reach), 0, random.between(-reach, reach)], i * 3);
-      turn.setFromAxisAngle(up, random.between(0, 2 * Math.PI)).toArray(this.batch.quaternions, i * 4);
-    }
+    standOnGround(this, METRES_BETWEEN_TREES, random);
     const firstOf = (species) => Math.floor((species * size) / SPECIES);
     this.species = Array.from({ length: SPECIES }, (_, i) => ({
       levels: treeLevels(random),
       materials: [createMaterial(0.05 + i / 200), createMaterial(0.2 + i / 60)],
       batch: slice(this.batch, firstOf(i), firstOf(i + 1)),
     }));
-    this.camera.position.y = 2;
-    this.camera.far = VIEW_DISTANCE;
-    this.camera.updateProjectionMatrix();
   }
 
   /** The triangles that the trees in the light's reach cast: of each level's shadow shape, or of its own. */

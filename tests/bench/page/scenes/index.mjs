@@ -1,16 +1,19 @@
 /**
- * A side of a whole scene is `{ building(models, stage, later?), forest(content, stage) }`. Both return a view:
+ * A side of a whole scene is `{ building(models, stage, later?), forest(content, stage), crowd(content, stage) }`.
+ * Each returns a view:
  *
- *   both: object  update?(camera)
+ *   all: object  update?(camera)
  *   building: add(model)  remove?(index)  dispose()  drawsAll?
  *   forest: castsOwnShapes?
+ *   crowd: boneOf(index, name), and `update` moves its clock on by a frame
  */
 import { Building, Forest } from './content.mjs';
+import { Crowd } from './crowd.mjs';
 import { ours } from './ours.mjs';
 import { createStage } from './stage.mjs';
 import { sceneWorkloads } from './workloads.mjs';
 
-const CONTENTS = { building: Building, forest: Forest };
+const CONTENTS = { building: Building, forest: Forest, crowd: Crowd };
 
 const SIDES = {
   three: async (api) =>

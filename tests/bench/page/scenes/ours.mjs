@@ -1,5 +1,7 @@
 // BatchedInstancedMesh, from any of our entries. Nothing is sized in advance.
+import { Matrix4 } from 'three';
 import { LEVELS } from './content.mjs';
+import { FRAME_SECONDS } from './crowd.mjs';
 
 /** `partOf(model)` gives a model's geometry and material as the entry takes them. */
 export function ours(
@@ -37,5 +39,15 @@ export function ours(
     return { object };
   }
 
-  return { building, forest, bytesOutsideHeap: () => memoryStats().bytesInUse };
+  function crowd({ character: { scene, animations }, batch, clips, times }) {
+    const object = new BatchedInstancedMesh();
+    const handles = object.addInstances({ ...batch, model: object.addModel(scene, { animations }), clips, times });
+    return {
+      object,
+      update: () => object.update(FRAME_SECONDS),
+      boneOf: (i, name) => object.getInstanceBone(handles[i], name, new Matrix4()),
+    };
+  }
+
+  return { building, forest, crowd, bytesOutsideHeap: () => memoryStats().bytesInUse };
 }

@@ -1,4 +1,4 @@
-// Either of three.js's renderers, with the light of a building or a forest.
+// Either of three.js's renderers, with the light of a whole scene.
 import { Scene, WebGLRenderer } from 'three';
 import { createCanvas, drawsAreReal } from '../graphics.mjs';
 

@@ -1,8 +1,11 @@
-// A stock InstancedMesh for each geometry.
-import { DynamicDrawUsage, Group, InstancedMesh, Matrix4, Sphere } from 'three';
+// A stock InstancedMesh for each geometry, and a SkinnedMesh for each character.
+import { AnimationMixer, DetachedBindMode, DynamicDrawUsage, Group, InstancedMesh, Matrix4, Sphere } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { compose, countOf } from '../scene.mjs';
+import { meshOf } from './character.mjs';
 import { frustumOf, LEVELS, levelOf } from './content.mjs';
+import { boneFromSkinning, dropEulerAngles, FRAME_SECONDS } from './crowd.mjs';
 import { fixed } from './stage.mjs';
 
 const matrix = new Matrix4();
@@ -106,4 +109,41 @@ function forest({ species, lit }) {
   return { object, update };
 }
 
-export const stock = { building, forest };
+/** The bones stay outside the scene, at the origin, so that the renderer does not walk them. */
+function cloneCharacter({ character, batch, clips, times }, i, bounds) {
+  const rig = clone(character.scene);
+  const mesh = Object.assign(fixed(meshOf(rig).removeFromParent()), { bindMode: DetachedBindMode });
+  mesh.matrixWorld.copy(compose(batch, i, mesh.matrix));
+  mesh.boundingSphere = bounds;
+  dropEulerAngles(mesh.skeleton);
+  const mixer = new AnimationMixer(rig);
+  mixer.clipAction(character.animations[clips[i]]).play().time = times[i];
+  return { rig, mesh, mixer, sphere: bounds.clone().applyMatrix4(mesh.matrix) };
+}
+
+/** A loop culls. Only the clones in view are animated, and the renderer is shown no others. */
+function crowd(content, { renderer }) {
+  const bounds = content.boundsOfClips().boundingSphere;
+  const clones = Array.from({ length: content.size }, (_, i) => cloneCharacter(content, i, bounds));
+  const object = Object.assign(fixed(new Group()), { updateMatrixWorld() {} });
+  renderer.sortObjects = false;
+  let clock = 0;
+  function update(camera) {
+    const view = frustumOf(camera);
+    clock += FRAME_SECONDS;
+    object.children.length = 0;
+    for (const { rig, mesh, mixer, sphere } of clones) {
+      if (!view.intersectsSphere(sphere)) continue;
+      mixer.update(clock - mixer.time);
+      rig.updateMatrixWorld();
+      object.children.push(mesh);
+    }
+  }
+  function boneOf(i, name) {
+    const { skeleton, matrixWorld } = clones[i].mesh;
+    return boneFromSkinning(skeleton, name, skeleton.boneMatrices, matrixWorld);
+  }
+  return { object, update, boneOf };
+}
+
+export const stock = { building, forest, crowd };

@@ -6,12 +6,19 @@ import { drawnBy, gpuIdle } from '../graphics.mjs';
 import { bytesInUse } from '../quantities.mjs';
 import { median, time } from '../timing.mjs';
 import { timeFrames } from '../workloads.mjs';
+import { meshOf } from './character.mjs';
+import { FRAME_SECONDS } from './crowd.mjs';
 
 /** These frames are long, so they are sampled for longer than others. */
 const BUDGETS_A_CELL = 3;
 const MODELS_ADDED = 20;
 const FRAMES_IN_A_TURNOVER = 10;
 const COMPARED_STEP = 5;
+/** The steps at which the camera has swayed farthest. */
+const SWAY_ENDS = [-16, 16];
+const STILL_FRAMES = 5;
+/** In any element of a bone's matrix. A pose that is a frame late is off by several times this. */
+const POSE_TOLERANCE = 0.02;
 
 /** Resolves to the side's view of the scene, and a function that draws it with the camera at a step. */
 async function show({ side, content, startStage }, later) {
@@ -46,6 +53,29 @@ export const sceneWorkloads = {
     const { view, frame } = await show(task);
     const timed = await timeFrames(frame, task.budget * BUDGETS_A_CELL);
     return { ...timed, ...countFrame(task.content, view, frame) };
+  },
+
+  /** The answer is the number of characters drawn. Poses are compared with those of three.js's mixer. */
+  async crowdFrame({ side, content, startStage, budget }) {
+    const stage = await startStage();
+    const view = side.crowd(content, stage);
+    let frames = 0;
+    function frame(step) {
+      frames++;
+      stage.draw(view, content.turn(step));
+    }
+    // No character is then drawn for the first time in a timed frame.
+    for (const step of SWAY_ENDS) frame(step);
+    await gpuIdle();
+    const timed = await timeFrames(frame, budget * BUDGETS_A_CELL);
+    const { calls, triangles } = drawnBy(() => frame(COMPARED_STEP));
+    const uploadOf = watchUploads();
+    const still = median(Array.from({ length: STILL_FRAMES }, () => uploadOf(() => frame(COMPARED_STEP))));
+    const poseError = content.poseError(view, frames * FRAME_SECONDS);
+    if (!(poseError <= POSE_TOLERANCE)) throw new Error(`A bone's matrix is off by ${poseError}.`);
+    const moved = uploadOf(() => frame(COMPARED_STEP + 1));
+    const characters = Math.floor(triangles / (meshOf(content.character.scene).geometry.index.count / 3));
+    return { ...timed, calls, characters, still, moved, poseError, answer: [characters] };
   },
 
   /** From geometries that no side has seen to the end of the first frame. */
