@@ -156,6 +156,7 @@ TEST(a_record_has_room_for_every_column_at_its_widest) {
     MYR_EACH_COLUMN(column, MYR_ALL_COLUMNS) {
         uint32_t chosen = myr_column_is_attribute(column) ? MYR_MAX_ATTRIBUTE_FLOATS : MYR_MAX_MORPH_FLOATS;
         if (column == MYR_COLUMN_MODEL) chosen = 1;
+        if (column == MYR_COLUMN_PLAYBACK) chosen = MYR_PLAYBACK_ROW_FLOATS;
         floats += myr_column_row(column)->width ? myr_column_row(column)->width : chosen;
     }
     CHECK_AT_MOST(floats, MYR_RECORD_FLOATS);

@@ -23,7 +23,7 @@ TEST(each_word_that_does_not_add_up_is_refused_with_its_cause) {
         const char *subject;
     } cases[] = {
         {0, 0, MYR_ERROR_SNAPSHOT_FOREIGN, "bytes given"},
-        {8, 3, MYR_ERROR_SNAPSHOT_NEWER, "snapshot version"},
+        {8, 4, MYR_ERROR_SNAPSHOT_NEWER, "snapshot version"},
         {8, 0, MYR_ERROR_SNAPSHOT_DAMAGED, "snapshot version"},
         {20, UINT32_MAX, MYR_ERROR_SNAPSHOT_DAMAGED, "number of instances"},
         {20, 3, MYR_ERROR_MAX_CAPACITY, "instances in the snapshot"},

@@ -1,6 +1,7 @@
 /* The input is a snapshot. It is either refused, leaving the pool as it was, or loaded into a sound pool. Either way
  * it costs memory in proportion to its size. */
 #include "../support/pools.h"
+#include "../support/slider.h"
 #include "pool/growth.h"
 #include "pool/records.h"
 #include "pool/snapshot.h"
@@ -49,6 +50,19 @@ static myr_pool *create_with_models(void) {
         CHECK_OK(myr_pool_add_with_model(pool, number, NULL, NULL, &handle));
     }
     CHECK_OK(myr_pool_remove_model(pool, 2, &removed));
+    return pool;
+}
+
+/* One instance has a pose, and one fades from a clip to another. */
+static myr_pool *create_animated(void) {
+    myr_pool *pool = create_with_models();
+    myr_model number;
+    CHECK_OK(add_slider_model(pool, NULL, &number));
+    myr_handle fading = add_instance_of(pool, number);
+    CHECK_OK(pose_at(pool, add_instance_of(pool, number), 3));
+    CHECK_OK(myr_pool_play(pool, fading, &(myr_play){SLIDE, .speed = 1, .loop = true}));
+    CHECK_OK(myr_pool_play(pool, fading, &(myr_play){TURN, .speed = 1, .fade = 2}));
+    CHECK_OK(myr_pool_advance(pool, 0.5));
     return pool;
 }
 
@@ -103,6 +117,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (uint32_t kind = 0; kind < 4; kind++)
         load_into(create_filled(kind % 2 * 4, kind / 2 * 2), bytes, size, kind != 1, 0);
     load_into(create_with_models(), bytes, size, true, 0);
+    load_into(create_animated(), bytes, size, true, 0);
     myr_pool *roomy = create_pool_of((myr_pool_desc){.capacity = ROOMY_CAPACITY, .growth_factor = 2});
     load_into(roomy, bytes, size, false, BYTES_FOR_SPARE_ROWS + 2 * (myr_bytes_in_use() - bytes_before));
     CHECK_EQUAL(myr_bytes_in_use(), bytes_before);
@@ -113,7 +128,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed) {
     myr_snapshot_header header;
     if (size < sizeof header && seed % 2) {
-        myr_pool *pool = seed / 64 % 3 == 0 ? create_with_models() : create_filled(seed / 2 % 2 * 4, seed / 4 % 2 * 2);
+        myr_pool *pool = seed / 64 % 2 ? create_filled(seed / 2 % 2 * 4, seed / 4 % 2 * 2)
+                                       : (seed / 128 % 2 ? create_animated : create_with_models)();
         if (seed / 8 % 2) {
             pool->layout.widths[MYR_COLUMN_MORPH] = seed / 16 % 2 ? 2 : MYR_MAX_MORPH_FLOATS;
             CHECK_OK(myr_pool_use_columns(pool, MYR_COLUMN_BIT(MYR_COLUMN_MORPH)));
