@@ -85,6 +85,33 @@ TEST(a_models_sphere_holds_every_blend_of_its_clips_and_a_poses_sphere_every_ble
     free(c);
 }
 
+/* Among many parts the sphere has room to spare. Around one small part far from its bone, it has none. */
+TEST(a_sphere_holds_a_part_far_from_a_bone_that_only_turns_or_only_grows_or_only_slides) {
+    const float poses[][MYR_TRANSFORM_FLOATS] = {
+        {0, 0, 0, 0, 0, 1, 0, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 1, 3, 1, 1}, {0, 9, 0, 0, 0, 0, 1, 1, 1, 1}};
+    const double reached[][3] = {{-10, 0, 0}, {30, 0, 0}, {10, 9, 0}}, widest[] = {10, 30, 4.5};
+    const float rest[] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
+    const myr_joint joint = {MYR_IDENTITY, MYR_IDENTITY, 0};
+    const myr_skeleton_desc bones = {1, 1, 0, 1, &(uint32_t){MYR_NONE}, &joint, NULL, rest};
+    const myr_part part = {create_cube(1),
+                           .matrix = (double[16]){[0] = 1e-3, [5] = 1e-3, [10] = 1e-3, [12] = 10, [15] = 1}};
+    const myr_part_extras extras = {.passes = MYR_PASS_COLOR, .is_rigid = true};
+    slider s = create_slider(NULL);
+    CHECK_OK(myr_pool_add_model_with_extras(s.pool, &(myr_model_desc){.parts = &part, .part_count = 1}, &extras, &bones,
+                                            &s.model));
+    CHECK_OK(myr_pool_set_model(s.pool, s.handle, s.model));
+    for (uint32_t i = 0; i < COUNT_OF(poses); i++) {
+        CHECK_OK(myr_pool_set_pose(s.pool, s.handle, poses[i]));
+        const float *own = myr_pool_sources(s.pool, 0).pose->sphere;
+        const myr_sphere sphere = {{own[0], own[1], own[2]}, own[3]};
+        check_sphere_holds(&sphere, (double[3]){10, 0, 0});
+        check_sphere_holds(&sphere, reached[i]);
+        CHECK_AT_MOST(sphere.radius, widest[i] + 0.01);
+    }
+    myr_pool_destroy(s.pool);
+    myr_geometry_destroy(part.geometry);
+}
+
 static uint32_t count_near(myr_mesh *mesh, double x) {
     myr_found found;
     CHECK_OK(myr_mesh_query_sphere(mesh, &(myr_sphere){{x, 0, 0}, 0.1}, &found));

@@ -61,15 +61,20 @@ static void roll_limb(limb *l, uint32_t triangle_count, uint32_t joint_count) {
     }
 }
 
-/* Two skinned parts of one geometry, a skinned shadow shape, rigid parts of each sort, and one that stands still. */
+/* Skinned parts, of which three share a geometry; rigid parts of each sort; and one that stands still. */
 static void roll_parts(character *c, const double skin_matrix[16]) {
     static const struct {
         uint32_t limb, first, end, passes;
         bool is_skinned, is_rigid;
     } kinds[CHARACTER_PARTS] = {
-        {0, 0, 40, BOTH_PASSES, true, false},    {0, 40, MOST_LIMB_TRIANGLES, BOTH_PASSES, true, false},
-        {2, 0, 8, MYR_PASS_SHADOW, true, false}, {3, 0, MOST_LIMB_TRIANGLES, BOTH_PASSES, false, true},
-        {4, 0, 4, MYR_PASS_SHADOW, false, true}, {5, 0, 0, BOTH_PASSES, false, true},
+        {0, 0, 10, MYR_PASS_SHADOW, true, false},
+        {0, 0, 40, BOTH_PASSES, true, false},
+        {0, 40, MOST_LIMB_TRIANGLES, BOTH_PASSES, true, false},
+        {1, 0, 8, BOTH_PASSES, true, false},
+        {2, 0, 8, MYR_PASS_SHADOW, true, false},
+        {3, 0, MOST_LIMB_TRIANGLES, BOTH_PASSES, false, true},
+        {4, 0, 4, MYR_PASS_SHADOW, false, true},
+        {5, 0, 0, BOTH_PASSES, false, true},
         {6, 0, 4, BOTH_PASSES, false, false},
     };
     for (uint32_t i = 0; i < CHARACTER_PARTS; i++) {

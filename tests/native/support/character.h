@@ -9,7 +9,7 @@ enum {
     MOST_JOINTS = 2 * MOST_BONES,
     MOST_CLIPS = 3,
     CHARACTER_FRAMES = 15,
-    CHARACTER_PARTS = 7,
+    CHARACTER_PARTS = 9,
     LIMB_VERTICES = 24,
     MOST_LIMB_TRIANGLES = 70, /* enough for a tree */
 };
