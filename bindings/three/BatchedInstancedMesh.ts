@@ -50,7 +50,7 @@ export type Shape = ShapeOf<BufferGeometry, Materials> | Object3D;
 export interface ModelOptions extends SharedModelOptions<Shape, { shadow?: Shape | null }> {
   /** Casts the shadow instead. `null` casts none. */
   shadow?: Shape | null;
-  /** Clips that move the objects of the shape. They are sampled now, so later changes to them do not show. */
+  /** Clips that move the objects of the shape. They are sampled now, so later changes to their keys do not show. */
   animations?: readonly AnimationClip[];
 }
 

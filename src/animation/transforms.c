@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+/* The cosine of 0.014 radians, over which a straight line errs by less than a float does. */
+static const double NEARLY_PARALLEL = 0.9999;
+
 static double dot4(const float a[4], const float b[4]) {
     return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
 }
@@ -10,6 +13,8 @@ static double dot4(const float a[4], const float b[4]) {
 /* three.js takes a quaternion of no length for no rotation. */
 static void normalize(float quaternion[4]) {
     double length = sqrt(dot4(quaternion, quaternion));
+    /* One that was saved must load as the same bits. */
+    if (fabs(length - 1) < 1e-7) return;
     for (int i = 0; i < 4; i++) quaternion[i] = length > 0 ? (float)(quaternion[i] / length) : (float)(i == 3);
 }
 
@@ -42,26 +47,39 @@ void myr_bone_transform_matrix(const myr_bone_transform *transform, double matri
     matrix[15] = 1;
 }
 
-/* The rotation takes the shorter way, at an even speed, as in AnimationMixer. */
-static myr_bone_transform mix(myr_bone_transform from, const myr_bone_transform *to, double share) {
-    double cosine = dot4(from.quaternion, to->quaternion), angle = acos(fmin(fabs(cosine), 1));
-    bool is_small = angle < 0.03;
-    double of_from = is_small ? 1 - share : sin((1 - share) * angle);
-    double of_to = copysign(is_small ? share : sin(share * angle), cosine);
-    for (int i = 0; i < 3; i++) {
-        from.position[i] = (float)(from.position[i] * (1 - share) + to->position[i] * share);
-        from.scale[i] = (float)(from.scale[i] * (1 - share) + to->scale[i] * share);
+static void lerp(const float *from, const float *to, double share, int count, float *out) {
+    for (int i = 0; i < count; i++) out[i] = (float)(from[i] * (1 - share) + to[i] * share);
+}
+
+/* Takes the shorter way at an even speed, as AnimationMixer does. It halves the arc until a straight line will do,
+ * since the C library's sine would add 4 kB to every download. */
+static void slerp(float from[4], float to[4], double share) {
+    if (dot4(from, to) < 0) {
+        for (int i = 0; i < 4; i++) to[i] = -to[i];
     }
-    for (int i = 0; i < 4; i++) from.quaternion[i] = (float)(from.quaternion[i] * of_from + to->quaternion[i] * of_to);
-    normalize(from.quaternion);
+    while (dot4(from, to) < NEARLY_PARALLEL) {
+        bool in_first_half = share < 0.5;
+        float *middle = in_first_half ? to : from;
+        lerp(from, to, 0.5, 4, middle);
+        normalize(middle);
+        share = 2 * share - !in_first_half;
+    }
+    lerp(from, to, share, 4, from);
+    normalize(from);
+}
+
+static myr_bone_transform mix(myr_bone_transform from, myr_bone_transform to, double share) {
+    lerp(from.position, to.position, share, 3, from.position);
+    lerp(from.scale, to.scale, share, 3, from.scale);
+    slerp(from.quaternion, to.quaternion, share);
     return from;
 }
 
 static myr_bone_transform sample_bone(const myr_sample *sample, uint32_t bone) {
-    return mix(sample->from[bone], &sample->to[bone], sample->share);
+    return mix(sample->from[bone], sample->to[bone], sample->share);
 }
 
 myr_bone_transform myr_blend_bone(const myr_blend *blend, uint32_t bone) {
     myr_bone_transform current = sample_bone(&blend->current, bone);
-    return blend->weight < 1 ? mix(sample_bone(&blend->previous, bone), &current, blend->weight) : current;
+    return blend->weight < 1 ? mix(sample_bone(&blend->previous, bone), current, blend->weight) : current;
 }

@@ -5,8 +5,7 @@
 #include "pool/animations.h"
 #include "pool/pool.h"
 
-/* A row of the column. Only records and snapshots outlast the clock, and they hold a myr_playback as of their making.
- */
+/* A row of the column. Records and snapshots outlast the clock, so they hold only a myr_playback. */
 typedef struct myr_playback_row {
     myr_playback playback; /* as of `start` */
     myr_clock start;
@@ -35,8 +34,7 @@ void myr_pool_carry_playback(myr_pool *pool, uint32_t row, float model);
  * next sweep unless `owner` has been given the row by then. */
 myr_status myr_pool_start_playback(myr_pool *pool, myr_playback playback, myr_pose *pose, myr_handle owner,
                                    myr_playback_row *row);
-/* The same from a record or a snapshot, which it checks. `transforms` are those of the pose, if the playback has one.
- */
+/* The same from a record or a snapshot, which it checks. `transforms` are those of its pose, if any. */
 myr_status myr_pool_resume_playback(myr_pool *pool, myr_model model, myr_handle owner, const myr_playback *saved,
                                     const void *transforms, uint32_t bone_count, myr_playback_row *row);
 

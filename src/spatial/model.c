@@ -142,7 +142,8 @@ static void give_part_to_bone(myr_skeleton *skeleton, myr_model_part *part) {
     part->mirrored ^= myr_determinant(rest) < 0;
 }
 
-/* Its bounds take the place of those of the parts as they stand. */
+/* Its bounds take the place of those of the parts as they stand. They rely on two things: a skinned part's matrix
+ * undoes its joints' `before`, and a rigid part's joint is its bone alone. */
 static myr_status add_skeleton(myr_model_data *model, const myr_skeleton_desc *desc) {
     MYR_TRY(myr_skeleton_create(desc, &model->skeleton));
     for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {

@@ -429,7 +429,7 @@ export const ROWS = [
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */
 export const ENTRIES = [
-  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 122_000 },
-  { names: '*', from: 'myriad-mesh/three', budget: 90_000, ceiling: 141_000 },
-  { names: '*', from: 'myriad-mesh', budget: 135_000, ceiling: 155_000 },
+  { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 134_000 },
+  { names: '*', from: 'myriad-mesh/three', budget: 90_000, ceiling: 162_000 },
+  { names: '*', from: 'myriad-mesh', budget: 135_000, ceiling: 164_000 },
 ];

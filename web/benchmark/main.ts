@@ -1,4 +1,4 @@
-import { EVERYDAY_ROWS, ROWS, SCENE_TIMED_ROWS, SIZES, TIMED_ROWS } from '../../tests/bench/rows.mjs';
+import { CROWD_TIMED_ROWS, EVERYDAY_ROWS, ROWS, SCENE_TIMED_ROWS, SIZES, TIMED_ROWS } from '../../tests/bench/rows.mjs';
 import { planCells, Results, runCells } from '../../tests/bench/suite.mjs';
 import { tablesOf, whole } from '../../tests/bench/tables.mjs';
 import { button, Choice, element, messageOf, row } from '../shell/widgets.js';
@@ -7,7 +7,7 @@ import { showTable } from './tables.js';
 
 const SELECTIONS = {
   'Whole frames': TIMED_ROWS.filter(({ workload }) => workload === 'frame'),
-  'Whole scenes': SCENE_TIMED_ROWS,
+  'Whole scenes': [...SCENE_TIMED_ROWS, ...CROWD_TIMED_ROWS],
   'Everyday code': EVERYDAY_ROWS,
   'All timed workloads': TIMED_ROWS,
   // Memory and garbage can be measured only under Chromium's command-line flags.

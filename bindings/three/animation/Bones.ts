@@ -11,6 +11,9 @@ export interface Attachment {
   matrix: Matrix4;
 }
 
+/** The bones of one of the shape's skeletons, as that lists them. */
+type Order = (number | undefined)[];
+
 /** A clip may move the shape itself, whose own place does not count. These two undo that place. */
 function inverseOf({ position, quaternion, scale }: Object3D): Object3D[] {
   const [scaled, turned] = [new Object3D(), new Object3D()];
@@ -33,8 +36,10 @@ export class Bones {
   readonly #root: WeakRef<Object3D>;
   /** Lower numbers are the shape itself, whose place is the instance's. */
   readonly #firstInside: number;
-  /** The bones of each of the shape's skeletons, in its order. */
-  readonly #orders: (number | undefined)[][];
+  readonly #orders: Order[];
+  /** Among the children of its parent. */
+  readonly #places: (number | undefined)[] = [];
+  readonly #areBones: boolean[] = [];
 
   /** `moving` may hold objects that are not in the shape. */
   constructor(root: Object3D, moving: ReadonlySet<Object3D>, skeletons: Iterable<Skeleton>) {
@@ -53,7 +58,8 @@ export class Bones {
       const attachment = object.name && !this.attachments.has(object.name) && this.attachmentOf(object, root);
       if (attachment) this.attachments.set(object.name, attachment);
     });
-    this.#orders = Array.from(skeletons, ({ bones }) => bones.map((bone) => this.#numbers.get(bone)));
+    const orders = Array.from(skeletons, ({ bones }) => bones.map((bone) => this.#numbers.get(bone)));
+    this.#orders = [...new Map(orders.map((order) => [order.join(), order])).values()];
   }
 
   get count(): number {
@@ -64,22 +70,48 @@ export class Bones {
     this.#numbers.set(object, this.count);
     this.parents.push(parent);
     this.names.push(object.name);
+    this.#places.push(object.parent?.children.indexOf(object));
+    this.#areBones.push('isBone' in object);
     this.standIns.push(standInFor(object));
   }
 
-  /** The bone that the object is. One from outside the shape, as from a copy of it, goes by its name. */
+  /** The bone that the object is. One from outside the shape goes by its name. */
   numberOf(object: Object3D): number | undefined {
     if (this.#inShape.has(object)) return this.#numbers.get(object);
     const number = object.name ? this.names.indexOf(object.name) : -1;
     return number < 0 ? undefined : number;
   }
 
+  /** How much the object and those above it are like that bone and those above it. */
+  #likeness(bone: number, object: Object3D | null): number {
+    if (!object?.parent || object.name !== this.names[bone]) return 0;
+    const isInPlace = object.parent.children.indexOf(object) === this.#places[bone];
+    return 1 + +isInPlace + this.#likeness(this.parents[bone], object.parent);
+  }
+
   /** For each of a skeleton's bones. A copy of one of the shape's goes by its order, since names may be missing. */
   numbersOf({ bones }: Skeleton): (number | undefined)[] {
-    const isCopyOf = (order: (number | undefined)[]) =>
+    const isCopyOf = (order: Order) =>
       order.length === bones.length && order.every((number, i) => this.names[number as number] === bones[i]?.name);
-    const order = bones.some((bone) => this.#inShape.has(bone)) ? undefined : this.#orders.find(isCopyOf);
-    return order ?? bones.map((bone) => bone && this.numberOf(bone));
+    const orders = bones.some((bone) => this.#inShape.has(bone)) ? [] : this.#orders.filter(isCopyOf);
+    // Skeletons may have the same names: FBXLoader nests a bone in another of its name for each further skin.
+    const score = (order: Order) => bones.reduce((sum, bone, i) => sum + this.#likeness(order[i] as number, bone), 0);
+    return orders.sort((a, b) => score(b) - score(a))[0] ?? bones.map((bone) => bone && this.numberOf(bone));
+  }
+
+  /** What stands in the shape where `object` does in `top`, if those two are alike that far. */
+  #originalOf(object: Object3D, top: Object3D): Object3D | undefined {
+    const parent = object.parent as Object3D;
+    const original =
+      object === top ? this.#root.deref() : this.#originalOf(parent, top)?.children[parent.children.indexOf(object)];
+    return original?.name === object.name && original.type === object.type ? original : undefined;
+  }
+
+  /** The bone that an object of a level is: by its place in a copy of the shape, or else by its name and kind. */
+  #numberIn(object: Object3D, top: Object3D): number | undefined {
+    const original = this.#inShape.has(object) ? object : this.#originalOf(object, top);
+    const number = this.numberOf(original ?? object);
+    return original || this.#areBones[number as number] === 'isBone' in object ? number : undefined;
   }
 
   /** Nothing if it follows no bone. `top` is the shape or the level that it is in. */
@@ -87,7 +119,7 @@ export class Bones {
     const end = this.#inShape.has(object) ? this.#root.deref() : top;
     const matrix = new Matrix4();
     for (let each: Object3D | null = object; each; each = each === end ? null : each.parent) {
-      const bone = this.numberOf(each);
+      const bone = this.#numberIn(each, top);
       if (bone !== undefined) return { bone, matrix };
       matrix.premultiply(matrixInParent(each));
     }
@@ -112,15 +144,32 @@ export class Bones {
     return objects;
   }
 
-  /** The transforms of all bones, at rest where the skeleton has none. Nothing if it has none at all. */
-  poseOf(skeleton: Skeleton): Float32Array | undefined {
+  /** The transforms of all bones, at rest where the skeleton has none. */
+  poseOf(method: string, skeleton: Skeleton): Float32Array {
     const objects = this.#objectsFor(skeleton);
-    if (objects.size === 0) return undefined;
+    if (objects.size > 0) return this.transforms(method, objects);
+    throw new RangeError(
+      `${method}: the skeleton has none of the model's bones (${this.names.join(', ')}); pass the shape's own, or a copy of it.`,
+    );
+  }
+
+  /** Those of `objects`, and at rest for the other bones. */
+  transforms(method: string, objects?: ReadonlyMap<number, Object3D>): Float32Array {
     const transforms = new Float32Array(this.count * MYR_TRANSFORM_FLOATS);
     for (const [number, standIn] of this.standIns.entries()) {
-      const object = number < this.#firstInside ? undefined : objects.get(number);
+      const object = number < this.#firstInside ? undefined : objects?.get(number);
       writeTransform(object ?? standIn, transforms, number * MYR_TRANSFORM_FLOATS);
     }
+    this.checkFinite(method, transforms);
     return transforms;
+  }
+
+  /** Of one or more frames. */
+  checkFinite(method: string, transforms: Float32Array): void {
+    for (let i = 0; i < transforms.length; i++) {
+      if (Number.isFinite(transforms[i])) continue;
+      const name = JSON.stringify(this.names[Math.floor(i / MYR_TRANSFORM_FLOATS) % this.count]);
+      throw new RangeError(`${method}: the transform of ${name} is not finite; mend it.`);
+    }
   }
 }

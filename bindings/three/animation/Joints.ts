@@ -73,7 +73,7 @@ export class Joints {
         throw outOfRange(method, `the geometry's skinIndex[${at}]`, index, `one of its ${bones.length} bones`);
       if (bone === undefined) {
         throw new TypeError(
-          `${method}: the bone ${JSON.stringify(given.name)} is not in the model's shape; pass an object that holds the meshes and their bones, such as gltf.scene.`,
+          `${method}: the bone ${JSON.stringify(given.name)} is not in the model's shape; pass an object that holds the meshes and their bones, such as gltf.scene, and give a level's bones the same names.`,
         );
       }
       const after = skeleton.boneInverses[index].clone().multiply(bindMatrix);

@@ -1,7 +1,6 @@
 /** Gives a model the bones, skins and clips of its shape. */
-import { type AnimationClip, Matrix4, type Object3D, type SkinnedMesh } from 'three';
+import { type AnimationClip, type BufferGeometry, Matrix4, type Object3D, type SkinnedMesh } from 'three';
 import { wrongType } from '../../engine/errors.js';
-import { MYR_TRANSFORM_FLOATS } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import { naming } from '../../models/naming.js';
 import type { Level, Model, Part } from '../../models/shapes.js';
@@ -12,7 +11,6 @@ import { Joints } from './Joints.js';
 import { putSkeleton, type SampledClip } from './nativeSkeleton.js';
 import { fewestIntervals, sampleClip } from './sampling.js';
 import { type BoundClip, bindClips, checkClips } from './tracks.js';
-import { writeTransform } from './transforms.js';
 
 /** How a part follows the bones: vertex by vertex, or as a whole. */
 export type Motion = 'skinned' | 'rigid';
@@ -28,7 +26,7 @@ function skinnedMeshOf({ source }: ObjectPart): SkinnedMesh | undefined {
   return source && 'isSkinnedMesh' in source.mesh ? (source.mesh as SkinnedMesh) : undefined;
 }
 
-function bonesOf(method: string, root: Object3D, clips: BoundClip[]): Bones {
+function bonesOf(root: Object3D, clips: BoundClip[]): Bones {
   const moving = new Set(clips.flatMap(({ tracks }) => tracks.map(({ object }) => object)));
   const skeletons = new Set<SkinnedMesh['skeleton']>();
   root.traverse((object) => {
@@ -37,14 +35,7 @@ function bonesOf(method: string, root: Object3D, clips: BoundClip[]): Bones {
     if (skeleton) skeletons.add(skeleton);
   });
   for (const { bones } of skeletons) for (const bone of bones) moving.add(bone);
-  const bones = new Bones(root, moving, skeletons);
-  const transform = new Float32Array(MYR_TRANSFORM_FLOATS);
-  for (const [i, standIn] of bones.standIns.entries()) {
-    writeTransform(standIn, transform, 0);
-    if (!transform.every(Number.isFinite))
-      throw new RangeError(`${method}: the transform of ${JSON.stringify(bones.names[i])} is not finite; mend it.`);
-  }
-  return bones;
+  return new Bones(root, moving, skeletons);
 }
 
 function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints): Part {
@@ -60,6 +51,11 @@ function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints):
       matrix: place.elements,
       skin: naming(method, part.name, () => joints.skinOf(method, skinned, place)),
     };
+  }
+  if (!source && 'skinWeight' in (part.geometry as BufferGeometry).attributes) {
+    throw new TypeError(
+      `${method}: ${part.name} is a skinned geometry without its skeleton; pass Object.assign(skinnedMesh.clone(), {geometry}).`,
+    );
   }
   const attachment = source && bones.attachmentOf(source.mesh, source.top);
   if (!attachment) return part;
@@ -104,7 +100,8 @@ export function animateModel(
       'a THREE.Object3D, which holds what the animations or a skinned level go by',
     );
   const { bound, unplayed } = bindClips(root, clips);
-  const bones = bonesOf(method, root, bound);
+  const bones = bonesOf(root, bound);
+  const rest = bones.transforms(method);
   const joints = new Joints(bones);
   const attachAll = (parts: Part[]) => parts.map((part) => attach(method, part, bones, joints));
   const levels = model.levels.map((level) => ({
@@ -116,8 +113,13 @@ export function animateModel(
   const sampled = sampleAll(method, state, rig, bound);
   if (unplayed.length > 0) {
     console.warn(
-      `${method}: these tracks are not played, since they do not move, turn or scale an object of the shape: ${unplayed.join(', ')}.`,
+      `${method}: these tracks are not played, since they do not move, turn or scale an object that is in the shape and has matrixAutoUpdate on: ${unplayed.join(', ')}.`,
     );
   }
-  return { ...model, levels, rig, putSkeleton: () => putSkeleton(method, state.engine, bones, joints.all, sampled) };
+  return {
+    ...model,
+    levels,
+    rig,
+    putSkeleton: () => putSkeleton(method, state.engine, bones.parents, joints.all, rest, sampled),
+  };
 }

@@ -1,9 +1,7 @@
 /** Hands a skeleton to the engine. */
 import type { Engine } from '../../engine/Engine.js';
-import { MYR_TRANSFORM_FLOATS, myr_clip, myr_joint, myr_skeleton_desc } from '../../generated/abi.js';
-import type { Bones } from './Bones.js';
+import { myr_clip, myr_joint, myr_skeleton_desc } from '../../generated/abi.js';
 import type { Joint } from './Joints.js';
-import { writeTransform } from './transforms.js';
 
 export interface SampledClip {
   duration: number;
@@ -27,18 +25,19 @@ function putJoints(method: string, engine: Engine, joints: Joint[]): number {
 export function putSkeleton(
   method: string,
   engine: Engine,
-  bones: Bones,
+  parents: number[],
   joints: Joint[],
+  rest: Float32Array,
   clips: SampledClip[],
 ): number {
-  const stride = bones.count * MYR_TRANSFORM_FLOATS;
+  const stride = rest.length;
   const frames = clips.reduce((sum, { intervals }) => sum + intervals + 1, 1);
   const fields = {
-    bone_count: bones.count,
+    bone_count: parents.length,
     joint_count: joints.length,
     clip_count: clips.length,
     frame_count: frames,
-    parents: engine.temporaryArray(method, Int32Array, bones.parents),
+    parents: engine.temporaryArray(method, Int32Array, parents),
     joints: putJoints(method, engine, joints),
     clips: engine.temporary(method, clips.length, myr_clip.sizeof),
     transforms: engine.temporary(method, frames * stride, 4),
@@ -46,7 +45,7 @@ export function putSkeleton(
   const address = engine.temporary(method, 1, myr_skeleton_desc.sizeof);
   const heap = engine.heap();
   const transforms = new Float32Array(heap.buffer, fields.transforms, frames * stride);
-  for (const [i, standIn] of bones.standIns.entries()) writeTransform(standIn, transforms, i * MYR_TRANSFORM_FLOATS);
+  transforms.set(rest);
   let frame = 1;
   for (const [i, clip] of clips.entries()) {
     const at = fields.clips + i * myr_clip.sizeof;

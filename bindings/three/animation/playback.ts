@@ -107,12 +107,7 @@ export function setInstancePose(method: string, state: MeshState, handle: number
   const engine = threeEngine();
   const rig = requireRig(method, state, handle);
   if (!Array.isArray(skeleton?.bones)) throw wrongType(method, 'skeleton', skeleton, 'a THREE.Skeleton');
-  const transforms = rig.bones.poseOf(skeleton);
-  if (!transforms) {
-    throw new RangeError(
-      `${method}: the skeleton has none of the model's bones (${rig.bones.names.join(', ')}); pass the shape's own, or a copy of it.`,
-    );
-  }
+  const transforms = rig.bones.poseOf(method, skeleton);
   // The engine takes as many transforms as the instance's model has bones, and a getter may have changed the model.
   if (requireRig(method, state, handle) !== rig)
     throw new TypeError(`${method}: the instance was given another model during this call; make the call again.`);

@@ -1,6 +1,7 @@
 /** Turns clips into evenly spaced frames, by playing them on stand-ins with three.js's own mixer. */
 import { AnimationClip, AnimationMixer, InterpolateDiscrete, Object3D } from 'three';
 import { MYR_TRANSFORM_FLOATS } from '../../generated/abi.js';
+import { naming } from '../../models/naming.js';
 import type { Bones } from './Bones.js';
 import type { BoundClip } from './tracks.js';
 import { writeTransform } from './transforms.js';
@@ -74,15 +75,6 @@ function turnsTooFar(bones: Bones, { tracks }: BoundClip, transforms: Float32Arr
   });
 }
 
-function checkFinite(method: string, bones: Bones, { name }: AnimationClip, transforms: Float32Array): void {
-  const bad = transforms.findIndex((value) => !Number.isFinite(value));
-  if (bad < 0) return;
-  const bone = JSON.stringify(bones.names[Math.floor(bad / MYR_TRANSFORM_FLOATS) % bones.count]);
-  throw new RangeError(
-    `${method}: in the clip ${JSON.stringify(name)}, the transform of ${bone} is not finite; mend its keys, or leave the clip out.`,
-  );
-}
-
 /** `reserve` hears of the number of frames before they are made, and throws if they are too many. */
 export function sampleClip(method: string, bones: Bones, bound: BoundClip, reserve: (frames: number) => void) {
   const { clip, tracks } = bound;
@@ -92,7 +84,7 @@ export function sampleClip(method: string, bones: Bones, bound: BoundClip, reser
   for (let intervals = intervalsFor(clip, keys), doublings = 0; ; intervals *= 2, doublings++) {
     reserve(intervals + 1);
     const transforms = sampleAt(bones, bound, frameTimes(clip.duration, intervals, keys));
-    checkFinite(method, bones, clip, transforms);
+    naming(method, `the clip ${JSON.stringify(clip.name)}`, () => bones.checkFinite(method, transforms));
     if (doublings === MOST_DOUBLINGS || !turnsTooFar(bones, bound, transforms)) return { intervals, transforms };
   }
 }

@@ -22,7 +22,8 @@ export function standInFor(object: Object3D): Object3D {
   }
   standIn.position.copy(object.position);
   standIn.rotation.copy(object.rotation);
-  standIn.quaternion.copy(object.quaternion);
+  // Copying the quaternion would replace angles that a track may go by with others for the same turn.
+  if (!standIn.quaternion.equals(object.quaternion)) standIn.quaternion.copy(object.quaternion);
   standIn.scale.copy(object.scale);
   return Object.assign(standIn, { pivot: object.pivot?.clone() });
 }

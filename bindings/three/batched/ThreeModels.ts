@@ -30,7 +30,7 @@ export interface SharedCopy extends GeometryCopy, Placement {
   buffer: number;
   firstIndex: number;
   isFlat: boolean;
-  /** Tells copies of one geometry apart while a model is being added. */
+  /** If it is skinned. The arrays are needed only while its model is added, to tell copies of one geometry apart. */
   skin: WeakRef<Skin> | undefined;
 }
 
