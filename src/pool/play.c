@@ -29,11 +29,18 @@ static myr_action action_of(const myr_play *play, const myr_skeleton *skeleton) 
     return action;
 }
 
+/* Gives a new row its column, or else frees the row's pose. */
+static myr_status use_column_for(myr_pool *pool, const myr_playback_row *row) {
+    myr_status status = myr_pool_use_playbacks(pool);
+    if (status != MYR_OK && row->pose) myr_animations_remove_pose(pool->models->animations, (uint32_t)row->pose - 1);
+    return status;
+}
+
 static myr_status replace(myr_pool *pool, uint32_t row, myr_playback playback, myr_pose *pose) {
     myr_playback_row replacement;
     if (pose) myr_pool_make_room_for_pose(pool, pose->skeleton);
     MYR_TRY(myr_pool_start_playback(pool, playback, pose, myr_block_handles(pool->only_block)[row], &replacement));
-    MYR_TRY(myr_pool_use_playbacks(pool));
+    MYR_TRY(use_column_for(pool, &replacement));
     myr_pool_set_playback(pool, row, &replacement);
     return MYR_OK;
 }
@@ -86,7 +93,7 @@ static uint32_t row_of(const myr_pool *pool, myr_handle handle) {
 
 myr_status myr_pool_prepare_plays(myr_pool *pool, const myr_handle *handles, const float *models,
                                   const myr_plays *plays) {
-    if (handles) MYR_TRY(myr_handles_check_all(&pool->handles, handles, plays->count));
+    if (!models) MYR_TRY(myr_handles_check_all(&pool->handles, handles, plays->count));
     for (uint32_t i = 0; plays->clips && i < plays->count; i++) {
         if (models) MYR_TRY(myr_model_table_check(pool->models, "models", i, models[i]));
         const myr_skeleton *skeleton = models ? myr_animations_skeleton(pool->models->animations, (myr_model)models[i])
@@ -126,7 +133,7 @@ myr_status myr_pool_playback_for_record(myr_pool *pool, myr_model model, myr_han
     const myr_skeleton *skeleton = myr_animations_skeleton(pool->models->animations, model);
     if (skeleton) myr_pool_make_room_for_pose(pool, skeleton);
     MYR_TRY(myr_pool_resume_playback(pool, model, owner, saved, transforms, bone_count, row));
-    return myr_pool_use_playbacks(pool);
+    return use_column_for(pool, row);
 }
 
 myr_status myr_pool_get_bone(const myr_pool *pool, myr_handle handle, uint32_t bone, double matrix[16]) {

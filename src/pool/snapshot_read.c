@@ -242,7 +242,7 @@ static myr_status load_playbacks(myr_pool *pool, const contents *file) {
     const myr_block *block = pool->only_block;
     myr_playback_row *rows = (myr_playback_row *)block->storage.columns[MYR_COLUMN_PLAYBACK];
     reader poses = file->poses;
-    for (uint32_t row = 0; rows && row < block->count; row++) {
+    for (uint32_t row = 0; file->values[MYR_COLUMN_PLAYBACK] && row < block->count; row++) {
         saved_playback saved;
         MYR_TRY(take_playback(&poses, file, row, &saved));
         MYR_TRY(myr_pool_resume_playback(pool, (myr_model)block->storage.columns[MYR_COLUMN_MODEL][row],
