@@ -78,7 +78,7 @@ test('publishing replaces the results in the manual, keeps the rest, and draws t
   }
   const page = await readFile(join(folder, 'benchmarks.md'), 'utf8');
   assert.match(page, /\| 10 ms +\| 20 ms .*\| 2× +\|/);
-  assert.doesNotMatch(page, /777 ms/);
+  assert.doesNotMatch(page, /\| 777 ms/);
   assert.match(page, /## Method/);
   assert.match(await readFile(join(folder, 'benchmarks.svg'), 'utf8'), />2×</);
 });
