@@ -177,9 +177,9 @@ export function addInstances(method: string, state: MeshState, data: GroupedData
     const pointer = engine.temporary(method, added, 4);
     // Made first, so that nothing can fail once the instances are in.
     handles = new Uint32Array(added);
-    const play = gathered.plays?.(pool, undefined, gathered.arrays[MYR_COLUMN_MODEL]);
+    const play = gathered.plays?.(pool, pointer, gathered.arrays[MYR_COLUMN_MODEL]);
     status = engine.c._myr_js_add_batch(pool, added, fields, name, pointer);
-    if (status === MYR_OK) play?.(pointer);
+    if (status === MYR_OK) play?.();
     handles.set(new Uint32Array(engine.heap().buffer, pointer, added));
   } finally {
     finish(engine);
@@ -209,9 +209,9 @@ export function updateInstances(
     const pointer = engine.temporaryArray(method, Uint32Array, listed);
     const playedPointer = listed ? pointer : engine.temporaryArray(method, Uint32Array, played);
     // A getter may have added or removed instances, which the update then refuses.
-    const play = played?.length === updated && gathered.plays?.(pool, played, gathered.arrays[MYR_COLUMN_MODEL]);
+    const play = played?.length === updated && gathered.plays?.(pool, playedPointer, gathered.arrays[MYR_COLUMN_MODEL]);
     status = engine.c._myr_js_update_batch(pool, updated, gathered.fields, pointer);
-    if (play && status === MYR_OK) play(playedPointer);
+    if (play && status === MYR_OK) play();
   } finally {
     finish(engine);
   }

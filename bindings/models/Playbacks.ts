@@ -16,14 +16,10 @@ export interface AnimationRecord extends ActionRecord {
 }
 
 /**
- * Checks the values against the instances, which are `handles` or will have `models`. The result applies them to the
- * handles at an address, and cannot fail. It lasts as long as the engine's temporaries.
+ * Checks the values against `models`, or without those against the instances whose handles are at that address. The
+ * result applies them to the handles that are there by then, and cannot fail. It lasts as long as the engine's temporaries.
  */
-export type BulkPlays = (
-  pool: number,
-  handles: ArrayLike<number> | undefined,
-  models: ArrayLike<number> | undefined,
-) => (handles: number) => void;
+export type BulkPlays = (pool: number, handles: number, models: ArrayLike<number> | undefined) => () => void;
 
 export interface Playbacks {
   readonly bulkKeys: readonly string[];

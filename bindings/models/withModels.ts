@@ -1,7 +1,7 @@
 import { whole } from '../arguments.js';
 import { addInstance } from '../mesh/addInstance.js';
 import type { HandleMembers } from '../mesh/InstanceMembers.js';
-import { STATE } from '../mesh/MeshState.js';
+import { type MeshState, STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import type { ColorLike, MatrixLike } from '../shapes.js';
 import type { ModelSet } from './ModelSet.js';
@@ -19,6 +19,13 @@ export interface ModelMembers {
   getInstanceModel(handle: number): number;
   /** The handle and all else stay. */
   setInstanceModel(handle: number, model: number): this;
+}
+
+export function modelOf(method: string, state: MeshState, handle: number): number {
+  const { engine } = state;
+  const pool = state.currentPool(method);
+  engine.check(method, engine.c._myr_pool_get_model(pool, whole(method, 'handle', handle), engine.resultPointer));
+  return engine.result();
 }
 
 export function withModels<Base extends Constructor<HandleMembers>>(base: Base): Constructor<ModelMembers> & Base {
@@ -55,11 +62,7 @@ export function withModels<Base extends Constructor<HandleMembers>>(base: Base):
     }
 
     getInstanceModel(handle: number): number {
-      const method = 'getInstanceModel';
-      const { engine } = this[STATE]();
-      const pool = this[STATE]().currentPool(method);
-      engine.check(method, engine.c._myr_pool_get_model(pool, whole(method, 'handle', handle), engine.resultPointer));
-      return engine.result();
+      return modelOf('getInstanceModel', this[STATE](), handle);
     }
 
     setInstanceModel(handle: number, model: number): this {

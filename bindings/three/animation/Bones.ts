@@ -3,7 +3,7 @@ import { MYR_TRANSFORM_FLOATS } from '../../generated/abi.js';
 import { matrixInParent, standInFor, writeTransform } from './transforms.js';
 
 /** The parent of the outermost bones, which is the model's space. */
-export const NO_BONE = -1;
+const NO_BONE = -1;
 
 /** Where something is, relative to the bone that it follows. */
 export interface Attachment {

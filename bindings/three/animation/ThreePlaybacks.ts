@@ -13,8 +13,9 @@ import {
 } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { ActionRecord, AnimationRecord, BulkPlays, Playbacks } from '../../models/Playbacks.js';
+import { modelOf } from '../../models/withModels.js';
 import { threeEngine } from '../engine.js';
-import { listClips, modelOf, readAction, rigOf } from './playback.js';
+import { listClips, readAction, rigOf } from './playback.js';
 
 const BULK_KEYS = ['clips', 'times', 'speeds'] as const;
 const RESTING: ActionRecord = { clip: MYR_CLIP_REST, time: 0, speed: 1, loop: true };
@@ -68,22 +69,23 @@ export class ThreePlaybacks implements Playbacks {
       for (const [i, key] of BULK_KEYS.entries()) engine.heap().setUint32(plays + myr_plays[key], addresses[i], true);
       const status = engine.c._myr_pool_prepare_plays(
         pool,
-        engine.temporaryArray(method, Uint32Array, handles),
+        handles,
         engine.temporaryArray(method, Float32Array, models),
         plays,
       );
       if (status === MYR_ERROR_NO_SUCH_CLIP) throw this.#unknownClip(method, handles, models);
       engine.check(method, status);
-      return (played) => engine.c._myr_pool_play_many(pool, played, plays);
+      return () => engine.c._myr_pool_play_many(pool, handles, plays);
     };
   }
 
   /** The engine does not know the clips' names. */
-  #unknownClip(method: string, handles: ArrayLike<number> = [], models?: ArrayLike<number>): Error {
-    const { c, scratch } = threeEngine();
+  #unknownClip(method: string, handles: number, models: ArrayLike<number> | undefined): Error {
+    const engine = threeEngine();
+    const { c, scratch } = engine;
     c._myr_last_error(scratch.pointer);
     const [i, clip] = [scratch.words[myr_error.position / 4], scratch.doubles[myr_error.value / 8]];
-    const model = models?.[i] ?? modelOf(method, this.#state, handles[i]);
+    const model = models?.[i] ?? modelOf(method, this.#state, engine.heap().getUint32(handles + 4 * i, true));
     return outOfRange(method, `clips[${i}]`, clip, `${listClips(this.#state, model)}, by its position, or -1`);
   }
 

@@ -1,10 +1,11 @@
 /** The calls that play, pose and read one instance. */
 import { type AnimationClip, Matrix4, type Skeleton } from 'three';
-import { boolean, number, options, takeMatrix, whole } from '../../arguments.js';
+import { boolean, number, options, takeMatrix } from '../../arguments.js';
 import { outOfRange, wrongType } from '../../engine/errors.js';
 import { MYR_CLIP_REST, myr_action, myr_play, myr_playback } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { ActionRecord } from '../../models/Playbacks.js';
+import { modelOf } from '../../models/withModels.js';
 import { threeEngine } from '../engine.js';
 import type { Rig } from './animatedModel.js';
 
@@ -27,13 +28,6 @@ export interface InstanceAnimation {
 }
 
 const PLAY_KEYS = ['time', 'speed', 'loop', 'fade'];
-
-export function modelOf(method: string, state: MeshState, handle: number): number {
-  const { engine } = state;
-  const pool = state.currentPool(method);
-  engine.check(method, engine.c._myr_pool_get_model(pool, whole(method, 'handle', handle), engine.resultPointer));
-  return engine.result();
-}
 
 export function rigOf(state: MeshState, model: number): Rig | undefined {
   return state.models?.models.get(model)?.rig as Rig | undefined;

@@ -2,8 +2,9 @@
 import { Bone, type BufferGeometry, type Material, Matrix4, Skeleton, SkinnedMesh, Uint16BufferAttribute } from 'three';
 import { MYR_AFFINE_FLOATS } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
+import { modelOf } from '../../models/withModels.js';
 import { threeEngine } from '../engine.js';
-import { modelOf, rigOf } from './playback.js';
+import { rigOf } from './playback.js';
 
 /** None if its model has no bones. */
 export function jointsNow(method: string, state: MeshState, handle: number): Matrix4[] {
