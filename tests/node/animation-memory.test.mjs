@@ -5,9 +5,9 @@ import { memoryStats } from 'myriad-mesh';
 import { BatchedInstancedMesh } from 'myriad-mesh/three';
 import { seeded } from '../support/random.mjs';
 import { Crowd, skeletonOf } from './animation-helpers.mjs';
-import { settledBytes } from './batched-helpers.mjs';
+import { assertFreed, settledBytes } from './batched-helpers.mjs';
 import { box } from './entries.mjs';
-import { collectUntil, row } from './helpers.mjs';
+import { row } from './helpers.mjs';
 
 const posed = ({ mesh, model, character }) => {
   const handle = mesh.addInstance(model);
@@ -73,18 +73,8 @@ test('the heap stays flat while animated models with posed instances stream in a
   mesh.delete();
 });
 
-test('delete frees a crowd and its clone at once, and a dropped one is collected', async () => {
-  const before = await settledBytes();
-  const fill = () => {
-    const { mesh } = new Crowd().addEveryState(seeded(2)).assertHits(seeded(3), 10);
-    return [mesh, mesh.clone()];
-  };
-  for (const mesh of fill()) mesh.delete();
-  assert.equal(memoryStats().bytesInUse, before);
-  fill();
-  await collectUntil(() => memoryStats().bytesInUse === before);
-  assert.deepEqual([memoryStats().bytesInUse, memoryStats().meshes], [before, 0]);
-});
+test('delete frees a crowd and its clone at once, and a dropped one is collected', () =>
+  assertFreed(() => new Crowd().addEveryState(seeded(2)).assertHits(seeded(3), 10).mesh));
 
 test('a mesh with no animated model takes no memory for update, or for reading what plays', async () => {
   await settledBytes();

@@ -4,8 +4,9 @@ import { test } from 'node:test';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
 import { CLIPS, Crowd, evenCharacter, ragdoll, verticesOf } from './animation-helpers.mjs';
+import { assertQueries } from './batched-helpers.mjs';
 import { box } from './entries.mjs';
-import { assertClose, at, awkwardMatrix, placeInWorld, sorted } from './helpers.mjs';
+import { assertClose, at, awkwardMatrix, placeInWorld } from './helpers.mjs';
 
 function awkwardCrowd(random, character) {
   const crowd = new Crowd(character);
@@ -71,27 +72,12 @@ test('exact queries find the instances with a posed triangle in the volume, and 
   for (let step = 0; step < 4; step++, crowd.update(0.45)) {
     const parts = crowd.parts();
     const triangles = parts.map(trianglesOf);
-    const touching = (test) =>
-      sorted(new Set(parts.filter((_, i) => triangles[i].some(test)).map(({ userData }) => userData.handle)));
     for (let i = 0; i < 30; i++) {
       const center = new THREE.Vector3(...random.vector(-0.3, 0.3)).add(random.pick(random.pick(triangles)).a);
       const sphere = new THREE.Sphere(center, random.between(0.03, 0.4));
-      const [volume, r] = [sphere.getBoundingBox(new THREE.Box3()), sphere.radius];
-      const camera = new THREE.OrthographicCamera(-r, r, r, -r, -r, r);
-      camera.position.copy(center);
-      camera.updateMatrixWorld();
-      const inBox = touching((triangle) => volume.intersectsTriangle(triangle));
-      const inSphere = touching((each) => sphere.containsPoint(each.closestPointToPoint(center, new THREE.Vector3())));
-      const cases = { queryBox: [volume, inBox], querySphere: [sphere, inSphere], queryFrustum: [camera, inBox] };
-      for (const [method, [shape, expected]] of Object.entries(cases)) {
-        assert.deepEqual(sorted(crowd.mesh[method](shape, { exact: true })), expected, method);
-        const loose = crowd.mesh[method](shape);
-        assert.ok(
-          expected.every((handle) => loose.includes(handle)),
-          method,
-        );
-        found += expected.length;
-        spared += loose.length - expected.length;
+      for (const { exact, loose } of assertQueries(crowd.mesh, parts, triangles, sphere)) {
+        found += exact;
+        spared += loose - exact;
       }
     }
   }

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { Geometry } from 'myriad-mesh';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
-import { assertSameHits, plainMesh, raysAt } from './batched-helpers.mjs';
+import { assertQueries, assertSameHits, plainMesh, raysAt } from './batched-helpers.mjs';
 import { BOX_MODEL, box, forEachBatchedMesh } from './entries.mjs';
 import { assertClose, at, awkwardMatrix, placeInWorld, sorted } from './helpers.mjs';
 
@@ -129,25 +129,13 @@ forEachBatchedMesh(({ create, entry }) => {
     const random = seeded(2);
     const { mesh, plain } = sceneOf(random, [[knot()], [box, knot().translate(2, 0, 0)]], 60);
     const triangles = plain.map(trianglesOf);
-    const touching = (test) =>
-      sorted(new Set(plain.filter((_, i) => triangles[i].some(test)).map(({ userData }) => userData.handle)));
     let total = 0;
     for (let i = 0; i < 25; i++) {
       const center = new THREE.Vector3(...random.vector(-1, 1)).applyMatrix4(random.pick(plain).matrixWorld);
       const sphere = new THREE.Sphere(center, random.between(0.2, 3));
-      const volume = sphere.getBoundingBox(new THREE.Box3());
-      const r = sphere.radius;
-      const camera = new THREE.OrthographicCamera(-r, r, r, -r, -r, r);
-      camera.position.copy(center);
-      camera.updateMatrixWorld();
-      const inBox = touching((triangle) => volume.intersectsTriangle(triangle));
-      const inSphere = touching((each) => sphere.containsPoint(each.closestPointToPoint(center, new THREE.Vector3())));
-      const cases = { queryBox: [volume, inBox], querySphere: [sphere, inSphere], queryFrustum: [camera, inBox] };
-      for (const [method, [shape, expected]] of Object.entries(cases)) {
-        assert.deepEqual(sorted(mesh[method](shape, { exact: true })), expected);
-        const loose = mesh[method](shape);
-        assert.ok(expected.every((handle) => loose.includes(handle)) && loose.length < 50);
-        total += expected.length;
+      for (const { exact, loose } of assertQueries(mesh, plain, triangles, sphere)) {
+        assert.ok(loose < 50);
+        total += exact;
       }
     }
     assert.ok(total > 75);

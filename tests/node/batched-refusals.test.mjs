@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { memoryStats } from 'myriad-mesh';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
-import { assertModelsKept, settledBytes } from './batched-helpers.mjs';
+import { assertFreed, assertModelsKept, settledBytes } from './batched-helpers.mjs';
 import { box, forEachBatchedMesh } from './entries.mjs';
 import { at, collectUntil, row } from './helpers.mjs';
 
@@ -123,18 +123,11 @@ forEachBatchedMesh((kind) => {
     mesh.delete();
   });
 
-  test('delete frees a mesh and its clone at once, and a dropped one is collected', async () => {
-    const before = await settledBytes();
-    const fill = () => {
+  test('delete frees a mesh and its clone at once, and a dropped one is collected', () =>
+    assertFreed(() => {
       const mesh = create();
       mesh.addInstances({ model: mesh.addModel([good(), good()], levels({})), positions: row(100) });
       assert.equal(mesh.querySphere({ center: [0, 0, 0], radius: 1e3 }, { exact: true }).length, 100);
-      return [mesh, mesh.clone()];
-    };
-    for (const mesh of fill()) mesh.delete();
-    assert.equal(memoryStats().bytesInUse, before);
-    fill();
-    await collectUntil(() => memoryStats().bytesInUse === before);
-    assert.deepEqual([memoryStats().bytesInUse, memoryStats().meshes], [before, 0]);
-  });
+      return mesh;
+    }));
 });
