@@ -1,8 +1,23 @@
-import { number, options, putCamera, putVector } from './arguments.js';
+import {
+  choice,
+  number,
+  options,
+  putCamera,
+  putMatrix,
+  putVector,
+  THREE_WEBGL_COORDINATES,
+  THREE_WEBGPU_COORDINATES,
+} from './arguments.js';
 import { rootEngine } from './engine/root.js';
-import { myr_camera, myr_ray } from './generated/abi.js';
+import {
+  MYR_DEPTH_MINUS_ONE_TO_ONE,
+  MYR_DEPTH_ONE_TO_ZERO,
+  MYR_DEPTH_ZERO_TO_ONE,
+  myr_camera,
+  myr_ray,
+} from './generated/abi.js';
 import { identity, vectorAt } from './plain.js';
-import type { Matrix, Vector3, VectorLike } from './shapes.js';
+import type { Matrix, MatrixLike, Vector3, VectorLike } from './shapes.js';
 
 export interface PerspectiveOptions {
   /** Vertical, in degrees. Default 50. */
@@ -25,7 +40,18 @@ export interface OrthographicOptions {
   far?: number;
 }
 
+export interface ViewProjectionOptions {
+  /** The matrix's depth from near to far: −1 to 1 for `'webgl'`, the default; 0 to 1; or 1 to 0. */
+  clipDepth?: 'webgl' | 'webgpu' | 'reversed';
+}
+
 type Lens = Record<string, number>;
+
+const DEPTH_RANGES = {
+  webgl: MYR_DEPTH_MINUS_ONE_TO_ONE,
+  webgpu: MYR_DEPTH_ZERO_TO_ONE,
+  reversed: MYR_DEPTH_ONE_TO_ZERO,
+};
 
 /** Where arguments go in the scratch space, in doubles, when a camera takes its start. */
 const AFTER_CAMERA = myr_camera.sizeof / 8;
@@ -39,21 +65,42 @@ function readMatrix(offset: number, { elements }: Matrix): void {
 export class Camera {
   readonly projectionMatrix: Matrix = identity();
   readonly matrixWorldInverse: Matrix = identity();
-  #lens: Lens;
+  /** These two tell the projection's range of depth, as in three.js. */
+  readonly coordinateSystem: number;
+  readonly reversedDepth: boolean;
+  /** Absent if it was made from a matrix. */
+  #lens: Lens | undefined;
+  readonly #depthRange: number;
 
-  private constructor(method: string, defaults: Lens, chosen: object) {
-    if (typeof method !== 'string')
+  private constructor(depthRange: number, lens?: Lens) {
+    if (typeof depthRange !== 'number')
       throw new TypeError('new Camera: call Camera.perspective() or Camera.orthographic().');
-    this.#lens = defaults;
-    this.#project(method, chosen);
+    this.coordinateSystem = depthRange === DEPTH_RANGES.webgl ? THREE_WEBGL_COORDINATES : THREE_WEBGPU_COORDINATES;
+    this.reversedDepth = depthRange === DEPTH_RANGES.reversed;
+    this.#depthRange = depthRange;
+    this.#lens = lens;
   }
 
   static perspective(lens: PerspectiveOptions = {}): Camera {
-    return new Camera('Camera.perspective', { fov: 50, aspect: 1, near: 0.1, far: 2000 }, lens);
+    const defaults = { fov: 50, aspect: 1, near: 0.1, far: 2000 };
+    return new Camera(DEPTH_RANGES.webgl, defaults).#project('Camera.perspective', lens);
   }
 
   static orthographic(lens: OrthographicOptions = {}): Camera {
-    return new Camera('Camera.orthographic', { left: -1, right: 1, top: 1, bottom: -1, near: 0.1, far: 2000 }, lens);
+    const defaults = { left: -1, right: 1, top: 1, bottom: -1, near: 0.1, far: 2000 };
+    return new Camera(DEPTH_RANGES.webgl, defaults).#project('Camera.orthographic', lens);
+  }
+
+  /** From a projection times a view, as a map gives it. The eye is worked out from it. */
+  static fromViewProjection(matrix: MatrixLike, chosen: ViewProjectionOptions = {}): Camera {
+    const method = 'Camera.fromViewProjection';
+    const { clipDepth = 'webgl' } = options(method, 'options', chosen, ['clipDepth']);
+    return new Camera(choice(method, 'clipDepth', clipDepth, DEPTH_RANGES)).#split(method, matrix);
+  }
+
+  /** Replaces both the projection and the view. */
+  setViewProjection(matrix: MatrixLike): this {
+    return this.#split('setViewProjection', matrix);
   }
 
   /** Changes some of the options that the camera was made with, such as `aspect` after a resize. */
@@ -92,9 +139,21 @@ export class Camera {
     };
   }
 
+  #split(method: string, matrix: MatrixLike): this {
+    const engine = rootEngine();
+    const { scratch } = engine;
+    putMatrix(method, 'matrix', matrix, scratch.doubles, AFTER_CAMERA);
+    const address = scratch.pointer + AFTER_CAMERA * 8;
+    engine.check(method, engine.c._myr_camera_from_view_projection(scratch.pointer, address, this.#depthRange));
+    readMatrix(myr_camera.view, this.matrixWorldInverse);
+    readMatrix(myr_camera.projection, this.projectionMatrix);
+    return this;
+  }
+
   #project(method: string, chosen: object): this {
     const engine = rootEngine();
     const { scratch } = engine;
+    if (!this.#lens) throw new TypeError(`${method}: this camera was made from a matrix; call setViewProjection().`);
     const lens = { ...this.#lens };
     for (const [name, value] of Object.entries(options(method, 'options', chosen, Object.keys(lens)))) {
       if (value !== undefined) lens[name] = number(method, name, value);

@@ -14,7 +14,8 @@ import type { CameraLike, Matrix, NumberArray, Rgb, VectorLike } from './shapes.
 
 const MATRIX = 'a matrix: {elements} or 16 numbers';
 const COLOR = 'a colour: {r, g, b}, three numbers or a hex number';
-const THREE_WEBGPU_COORDINATES = 2001;
+export const THREE_WEBGL_COORDINATES = 2000;
+export const THREE_WEBGPU_COORDINATES = 2001;
 
 export function number(method: string, subject: string, value: unknown): number {
   if (typeof value !== 'number') throw wrongType(method, subject, value, 'a number');

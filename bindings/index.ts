@@ -1,4 +1,4 @@
-export { Camera, type OrthographicOptions, type PerspectiveOptions } from './Camera.js';
+export { Camera, type OrthographicOptions, type PerspectiveOptions, type ViewProjectionOptions } from './Camera.js';
 export { type Configuration, configure } from './engine/heap.js';
 export { Geometry, type GeometryData } from './geometry/Geometry.js';
 export type { GeometryLike } from './geometry/nativeGeometry.js';
@@ -13,6 +13,8 @@ export type { LevelOptions } from './mesh/InstancedMeshBase.js';
 export type { BatchedMeshOptions, ChunkedMeshOptions, DynamicMeshOptions } from './mesh/options.js';
 export type { BatchedIntersection, Intersection } from './mesh/queries.js';
 export type { InstanceRecord } from './mesh/records.js';
+export { createRenderer, type GuestOptions, type RendererOptions } from './render/createRenderer.js';
 export { Material, type MaterialOptions } from './render/Material.js';
-export { createRenderer, type Renderer, type RendererOptions } from './render/Renderer.js';
+export type { HostTextures } from './render/Output.js';
+export type { Renderer } from './render/Renderer.js';
 export type { CameraLike, ColorLike, MatrixLike, RaycasterLike, VectorLike } from './shapes.js';

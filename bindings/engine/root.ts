@@ -5,6 +5,7 @@ import { Engine } from './Engine.js';
 
 interface Registry<T> {
   create(object: T, extra?: object): number;
+  release(id: number): void;
 }
 
 /** The parts of Emscripten's glue through which C is given a context or a device. */
@@ -20,7 +21,10 @@ interface Glue {
     mgrDevice: Registry<GPUDevice>;
     mgrQueue: Registry<GPUQueue>;
     mgrSurface: Registry<GPUCanvasContext>;
-  } & Record<`mgr${'Device' | 'Queue' | 'Surface'}`, { release(id: number): void }>;
+    mgrTextureView: Registry<GPUTextureView>;
+    /** The names, by their numbers in C. */
+    TextureFormat: string[];
+  };
 }
 
 let engine: Engine<RootFunctions & Glue> | undefined;

@@ -120,6 +120,7 @@ export const myr_play = { sizeof: 40, clip: 0, time: 8, speed: 16, fade: 24, loo
 export const myr_plays = { sizeof: 16, count: 0, clips: 4, times: 8, speeds: 12 } as const;
 export const myr_record = { sizeof: 2148, handle: 0, widths: 4, values: 100 } as const;
 export const myr_snapshot_header = { sizeof: 36, magic: 0, version: 8, checksum: 12, size: 16, instance_count: 20, optional_columns: 24, morph_width: 26, attribute_count: 28, run_count: 32 } as const;
+export const myr_host_target = { sizeof: 40, x: 0, y: 4, width: 8, height: 12, linear: 16, clips_at_zero: 17, color: 20, depth: 24, color_format: 28, depth_format: 32, samples: 36 } as const;
 export const myr_geometry = { sizeof: 200, vertices: 0, indices: 4, influences: 8, vertex_count: 12, triangle_count: 16, box: 20, sphere: 44, caches: 60, model_caches: 68, tree: 76, candidate_triangles: 184, searched_once: 196 } as const;
 export const myr_part_extras = { sizeof: 16, passes: 0, first_index: 4, is_rigid: 8, joint: 12 } as const;
 export const myr_parts = { sizeof: 8, first: 0, end: 4 } as const;
@@ -226,6 +227,7 @@ export interface RootFunctions extends SharedFunctions {
   _myr_camera_perspective(camera: number, fov: number, aspect: number, near_plane: number, far_plane: number): number;
   _myr_camera_orthographic(camera: number, left: number, right: number, bottom: number, top: number, near_plane: number, far_plane: number): number;
   _myr_camera_look_at(camera: number, eye: number, target: number, up: number): number;
+  _myr_camera_from_view_projection(camera: number, matrix: number, depth_range: number): number;
   _myr_camera_ray(camera: number, x: number, y: number, ray: number): number;
   _myr_material_create(desc: number, material: number): number;
   _myr_material_destroy(material: number): void;
@@ -239,8 +241,8 @@ export interface RootFunctions extends SharedFunctions {
   _myr_renderer_restore(renderer: number, fresh: number): void;
   _myr_renderer_resize(renderer: number, width: number, height: number): number;
   _myr_renderer_set_clear_color(renderer: number, rgba: number): number;
+  _myr_renderer_set_auto_clear(renderer: number, clears: boolean): void;
   _myr_renderer_set_lights(renderer: number, lights: number): number;
-  _myr_renderer_render(renderer: number, items: number, count: number, camera: number): number;
   _myr_renderer_shader_error(renderer: number): number;
   _myr_renderer_info(result: number, renderer: number): void;
   _myr_gpu_instances_destroy(instances: number): void;
@@ -250,8 +252,11 @@ export interface RootFunctions extends SharedFunctions {
   _myr_gpu_instances_emit(instances: number, count: number): number;
   _myr_gpu_instances_add(instances: number, data: number): number;
   _myr_gpu_instances_step(instances: number, dt: number, params: number): number;
+  _myr_renderer_render_into(renderer: number, items: number, count: number, camera: number, host: number): number;
   _myr_js_read_pixels(renderer: number, ticket: number): void;
   _myr_js_pick(renderer: number, x: number, y: number, ticket: number): void;
+  _myr_js_compile(renderer: number, items: number, count: number, camera: number, host: number, ticket: number): void;
+  _myr_js_create_webgl2_guest(context: number, ticket: number, renderer: number): number;
   _myr_js_report_errors(renderer: number, ticket: number): void;
   _myr_js_gpu_instances_create(renderer: number, desc: number, instances: number): number;
   _myr_js_gpu_instances_read(instances: number, ticket: number): void;

@@ -16,7 +16,8 @@ import { checkGeometry, type GeometryLike, nativeGeometry } from '../geometry/na
 import { identity } from '../plain.js';
 import { ask, lateError, listenWeakly } from '../render/answers.js';
 import { type Material, nativeMaterial } from '../render/Material.js';
-import { NATIVE, Renderer } from '../render/Renderer.js';
+import { Renderer } from '../render/Renderer.js';
+import { NATIVE } from '../render/RenderItems.js';
 import type { Matrix } from '../shapes.js';
 import { type GPUInstanceData, type GPUReadout, putInstanceData, takeReadout } from './instanceData.js';
 
@@ -223,10 +224,9 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
   }
 
   /** @internal The engine's mesh, with the properties as they are now. */
-  [NATIVE](renderer: Renderer): number {
+  [NATIVE](method: string, renderer: object): number {
     const engine = rootEngine();
     const { scratch } = engine;
-    const method = 'render';
     const pointer = this.#pointer(method);
     const mesh = engine.c._myr_gpu_instances_mesh(pointer);
     if (renderer !== this.#renderer)

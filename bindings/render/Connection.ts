@@ -1,5 +1,6 @@
 import { rootEngine } from '../engine/root.js';
-import { type Backend, type Canvas, openWebGL2, openWebGPU, requestDevice } from './backends.js';
+import type { Backend } from './backends.js';
+import type { Output } from './Output.js';
 
 interface Owner {
   announce(type: 'lost' | 'restored'): void;
@@ -9,8 +10,7 @@ const LONGEST_PAUSE_MS = 5000;
 
 /** Keeps an engine renderer supplied with a context or device, through losses. It keeps its owner alive only while lost. */
 export class Connection {
-  readonly #canvas: Canvas;
-  readonly #antialias: boolean;
+  readonly #output: Output;
   readonly #owner: WeakRef<Owner>;
   /** An app that pauses until 'restored' may be held by nothing but that listener. */
   #waiting: Owner | undefined;
@@ -21,21 +21,23 @@ export class Connection {
   #pause = 0;
   #openedAt = 0;
 
-  constructor(canvas: Canvas, backend: Backend, antialias: boolean, owner: WeakRef<Owner>) {
-    this.#canvas = canvas;
-    this.#antialias = antialias;
+  constructor(output: Output, backend: Backend, owner: WeakRef<Owner>) {
+    this.#output = output;
     this.#owner = owner;
     this.#pointer = backend.pointer;
     this.#adopt(backend);
-    if (backend.device) return;
+    const { canvas, isGuest } = output;
+    if (backend.device || !canvas) return;
     const { signal } = this.#closing;
     const onLost = (event: Event): void => {
-      // Otherwise the browser would never restore it.
-      event.preventDefault();
+      // Otherwise the browser would never restore it. For a guest, that is its host's choice.
+      if (!isGuest) event.preventDefault();
       this.#lose();
     };
     canvas.addEventListener('webglcontextlost', onLost, { signal });
-    canvas.addEventListener('webglcontextrestored', () => this.#reopen(false), { signal });
+    // A host may draw in its own listener, and ours may call the host. So we are ready before it, and say so after it.
+    canvas.addEventListener('webglcontextrestored', () => this.#reopenContext(), { signal, capture: true });
+    canvas.addEventListener('webglcontextrestored', () => this.#announceReturn(), { signal });
   }
 
   #adopt(backend: Backend): void {
@@ -44,7 +46,7 @@ export class Connection {
     backend.device?.lost.then(() => {
       if (performance.now() - this.#openedAt > LONGEST_PAUSE_MS) this.#pause = 0;
       // First, so that a listener that throws cannot prevent it.
-      this.#reopenLater(true);
+      if (this.#output.requestDevice) this.#later(() => this.#reopenDevice());
       this.#lose();
     });
   }
@@ -55,8 +57,10 @@ export class Connection {
     // At once: a restored context takes the deletion of its former objects for an error.
     engine.c._myr_renderer_lose(this.#pointer);
     this.#release();
-    this.#waiting = this.#owner.deref();
-    this.#waiting?.announce('lost');
+    const owner = this.#owner.deref();
+    // A host's device never comes back.
+    if (this.#output.canvas) this.#waiting = owner;
+    owner?.announce('lost');
   }
 
   #release(): void {
@@ -65,29 +69,44 @@ export class Connection {
   }
 
   /** The pause grows while no device is to be had, or while each is soon lost again. */
-  #reopenLater(webgpu: boolean): void {
+  #later(retry: () => void): void {
     if (this.#closing.signal.aborted) return;
-    setTimeout(() => this.#reopen(webgpu), this.#pause);
+    setTimeout(retry, this.#pause);
     this.#pause = Math.min(this.#pause * 2 + 50, LONGEST_PAUSE_MS);
   }
 
-  async #reopen(webgpu: boolean): Promise<void> {
-    const engine = rootEngine();
-    try {
-      const device = webgpu && (await requestDevice());
-      if (this.#backend || this.#closing.signal.aborted) {
-        if (device) device.destroy();
-        return;
-      }
-      const fresh = device
-        ? openWebGPU(this.#canvas, this.#antialias, device)
-        : openWebGL2(this.#canvas, this.#antialias);
-      engine.c._myr_renderer_restore(this.#pointer, fresh.pointer);
-      this.#adopt(fresh);
-    } catch {
-      this.#reopenLater(webgpu);
+  #reopen(device?: GPUDevice): void {
+    if (this.#backend || this.#closing.signal.aborted) {
+      device?.destroy();
       return;
     }
+    const fresh = this.#output.open(device);
+    rootEngine().c._myr_renderer_restore(this.#pointer, fresh.pointer);
+    this.#adopt(fresh);
+  }
+
+  #reopenContext(): void {
+    try {
+      this.#reopen();
+    } catch {
+      this.#later(() => {
+        this.#reopenContext();
+        this.#announceReturn();
+      });
+    }
+  }
+
+  async #reopenDevice(): Promise<void> {
+    try {
+      this.#reopen(await this.#output.requestDevice?.());
+    } catch {
+      this.#later(() => this.#reopenDevice());
+    }
+    this.#announceReturn();
+  }
+
+  #announceReturn(): void {
+    if (!this.#backend) return;
     const owner = this.#waiting;
     this.#waiting = undefined;
     owner?.announce('restored');

@@ -2,14 +2,19 @@
 
 import { closeTicket, openTicket } from '../engine/host.js';
 import { rootEngine } from '../engine/root.js';
-import { MYR_ERROR_SHADER, MYR_OK } from '../generated/abi.js';
+import { MYR_ERROR_GPU_LOST, MYR_ERROR_SHADER, MYR_OK } from '../generated/abi.js';
 
-/** Settles with one answer. `fault` gives the error, if any, that has made the answer worthless meanwhile. */
+/** A lost GPU is no fault of the caller's. */
+export function checkUnlessLost(method: string, status: number): void {
+  if (status !== MYR_ERROR_GPU_LOST) rootEngine().check(method, status);
+}
+
+/** Settles with one answer. `fault` gives the error, if any, that has made the answer worthless. */
 export function ask<T>(
   method: string,
   request: (ticket: number) => void,
   read: (first: number, second: number) => T,
-  fault: () => Error | undefined,
+  fault: (status: number, first: number) => Error | undefined,
 ): Promise<T> {
   const engine = rootEngine();
   return new Promise((resolve, reject) => {
@@ -17,7 +22,7 @@ export function ask<T>(
       closeTicket(ticket);
       // An exception must not unwind the engine, which is on the stack.
       try {
-        const error = fault() ?? (status !== MYR_OK && engine.error(method, status));
+        const error = fault(status, first) ?? (status !== MYR_OK && engine.error(method, status));
         if (error) reject(error);
         else resolve(read(first, second));
       } catch (error) {

@@ -11,6 +11,7 @@
 #include "pool/records.h"
 #include "pool/snapshot.h"
 #include "pool/tracker.h"
+#include "render/render.h"
 #include "spatial/bounds.h"
 #include "spatial/instance_texels.h"
 #include "spatial/mirror.h"
@@ -34,6 +35,11 @@ void myr_js_report_moves(myr_pool *pool, bool wanted);
 /* For the engine with a renderer. The answers go to the host's answer, with the ticket. */
 void myr_js_read_pixels(myr_renderer *renderer, void *ticket);
 void myr_js_pick(myr_renderer *renderer, uint32_t x, uint32_t y, void *ticket);
+void myr_js_compile(myr_renderer *renderer, const myr_render_item *items, uint32_t count, const myr_camera *camera,
+                    const myr_host_target *host, void *ticket);
+/* The ticket hears 1 and whether depth is reversed when a pass is about to draw, and 0 when the state is to be
+ * restored. */
+myr_status myr_js_create_webgl2_guest(uintptr_t context, void *ticket, myr_renderer **renderer);
 void myr_js_report_errors(myr_renderer *renderer, void *ticket);
 /* The ticket for late errors is desc->user. */
 myr_status myr_js_gpu_instances_create(myr_renderer *renderer, myr_gpu_instances_desc *desc,

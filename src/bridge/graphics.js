@@ -13,6 +13,7 @@ for (const name of [
   'glGetShaderInfoLog',
   'glGetProgramInfoLog',
   'glGetUniformLocation',
+  'glUniformBlockBinding',
 ]) {
   LibraryManager.library[name] = modifyJSFunction(
     LibraryManager.library[name].toString(),

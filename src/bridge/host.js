@@ -8,5 +8,7 @@ addToLibrary({
     Module.host.answer(ticket, status, rgba >>> 0, width * height * 4),
   myr_host_picked: (ticket, status, item, handle) => Module.host.answer(ticket, status, item, handle),
   myr_host_instances_read: (ticket, status, data, dropped) => Module.host.answer(ticket, status, data >>> 0, dropped),
+  myr_host_prepare_pass: (ticket, reversed) => Module.host.answer(ticket, 0, /* drawing */ 1, reversed),
+  myr_host_restore_state: (ticket) => Module.host.answer(ticket, 0, /* drawing */ 0, 0),
   myr_host_failed: (ticket, status, message) => Module.host.answer(ticket, status, message >>> 0, 0),
 });

@@ -4,7 +4,8 @@ myr_status myr_diffed_buffer_update(myr_diffed_buffer *diffed, myr_gpu *gpu, myr
                                     uint32_t count) {
     const size_t word = sizeof(uint32_t);
     if (!count) return MYR_OK;
-    MYR_TRY(MYR_RESERVE(diffed->words, count));
+    /* With room to spare from the start, since a larger buffer takes a whole upload. */
+    if (count > diffed->words.capacity) MYR_TRY(MYR_RESERVE(diffed->words, count + count / 8));
     if (!diffed->buffer || diffed->buffer->bytes < count * word) {
         myr_resource *larger;
         size_t bytes = MYR_MAX(count * word, MYR_MIN(diffed->words.capacity * word, myr_byte_limit(gpu, kind)));

@@ -14,6 +14,7 @@ typedef enum myr_resource_kind {
     MYR_RESOURCE_PROGRAM,
     MYR_RESOURCE_FRAME, /* the target that is shown on the canvas */
     MYR_RESOURCE_PICK,  /* a target without antialiasing */
+    MYR_RESOURCE_COPY,  /* the same, for a guest's frame to be read from */
 } myr_resource_kind;
 
 /* The struct is reference-counted and may outlive its GPU object, so that the last frame can be replayed for
@@ -62,6 +63,10 @@ typedef struct myr_draw_state {
     bool blended, depth_write;
 } myr_draw_state;
 
+static inline bool myr_same_state(myr_draw_state a, myr_draw_state b) {
+    return a.side == b.side && a.blending == b.blending && a.blended == b.blended && a.depth_write == b.depth_write;
+}
+
 /* Draws that share their inputs, state and uniforms. Each array has an item for each. A GLSL program is told which of
  * them it is drawing, and a WGSL program counts its instances from `first_instances`. */
 typedef struct myr_subdraws {
@@ -72,21 +77,40 @@ typedef struct myr_subdraws {
 
 typedef struct myr_draw {
     myr_resource *inputs[MYR_INPUT_COUNT];
+    uint32_t unread; /* bit i is set if any resource of the same sort would do for input i */
     myr_draw_state state;
     uint32_t index_count, instance_count;
-    /* If set, the GPU has written the counts here. No reference is held, so such a draw is never replayed. */
+    /* If set, the GPU has written the counts here. */
     myr_resource *arguments;
     uint32_t arguments_offset;
     /* If set, these are drawn in place of the counts. They last as long as the GPU object of the list. */
     const myr_subdraws *subdraws;
 } myr_draw;
 
-/* Clears the target and draws into it. Draw i uses uniform block i. */
+/* What a guest draws into. A guest is a renderer on a context or device that belongs to other code, its host. */
+typedef struct myr_host_target {
+    int32_t x, y; /* of the viewport */
+    uint32_t width, height;
+    bool linear; /* it takes linear colour, not sRGB */
+    /* WebGL2 draws into the framebuffer that is bound. With this, its clip space has depth from 0, as WebGPU's has. */
+    bool clips_at_zero;
+    /* WebGPU's texture views, and their WGPUTextureFormats. Compiling needs no views. */
+    void *color, *depth;
+    uint32_t color_format, depth_format, samples;
+} myr_host_target;
+
+/* Draws into a target of ours or into the host's. Draw i uses uniform block i. */
 typedef struct myr_pass {
-    myr_resource *target, *uniforms;
+    struct myr_gpu *gpu;
+    myr_resource *target;
+    const myr_host_target *host; /* in place of `target` */
+    myr_resource *uniforms;
     const myr_draw *draws;
     uint32_t draw_count;
     float clear[4];
+    bool loads;    /* it draws over what the target has, without clearing */
+    bool stores;   /* a later pass may load the depth and the samples */
+    bool reversed; /* depth falls with distance */
 } myr_pass;
 
 typedef struct myr_readout {
@@ -97,6 +121,8 @@ typedef struct myr_readout {
 } myr_readout;
 
 typedef void (*myr_readout_callback)(void *user, myr_readout readout);
+
+typedef void (*myr_done_callback)(void *user, myr_status status);
 
 typedef enum myr_language { MYR_LANGUAGE_GLSL, MYR_LANGUAGE_WGSL } myr_language;
 
@@ -112,6 +138,13 @@ typedef struct myr_backend {
     void (*read)(myr_resource *target, myr_readout_callback callback, void *user);
     /* Frees the myr_gpu, whose resources are gone. */
     void (*shut_down)(struct myr_gpu *gpu);
+    /* Calls back once the pass would no longer wait for a compiler. Without a target it stands for a frame on the
+     * canvas. Its draws need only a program and a state, and last until then; a program may be destroyed meanwhile. */
+    void (*compile)(const myr_pass *pass, myr_done_callback callback, void *user);
+    /* Optional. Waits for a program's compiler and reports its errors. It comes before the program's first draw. */
+    myr_status (*finish_program)(myr_resource *program);
+    /* Optional. Gives a host back the state that the calls since the last time have changed. */
+    void (*restore_state)(struct myr_gpu *gpu);
 } myr_backend;
 
 /* What a GPU tells outside any call. Each function may be NULL. */
@@ -125,7 +158,7 @@ typedef struct myr_gpu_listener {
 /* The first member of a backend's own state. */
 typedef struct myr_gpu {
     const myr_backend *backend;
-    bool antialias;
+    bool is_guest, antialias;
     bool has_multi_draw; /* all the subdraws of a draw take one call */
     uint32_t max_texture_size;
     size_t max_matrix_bytes, max_word_bytes, max_buffer_bytes;
@@ -136,7 +169,11 @@ typedef struct myr_gpu {
     myr_status (*check_memory)(struct myr_gpu *gpu);
 } myr_gpu;
 
-/* For backends. `late` is set outside the call that created the program. */
+static inline void myr_gpu_restore_state(myr_gpu *gpu) {
+    if (gpu->backend->restore_state) gpu->backend->restore_state(gpu);
+}
+
+/* For backends. `late` is set if no call is under way that could return the error. */
 static inline void myr_program_fail(myr_resource *program, uint32_t line, const char *message, bool late) {
     program->on_compile_error(program, line, message, late);
 }

@@ -338,6 +338,9 @@ myr_status myr_camera_perspective(myr_camera *camera, double fov, double aspect,
 myr_status myr_camera_orthographic(myr_camera *camera, double left, double right, double bottom, double top,
                                    double near_plane, double far_plane);
 myr_status myr_camera_look_at(myr_camera *camera, const double eye[3], const double target[3], const double up[3]);
+/* Splits a projection times a view, which gives depth in `depth_range`, into the two. The view keeps the world's
+ * distances. Its eye is the centre of projection, or for an orthographic matrix that of the near plane. */
+myr_status myr_camera_from_view_projection(myr_camera *camera, const double matrix[16], myr_depth_range depth_range);
 /* The ray through a point in normalised device coordinates. */
 myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray *ray);
 
@@ -540,6 +543,8 @@ typedef void (*myr_pixels_callback)(void *user, myr_status status, const uint8_t
                                     uint32_t height);
 /* `item` is the position in the frame's items; `handle` is 0 where nothing was drawn. */
 typedef void (*myr_pick_callback)(void *user, myr_status status, uint32_t item, myr_handle handle);
+/* `message` is the compiler's for MYR_ERROR_SHADER, and otherwise NULL. */
+typedef void (*myr_compile_callback)(void *user, myr_status status, const char *message);
 /* For what the GPU tells after the call that caused it. `message` is the compiler's for MYR_ERROR_SHADER, and
  * otherwise NULL. The callback may call only myr_last_error() and myr_status_message(). */
 typedef void (*myr_error_callback)(void *user, myr_status status, const char *message);
@@ -564,9 +569,14 @@ void myr_renderer_restore(myr_renderer *renderer, myr_renderer *fresh);
 /* In pixels; give the canvas the same size. */
 myr_status myr_renderer_resize(myr_renderer *renderer, uint32_t width, uint32_t height);
 myr_status myr_renderer_set_clear_color(myr_renderer *renderer, const float rgba[4]);
+/* True at first. With false, a frame is drawn over the colour and the depth of the last. */
+void myr_renderer_set_auto_clear(myr_renderer *renderer, bool clears);
 myr_status myr_renderer_set_lights(myr_renderer *renderer, const myr_lights *lights);
 myr_status myr_renderer_render(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
                                const myr_camera *camera);
+/* Prepares the items' shaders without blocking. `camera` matters only if it mirrors, and may be NULL. */
+void myr_renderer_compile(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
+                          const myr_camera *camera, myr_compile_callback callback, void *user);
 /* The compiler's message after MYR_ERROR_SHADER, with the snippet's own line number. */
 const char *myr_renderer_shader_error(const myr_renderer *renderer);
 myr_render_info myr_renderer_info(const myr_renderer *renderer);

@@ -1,21 +1,12 @@
 #include "pool/ranges.h"
 
-static myr_range next_run(const myr_bitset *rows, uint32_t from, uint32_t end) {
-    uint32_t first = myr_bitset_next(rows, from);
-    return first < end ? (myr_range){first, myr_bitset_next_absent(rows, first, end)} : (myr_range){end, end};
-}
-
-static uint32_t size_class(uint32_t gap) {
-    return 31 - (uint32_t)__builtin_clz(gap);
-}
-
 uint32_t myr_take_ranges(myr_bitset *rows, uint32_t first, uint32_t end, myr_range ranges[MYR_MAX_RANGES]) {
-    myr_range start = next_run(rows, first, end);
+    myr_range start = myr_next_run(rows, first, end);
     if (start.first == end) return 0;
 
     uint32_t gaps[32] = {0};
-    for (myr_range run = start, next; (next = next_run(rows, run.end, end)).first < end; run = next) {
-        gaps[size_class(next.first - run.end)]++;
+    for (myr_range run = start, next; (next = myr_next_run(rows, run.end, end)).first < end; run = next) {
+        gaps[myr_size_class(next.first - run.end)]++;
     }
     /* Keep the gaps of the largest classes open, as many as the limit allows. */
     for (uint32_t left = MYR_MAX_RANGES - 1, size = 32; size-- > 0; left -= gaps[size])
@@ -23,8 +14,8 @@ uint32_t myr_take_ranges(myr_bitset *rows, uint32_t first, uint32_t end, myr_ran
 
     myr_range *last = ranges;
     *last = start;
-    for (myr_range next; (next = next_run(rows, last->end, end)).first < end; last->end = next.end) {
-        uint32_t *open = &gaps[size_class(next.first - last->end)];
+    for (myr_range next; (next = myr_next_run(rows, last->end, end)).first < end; last->end = next.end) {
+        uint32_t *open = &gaps[myr_size_class(next.first - last->end)];
         if (*open == 0) continue;
         --*open;
         *++last = next;
@@ -35,7 +26,7 @@ uint32_t myr_take_ranges(myr_bitset *rows, uint32_t first, uint32_t end, myr_ran
 
 uint32_t myr_take_runs(myr_bitset *rows, uint32_t first, uint32_t end, myr_range runs[MYR_MAX_RANGES]) {
     uint32_t count = 0;
-    for (myr_range run; count < MYR_MAX_RANGES && (run = next_run(rows, first, end)).first < end; first = run.end) {
+    for (myr_range run; count < MYR_MAX_RANGES && (run = myr_next_run(rows, first, end)).first < end; first = run.end) {
         myr_bitset_remove_range(rows, run.first, run.end);
         runs[count++] = run;
     }

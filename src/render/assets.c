@@ -51,28 +51,38 @@ myr_status myr_use_geometry(myr_renderer *renderer, myr_geometry *geometry, myr_
     return MYR_OK;
 }
 
-myr_status myr_use_material(myr_renderer *renderer, myr_material *material, const myr_layout *layout, uint32_t variant,
-                            myr_draw *draw) {
+static material_copy *copy_of(myr_renderer *renderer, myr_material *material) {
+    return myr_cache_ensure(sizeof(material_copy), &material->caches, &renderer->caches, release_material);
+}
+
+myr_status myr_use_map(myr_renderer *renderer, myr_material *material, myr_draw *draw) {
     static uint8_t white_pixel[4] = {255, 255, 255, 255};
     static const myr_image white = {.pixels = white_pixel, .bytes = 4, .width = 1, .height = 1, .levels = 1};
+    bool mapped = material->map.pixels;
+    material_copy *copy = copy_of(renderer, material);
+    if (!copy) return MYR_ERROR_OUT_OF_MEMORY;
+    myr_resource **texture = mapped ? &copy->texture : &renderer->white;
+    MYR_TRY(ensure_texture(renderer->gpu, mapped ? &material->map : &white, texture));
+    draw->inputs[MYR_INPUT_TEXTURE] = *texture;
+    return MYR_OK;
+}
+
+myr_status myr_use_program(myr_renderer *renderer, myr_material *material, const myr_layout *layout, uint32_t variant,
+                           myr_draw *draw) {
     myr_gpu *gpu = renderer->gpu;
-    bool glsl = gpu->backend->language == MYR_LANGUAGE_GLSL, mapped = material->map.pixels;
+    bool glsl = gpu->backend->language == MYR_LANGUAGE_GLSL;
     bool custom = myr_material_has_snippets(material, gpu->backend->language);
     if (!custom && myr_material_has_snippets(material, glsl ? MYR_LANGUAGE_WGSL : MYR_LANGUAGE_GLSL)) {
         return myr_refuse_shader(renderer, glsl ? "shader.glsl is missing, and WebGL2 needs it"
                                                 : "shader.wgsl is missing, and WebGPU needs it");
     }
-    material_copy *copy = myr_cache_ensure(sizeof *copy, &material->caches, &renderer->caches, release_material);
+    material_copy *copy = copy_of(renderer, material);
     if (!copy) return MYR_ERROR_OUT_OF_MEMORY;
-    myr_resource **texture = mapped ? &copy->texture : &renderer->white;
-    MYR_TRY(ensure_texture(gpu, mapped ? &material->map : &white, texture));
-
-    variant |= (material->style.lit ? MYR_VARIANT_LIT : 0) | (mapped ? MYR_VARIANT_MAPPED : 0);
+    variant |= (material->style.lit ? MYR_VARIANT_LIT : 0) | (material->map.pixels ? MYR_VARIANT_MAPPED : 0);
     myr_program *program;
     MYR_TRY(myr_program_for(custom ? &copy->programs : &renderer->programs, gpu, renderer->shader, material,
                             custom ? layout : NULL, variant, &program));
     if (program->error[0]) return myr_refuse_shader(renderer, program->error);
     draw->inputs[MYR_INPUT_PROGRAM] = &program->resource;
-    draw->inputs[MYR_INPUT_TEXTURE] = *texture;
     return MYR_OK;
 }

@@ -39,15 +39,28 @@ myr_status myr_upload_view(myr_frame *frame, myr_gpu_mesh *gpu_mesh, const myr_v
     return MYR_OK;
 }
 
-myr_status myr_begin_draw(myr_renderer *renderer, myr_render_item item, const myr_camera *camera, bool has_mirrored,
-                          myr_draw *draw, myr_uniforms *uniforms) {
+myr_status myr_choose_pipeline(myr_renderer *renderer, myr_render_item item, const myr_camera *camera,
+                               bool has_mirrored, myr_draw *draw, myr_uniforms *uniforms) {
     const myr_style *style = &item.material->style;
     double model_view[16];
     myr_multiply(camera->view, item.mesh->world, model_view);
     *draw = (myr_draw){.state = apply_style(style, model_view, has_mirrored, uniforms)};
     bool discards = style->alpha_test > 0 || uniforms->side != MYR_SIDE_DOUBLE;
     uint32_t variant = (discards ? MYR_VARIANT_DISCARDS : 0) | (item.mesh->pool->models ? MYR_VARIANT_PARTS : 0);
-    return myr_use_material(renderer, item.material, &item.mesh->pool->layout, variant, draw);
+    return myr_use_program(renderer, item.material, &item.mesh->pool->layout, variant, draw);
+}
+
+myr_status myr_begin_draw(myr_renderer *renderer, myr_render_item item, const myr_camera *camera, bool has_mirrored,
+                          myr_draw *draw, myr_uniforms *uniforms) {
+    MYR_TRY(myr_choose_pipeline(renderer, item, camera, has_mirrored, draw, uniforms));
+    return myr_use_map(renderer, item.material, draw);
+}
+
+static uint32_t unread_inputs(const myr_program *program, myr_columns columns, bool listed) {
+    const myr_columns always_read =
+        MYR_COLUMN_BIT(MYR_COLUMN_COLOR) | MYR_COLUMN_BIT(MYR_COLUMN_OPACITY) | MYR_COLUMN_BIT(MYR_COLUMN_VISIBLE);
+    bool reads_extras = program->reads_attributes || (columns & always_read);
+    return (reads_extras ? 0 : 1 << MYR_INPUT_EXTRAS) | (listed ? 0 : 1 << MYR_INPUT_LIST);
 }
 
 void myr_use_instances(const myr_instance_buffers *buffers, myr_resource *list, myr_draw *draw,
@@ -55,6 +68,7 @@ void myr_use_instances(const myr_instance_buffers *buffers, myr_resource *list, 
     draw->inputs[MYR_INPUT_MATRICES] = buffers->matrices;
     draw->inputs[MYR_INPUT_EXTRAS] = buffers->extras ? buffers->extras : buffers->matrices;
     draw->inputs[MYR_INPUT_LIST] = list ? list : buffers->matrices;
+    draw->unread = unread_inputs((const myr_program *)draw->inputs[MYR_INPUT_PROGRAM], buffers->columns, list);
     uniforms->color_start = buffers->starts[MYR_COLUMN_COLOR];
     uniforms->opacity_start = buffers->starts[MYR_COLUMN_OPACITY];
     uniforms->visible_start = buffers->starts[MYR_COLUMN_VISIBLE];

@@ -3,10 +3,12 @@
 void myr_frame_reset(myr_frame *frame) {
     for (uint32_t i = 0; i < frame->draws.count; i++) {
         for (int input = 0; input < MYR_INPUT_COUNT; input++) myr_release(frame->draws.items[i].inputs[input]);
+        myr_release(frame->draws.items[i].arguments);
     }
     myr_pick_table_release(frame->picks);
     frame->picks = NULL;
     frame->draws.count = frame->uniforms.count = frame->first_pick_ids.count = 0;
+    frame->width = frame->height = 0;
     frame->number++;
 }
 
@@ -24,6 +26,7 @@ myr_status myr_frame_append(myr_frame *frame, const myr_draw *draw, const myr_un
     MYR_TRY(MYR_RESERVE(frame->uniforms, count));
     MYR_TRY(MYR_RESERVE(frame->first_pick_ids, count));
     for (int input = 0; input < MYR_INPUT_COUNT; input++) myr_retain(draw->inputs[input]);
+    myr_retain(draw->arguments);
     frame->draws.items[frame->draws.count++] = *draw;
     frame->uniforms.items[frame->uniforms.count++] = *uniforms;
     frame->first_pick_ids.items[frame->first_pick_ids.count++] = first_pick_id;

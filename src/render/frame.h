@@ -1,4 +1,4 @@
-/* A prepared frame: draws that need nothing more from the meshes. The last is kept, for picking to replay. */
+/* A prepared frame: draws that need nothing more from the meshes. The last is kept, to be replayed. */
 #pragma once
 
 #include "render/pick_table.h"
@@ -6,7 +6,10 @@
 
 typedef struct myr_frame {
     uint32_t number;
-    MYR_ARRAY(myr_draw) draws; /* each holds a reference to its inputs */
+    uint32_t width, height;    /* 0 unless it has been drawn */
+    bool reversed;             /* its depth falls with distance */
+    float clear[4];            /* transparent if it did not clear */
+    MYR_ARRAY(myr_draw) draws; /* each holds a reference to its resources */
     MYR_ARRAY(myr_uniforms) uniforms;
     myr_words first_pick_ids; /* by draw */
     myr_pick_table *picks;

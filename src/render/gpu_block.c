@@ -2,6 +2,7 @@
 
 #include "kernels/check.h"
 #include "pool/ranges.h"
+#include "render/upload_ranges.h"
 
 static void release(myr_cache *cache) {
     myr_gpu_block *gpu_block = (myr_gpu_block *)cache;
@@ -40,9 +41,10 @@ static myr_status move_span(myr_span_allocator *allocator, myr_span *span, myr_i
 }
 
 myr_status myr_gpu_block_fit(myr_span_allocator *allocator, myr_gpu_block *gpu_block) {
-    uint32_t capacity = gpu_block->feed.block->storage.capacity, limit = allocator->span_rows,
+    const myr_block *block = gpu_block->feed.block;
+    uint32_t capacity = myr_gpu_capacity(allocator, block), limit = allocator->span_rows,
              count = (capacity + limit - 1) / limit;
-    gpu_block->known = MYR_MIN(gpu_block->known, capacity);
+    gpu_block->known = MYR_MIN(gpu_block->known, block->storage.capacity);
     MYR_TRY(MYR_RESERVE(gpu_block->spans, count));
     while (gpu_block->spans.count > count)
         myr_instance_buffers_release(gpu_block->spans.items[--gpu_block->spans.count].buffers);
@@ -93,7 +95,18 @@ static void upload_range(const myr_span_allocator *allocator, myr_gpu_block *gpu
     }
 }
 
-static myr_status remember_handles(myr_gpu_block *gpu_block, const myr_block *block, myr_range ranges[MYR_MAX_RANGES]) {
+static void upload_column(const myr_span_allocator *allocator, myr_gpu_block *gpu_block, uint32_t column) {
+    myr_bitset *changed = &gpu_block->feed.changed[column];
+    uint32_t end = gpu_block->feed.block->count;
+    if (myr_bitset_next(changed, 0) >= end) return;
+    uint32_t gap = myr_upload_gap(changed, end);
+    for (myr_range range = {0}; (range = myr_next_upload(changed, range.end, end, gap)).first < end;)
+        upload_range(allocator, gpu_block, column, range);
+    myr_bitset_remove_range(changed, 0, end);
+}
+
+static myr_status remember_handles(myr_gpu_block *gpu_block, const myr_block *block) {
+    myr_range ranges[MYR_MAX_RANGES];
     myr_bitset *changed = &gpu_block->feed.changed[MYR_COLUMN_HANDLE];
     uint32_t capacity = block->storage.capacity;
     gpu_block->handles_known = MYR_MIN(gpu_block->handles_known, block->count);
@@ -117,16 +130,14 @@ static myr_status remember_handles(myr_gpu_block *gpu_block, const myr_block *bl
 
 myr_status myr_gpu_block_upload(const myr_span_allocator *allocator, myr_gpu_block *gpu_block, bool has_handles) {
     const myr_block *block = gpu_block->feed.block;
-    myr_range ranges[MYR_MAX_RANGES];
     MYR_TRY(myr_feed_update(&gpu_block->feed));
     if (has_handles) {
-        MYR_TRY(remember_handles(gpu_block, block, ranges));
+        MYR_TRY(remember_handles(gpu_block, block));
     } else {
         gpu_block->handles_known = 0;
     }
     MYR_EACH_COLUMN(column, myr_drawn_columns(allocator->layout)) {
-        uint32_t count = myr_take_ranges(&gpu_block->feed.changed[column], 0, block->count, ranges);
-        for (uint32_t i = 0; i < count; i++) upload_range(allocator, gpu_block, column, ranges[i]);
+        upload_column(allocator, gpu_block, column);
     }
     gpu_block->known = MYR_MAX(gpu_block->known, block->count);
     return MYR_OK;

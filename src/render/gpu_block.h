@@ -19,6 +19,7 @@ typedef struct myr_span_allocator {
     myr_gpu *gpu;
     const myr_layout *layout;
     uint32_t span_rows;           /* the most that one set of buffers can hold */
+    uint32_t chunk_rows;          /* the most that a chunk can have; 0 in a pool without chunks */
     uint32_t epoch;               /* moves whenever rows change buffers */
     myr_instance_buffers *shared; /* NULL while each block has its own */
     uint32_t shared_used;
@@ -35,6 +36,12 @@ typedef struct myr_gpu_block {
     myr_handle *handles;
     uint32_t handle_capacity, handles_known;
 } myr_gpu_block;
+
+/* The rows that a block gets. A chunk near its limit gets them all, so that filling it up copies nothing. */
+static inline uint32_t myr_gpu_capacity(const myr_span_allocator *allocator, const myr_block *block) {
+    uint32_t capacity = block->storage.capacity, full = allocator->chunk_rows;
+    return capacity >= full - full / 4 ? MYR_MAX(capacity, full) : capacity;
+}
 
 myr_status myr_gpu_block_create(myr_span_allocator *allocator, myr_list *owner, myr_block *block,
                                 myr_gpu_block **gpu_block);

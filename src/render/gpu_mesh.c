@@ -17,9 +17,10 @@ static bool shared_buffers_suffice(const myr_gpu_mesh *gpu_mesh) {
     uint32_t needed = gpu_mesh->allocator.shared_used;
     MYR_EACH_BLOCK(block, pool) {
         const myr_gpu_block *gpu_block = myr_gpu_mesh_find_block(gpu_mesh, block);
-        bool placed = gpu_block && gpu_block->spans.count &&
-                      myr_span_fits(&gpu_mesh->allocator, gpu_block->spans.items, block->storage.capacity);
-        if (!placed) needed += block->storage.capacity;
+        uint32_t rows = myr_gpu_capacity(&gpu_mesh->allocator, block);
+        bool placed =
+            gpu_block && gpu_block->spans.count && myr_span_fits(&gpu_mesh->allocator, gpu_block->spans.items, rows);
+        if (!placed) needed += rows;
     }
     return needed <= shared->rows;
 }
@@ -29,6 +30,9 @@ static myr_status choose_shared_buffers(myr_gpu_mesh *gpu_mesh, bool interleaved
     const myr_pool *pool = gpu_mesh->pool;
     myr_span_allocator *allocator = &gpu_mesh->allocator;
     bool wanted = interleaved && pool->block_count > 1 && pool->capacity <= allocator->span_rows;
+    /* Rounding chunks up adds a third at most, and must not be what outgrows the shared buffers. */
+    bool is_tight = wanted && pool->capacity + pool->capacity / 2 > allocator->span_rows;
+    allocator->chunk_rows = pool->only_block || is_tight ? 0 : pool->block_limit;
     if (wanted && shared_buffers_suffice(gpu_mesh)) return MYR_OK;
     myr_instance_buffers *shared = NULL;
     uint32_t rows = MYR_MIN(pool->capacity + pool->capacity / 2, allocator->span_rows);

@@ -12,11 +12,15 @@
 #include "spatial/camera.h"
 #include "spatial/culling.h"
 
-static myr_uniforms uniforms_of_camera(const myr_renderer *renderer, const myr_camera *camera) {
-    myr_uniforms uniforms = {.pick_scale = {1, 1}};
+static myr_uniforms uniforms_of_frame(const myr_renderer *renderer, const myr_camera *camera,
+                                      const myr_host_target *host) {
+    myr_uniforms uniforms = {.pick_scale = {1, 1}, .linear = host && host->linear};
     double projection[16], direction[3];
-    bool glsl = renderer->gpu->backend->language == MYR_LANGUAGE_GLSL;
-    myr_camera_projection(camera, glsl ? MYR_DEPTH_MINUS_ONE_TO_ONE : MYR_DEPTH_ZERO_TO_ONE, projection);
+    bool clips_at_zero = renderer->gpu->backend->language == MYR_LANGUAGE_WGSL || (host && host->clips_at_zero);
+    myr_camera drawn = *camera;
+    /* Reversed depth stays as it is if it is taken for ordinary depth from 0 to 1. */
+    if (renderer->frame.reversed) drawn.depth_range = MYR_DEPTH_ZERO_TO_ONE;
+    myr_camera_projection(&drawn, clips_at_zero ? MYR_DEPTH_ZERO_TO_ONE : MYR_DEPTH_MINUS_ONE_TO_ONE, projection);
     myr_narrow(projection, 16, uniforms.projection);
     myr_widen(renderer->lights.direction, 3, direction);
     myr_transform(camera->view, direction, 0, direction);
@@ -122,10 +126,24 @@ static myr_status order_blended(const myr_render_item *items, uint32_t count, co
     return MYR_OK;
 }
 
+/* Comes last, so that all the frame's new programs compile side by side, and along with its uploads. */
+static myr_status finish_programs(myr_renderer *renderer) {
+    const myr_backend *backend = renderer->gpu->backend;
+    for (uint32_t i = 0; i < renderer->frame.draws.count; i++) {
+        myr_program *program = (myr_program *)renderer->frame.draws.items[i].inputs[MYR_INPUT_PROGRAM];
+        if (program->drawn) continue;
+        if (backend->finish_program) MYR_TRY(backend->finish_program(&program->resource));
+        if (program->error[0]) return myr_refuse_shader(renderer, program->error);
+        program->drawn = true;
+    }
+    return MYR_OK;
+}
+
 static myr_status add_items(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
-                            const myr_camera *camera, myr_keyed *order) {
+                            const myr_camera *camera, const myr_host_target *host, myr_keyed *order) {
     myr_frame *frame = &renderer->frame;
-    myr_uniforms shared = uniforms_of_camera(renderer, camera);
+    frame->reversed = myr_draws_reversed(camera, host);
+    myr_uniforms shared = uniforms_of_frame(renderer, camera, host);
     uint32_t blended;
     MYR_TRY(order_blended(items, count, camera, order, &blended));
     for (uint32_t i = 0; i < count; i++) {
@@ -133,18 +151,19 @@ static myr_status add_items(myr_renderer *renderer, const myr_render_item *items
     }
     for (uint32_t i = 0; i < blended; i++)
         MYR_TRY(add_item(renderer, items[order[i].value], order[i].value, true, camera, shared));
+    MYR_TRY(finish_programs(renderer));
     return myr_diffed_buffer_update(&renderer->uniforms, renderer->gpu, MYR_RESOURCE_UNIFORMS, frame->uniforms.items,
                                     frame->uniforms.count * MYR_UNIFORM_WORDS);
 }
 
 myr_status myr_prepare_frame(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
-                             const myr_camera *camera) {
+                             const myr_camera *camera, const myr_host_target *host) {
     myr_keyed *order = myr_alloc(count, 2 * sizeof *order);
     if (!order) return MYR_ERROR_OUT_OF_MEMORY;
     myr_render_info *info = &renderer->gpu->info;
     *info = (myr_render_info){.gpu_objects = info->gpu_objects, .gpu_bytes = info->gpu_bytes};
     myr_frame_reset(&renderer->frame);
-    myr_status status = myr_renderer_check_memory(renderer, add_items(renderer, items, count, camera, order));
+    myr_status status = myr_renderer_check_memory(renderer, add_items(renderer, items, count, camera, host, order));
     myr_release(order);
     if (status != MYR_OK) {
         myr_frame_reset(&renderer->frame);

@@ -43,13 +43,14 @@ static void append_defines(myr_text *source, const myr_program *program, const m
 }
 
 /* Only the attributes that the snippet names, so that the others may be called anything. */
-static void append_attributes(myr_text *source, const myr_program *program, const char *snippet) {
+static void append_attributes(myr_text *source, myr_program *program, const char *snippet) {
     static const char *const glsl_types[] = {"float ", "vec2 ", "vec3 ", "vec4 "};
     static const char *const endings[] = {"u).x;", "u).xy;", "u).xyz;", "u);"};
     for (uint32_t i = 0, words_before = 0; i < program->attribute_count;
          words_before += program->attribute_widths[i++]) {
         uint32_t width = program->attribute_widths[i];
         if (!myr_mentions(snippet, program->attribute_names[i])) continue;
+        program->reads_attributes = true;
         myr_text_append(source, program->language == MYR_LANGUAGE_GLSL ? glsl_types[width - 1] : "let ");
         myr_text_append(source, program->attribute_names[i]);
         myr_text_append(source, " = myr_attribute(");
@@ -108,7 +109,7 @@ static void record_error(myr_resource *resource, uint32_t line, const char *mess
     const myr_gpu_listener *listener = &resource->creator->listener;
     if (program->on_error)
         program->on_error(program->user, program->error);
-    else if (late && listener->shader_failed)
+    else if (late && program->drawn && listener->shader_failed)
         listener->shader_failed(listener->user, program->error);
 }
 

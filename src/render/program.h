@@ -20,6 +20,8 @@ typedef struct myr_program {
     myr_link link;
     myr_language language;
     uint32_t variant;
+    bool reads_attributes;
+    bool drawn; /* until then a late error spoils no frame, and is left for myr_renderer_compile to report */
     uint32_t attribute_count, attribute_widths[MYR_MAX_ATTRIBUTES];
     char attribute_names[MYR_MAX_ATTRIBUTES][MYR_MAX_ATTRIBUTE_NAME + 1];
     struct {

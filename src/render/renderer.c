@@ -5,8 +5,9 @@ void myr_renderer_drop_resources(myr_renderer *renderer) {
     myr_caches_destroy_of_owner(&renderer->caches);
     myr_programs_destroy(&renderer->programs);
     myr_diffed_buffer_destroy(&renderer->uniforms);
-    myr_diffed_buffer_destroy(&renderer->pick_uniforms);
+    myr_diffed_buffer_destroy(&renderer->replay_uniforms);
     myr_resource_destroy(&renderer->pick_target);
+    myr_resource_destroy(&renderer->copy_target);
     myr_resource_destroy(&renderer->white);
     renderer->last_dropped = renderer->gpu->serials;
 }
@@ -52,6 +53,7 @@ static myr_gpu *detach_gpu(myr_renderer *renderer) {
     myr_resource_destroy(&renderer->target);
     gpu->listener = (myr_gpu_listener){0};
     renderer->gpu = NULL;
+    renderer->gpus_lost++;
     return gpu;
 }
 
@@ -62,7 +64,9 @@ myr_status myr_renderer_create(myr_gpu *gpu, const char *shader, myr_renderer **
         return MYR_ERROR_OUT_OF_MEMORY;
     }
     *created = (myr_renderer){
+        .auto_clear = !gpu->is_guest,
         .clear = {0, 0, 0, 1},
+        .linear_clear = {0, 0, 0, 1},
         .lights = {.ambient = {0.3F, 0.3F, 0.3F}, .directional = {0.7F, 0.7F, 0.7F}, .direction = {1, 3, 2}},
     };
     attach_gpu(created, gpu, shader);
@@ -92,6 +96,19 @@ void myr_renderer_restore(myr_renderer *renderer, myr_renderer *fresh) {
 void myr_renderer_on_error(myr_renderer *renderer, myr_error_callback callback, void *user) {
     renderer->on_error = callback;
     renderer->on_error_user = user;
+}
+
+myr_status myr_renderer_fit_target(myr_renderer *renderer, myr_resource_kind kind, uint32_t width, uint32_t height,
+                                   myr_resource **target) {
+    if (*target && (*target)->width == width && (*target)->height == height) return MYR_OK;
+    /* Colour and depth for each sample, and with four of those, the colour they resolve to. */
+    double bytes = (double)width * height * (kind == MYR_RESOURCE_FRAME && renderer->gpu->antialias ? 36 : 8);
+    myr_resource shape = {.kind = kind, .bytes = (size_t)MYR_MIN(bytes, UINT32_MAX), .width = width, .height = height};
+    myr_resource *created;
+    MYR_TRY(myr_resource_create(renderer->gpu, shape, NULL, &created));
+    myr_resource_destroy(target);
+    *target = created;
+    return MYR_OK;
 }
 
 myr_status myr_refuse_shader(myr_renderer *renderer, const char *message) {

@@ -6,18 +6,26 @@
 #include "render/frame.h"
 #include "render/program.h"
 
+/* How much of the last frame a renderer's target holds. */
+typedef enum myr_contents { MYR_CONTENTS_NONE, MYR_CONTENTS_COLOR, MYR_CONTENTS_ALL } myr_contents;
+
 /* Reference-counted, so that GPU instances can outlast it. */
 struct myr_renderer {
     myr_gpu *gpu;              /* NULL while lost, and once destroyed */
     const char *shader;        /* in the GPU's language, with $DEFINES, $CONSTANTS, $VERTEX and $FRAGMENT */
+    uint32_t gpus_lost;        /* so far */
     uint32_t last_dropped;     /* the GPU's resources up to this serial have been dropped */
     myr_list indirect_sources; /* of instances that the GPU keeps */
     myr_list caches;           /* of meshes, geometries and materials */
     myr_list programs;         /* for materials with no snippet */
-    myr_resource *target, *pick_target, *white;
-    myr_diffed_buffer uniforms, pick_uniforms;
+    myr_resource *target;      /* NULL for a guest */
+    myr_resource *pick_target, *copy_target, *white;
+    myr_diffed_buffer uniforms, replay_uniforms;
     myr_frame frame;
-    float clear[4];
+    myr_contents contents;
+    bool auto_clear;
+    bool stores; /* it has drawn over a frame before, so it keeps the depth and the samples of each */
+    float clear[4], linear_clear[4]; /* premultiplied; the first is sRGB */
     myr_lights lights;
     char shader_error[MYR_MAX_SHADER_ERROR];
     myr_error_callback on_error;
@@ -30,6 +38,10 @@ myr_status myr_renderer_create(myr_gpu *gpu, const char *shader, myr_renderer **
 static inline myr_status myr_renderer_check_gpu(const myr_renderer *renderer) {
     return renderer->gpu ? MYR_OK : myr_fail(MYR_ERROR_GPU_LOST, "number of GPUs", 0);
 }
+
+/* Makes `*target`, which may be NULL, one of that kind and size. On failure it stays as it was. */
+myr_status myr_renderer_fit_target(myr_renderer *renderer, myr_resource_kind kind, uint32_t width, uint32_t height,
+                                   myr_resource **target);
 
 /* Keeps the message for myr_renderer_shader_error(). */
 myr_status myr_refuse_shader(myr_renderer *renderer, const char *message);

@@ -13,7 +13,8 @@ typedef struct myr_uniforms {
     uint32_t first, listed;       /* `listed` is the words of an entry of the list, or 0 without one */
     uint32_t side, first_pick_id; /* the id is 0 unless picking */
     float pick_scale[2], pick_offset[2];
-    uint32_t unused[4];
+    uint32_t linear; /* the output is not encoded as sRGB */
+    uint32_t unused[3];
 } myr_uniforms;
 
 enum { MYR_UNIFORM_WORDS = sizeof(myr_uniforms) / sizeof(uint32_t) };

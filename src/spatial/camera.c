@@ -89,13 +89,15 @@ myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray 
     myr_camera_projection(camera, MYR_DEPTH_ZERO_TO_ONE, p);
     if (!myr_invert(camera->view, world) || p[0] == 0 || p[5] == 0)
         return myr_fail(MYR_ERROR_DEGENERATE, "determinant of the camera", 0);
-    if (p[11] != 0) {
-        *ray = (myr_ray){.direction = {(x + p[8]) / p[0], (y + p[9]) / p[5], -1}, .far_distance = INFINITY};
+    bool perspective = p[11] != 0;
+    double up = (perspective ? y + p[9] : y - p[13]) / p[5];
+    double right = ((perspective ? x + p[8] : x - p[12]) - p[4] * up) / p[0];
+    if (perspective) {
+        *ray = (myr_ray){.direction = {right, up, -1}, .far_distance = INFINITY};
     } else {
         /* An orthographic camera may see behind itself. */
-        *ray = (myr_ray){.origin = {(x - p[12]) / p[0], (y - p[13]) / p[5], fmax(0, -p[14] / p[10])},
-                         .direction = {0, 0, -1},
-                         .far_distance = INFINITY};
+        double near_z = -(p[14] + p[2] * right + p[6] * up) / p[10];
+        *ray = (myr_ray){.origin = {right, up, fmax(0, near_z)}, .direction = {0, 0, -1}, .far_distance = INFINITY};
     }
     myr_transform(world, ray->origin, 1, ray->origin);
     myr_transform(world, ray->direction, 0, ray->direction);

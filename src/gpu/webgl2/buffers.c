@@ -1,28 +1,48 @@
 /* Buffers, textures, and arrays: textures that stand in for storage buffers. */
+#include "base/vertex.h"
 #include "gpu/webgl2/webgl2.h"
 
+/* For writing. That of indices would change a vertex array. */
 static GLenum binding_of(const myr_resource *buffer) {
-    if (buffer->kind == MYR_RESOURCE_UNIFORMS) return GL_UNIFORM_BUFFER;
-    return buffer->kind == MYR_RESOURCE_INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER;
+    return buffer->kind == MYR_RESOURCE_UNIFORMS ? GL_UNIFORM_BUFFER : GL_COPY_WRITE_BUFFER;
 }
 
 static size_t texel_bytes(const myr_resource *array) {
     return array->kind == MYR_RESOURCE_MATRICES ? 16 : 4;
 }
 
-GLuint myr_gl_create_buffer(const myr_resource *buffer) {
+/* It holds the attributes' set-up, so that no draw repeats it. */
+static GLuint create_vertex_array(GLuint vertices) {
     GLuint name;
-    glGenBuffers(1, &name);
-    glBindBuffer(binding_of(buffer), name);
+    glGenVertexArrays(1, &name);
+    glBindVertexArray(name);
+    glBindBuffer(GL_ARRAY_BUFFER, vertices);
+    for (GLuint i = 0; i < MYR_VERTEX_FIELDS; i++) {
+        glEnableVertexAttribArray(i);
+        const void *offset = (const void *)myr_vertex_fields[i].offset; /* NOLINT(performance-no-int-to-ptr) */
+        glVertexAttribPointer(i, myr_vertex_fields[i].floats, GL_FLOAT, GL_FALSE, sizeof(myr_vertex), offset);
+    }
+    return name;
+}
+
+void myr_gl_create_buffer(const myr_gl *gl, const myr_resource *buffer, myr_gl_object *object) {
+    glGenBuffers(1, &object->name);
+    if (buffer->kind == MYR_RESOURCE_VERTICES) object->vertex_array = create_vertex_array(object->name);
+    if (buffer->kind == MYR_RESOURCE_INDICES) {
+        /* A buffer's first binding decides whether it may hold indices. */
+        glBindVertexArray(gl->empty_vertex_array);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, object->name);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
+    }
+    glBindBuffer(binding_of(buffer), object->name);
     glBufferData(binding_of(buffer), (GLsizeiptr)buffer->bytes, NULL,
                  buffer->kind == MYR_RESOURCE_UNIFORMS ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
-    return name;
 }
 
 static GLuint create_storage(GLenum format, size_t levels, size_t width, size_t height, GLint minify, GLint magnify) {
     GLuint name;
     glGenTextures(1, &name);
-    glBindTexture(GL_TEXTURE_2D, name);
+    myr_gl_bind_texture(0, name);
     glTexStorage2D(GL_TEXTURE_2D, (GLsizei)levels, format, (GLsizei)width, (GLsizei)height);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, minify);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, magnify);
@@ -35,7 +55,8 @@ GLuint myr_gl_create_array(const myr_resource *array) {
     return create_storage(format, 1, MYR_MIN(texels, MYR_LINE_TEXELS), lines, GL_NEAREST, GL_NEAREST);
 }
 
-GLuint myr_gl_create_texture(const myr_image *image) {
+GLuint myr_gl_create_texture(myr_gl *gl, const myr_image *image) {
+    myr_gl_reset_state(gl, MYR_GL_STATE_UNPACK);
     GLuint name = create_storage(GL_SRGB8_ALPHA8, image->levels, image->width, image->height,
                                  image->nearest ? GL_NEAREST_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_LINEAR,
                                  image->nearest ? GL_NEAREST : GL_LINEAR);
@@ -64,14 +85,15 @@ static rectangle first_rectangle(size_t first, size_t count) {
 }
 
 void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t bytes) {
-    myr_gl_enter(buffer->gpu);
+    myr_gl *gl = myr_gl_enter(buffer->gpu);
     if (buffer->kind <= MYR_RESOURCE_UNIFORMS) {
         glBindBuffer(binding_of(buffer), myr_gl_name(buffer));
         glBufferSubData(binding_of(buffer), (GLintptr)offset, (GLsizeiptr)bytes, data);
         return;
     }
     size_t size = texel_bytes(buffer);
-    glBindTexture(GL_TEXTURE_2D, myr_gl_name(buffer));
+    myr_gl_reset_state(gl, MYR_GL_STATE_UNPACK);
+    myr_gl_bind_texture(0, myr_gl_name(buffer));
     for (size_t done = 0; done < bytes;) {
         rectangle area = first_rectangle((offset + done) / size, (bytes - done) / size);
         glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height,
@@ -93,7 +115,7 @@ void myr_gl_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_
     size_t size = texel_bytes(from);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, gl->copy_framebuffer);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, myr_gl_name(from), 0);
-    glBindTexture(GL_TEXTURE_2D, myr_gl_name(to));
+    myr_gl_bind_texture(0, myr_gl_name(to));
     for (size_t done = 0; done < bytes;) {
         rectangle source = first_rectangle((from_offset + done) / size, (bytes - done) / size);
         rectangle target = first_rectangle((to_offset + done) / size, (bytes - done) / size);

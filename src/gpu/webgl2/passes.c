@@ -1,6 +1,5 @@
 /* Targets, and drawing into them. A frame goes to a framebuffer of our own and is then copied to the canvas,
- * so that it can still be read after the browser has shown it. */
-#include "base/vertex.h"
+ * so that it can still be read after the browser has shown it. A guest's goes straight to its host's. */
 #include "gpu/webgl2/webgl2.h"
 
 #include <webgl/webgl1_ext.h>
@@ -27,11 +26,14 @@ void myr_gl_create_target(const myr_gpu *gpu, const myr_resource *target, myr_gl
     object->renderbuffers[2] = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, target);
 }
 
-static void apply_state(myr_draw_state state) {
+/* Sets only what the draw depends on, since a guest pays to save each value. */
+static void apply_state(myr_gl *gl, myr_draw_state state) {
     (state.side == MYR_SIDE_DOUBLE ? glDisable : glEnable)(GL_CULL_FACE);
-    glCullFace(state.side == MYR_SIDE_BACK ? GL_FRONT : GL_BACK);
+    if (state.side != MYR_SIDE_DOUBLE) glCullFace(state.side == MYR_SIDE_BACK ? GL_FRONT : GL_BACK);
     glDepthMask(state.depth_write);
     (state.blended ? glEnable : glDisable)(GL_BLEND);
+    if (!state.blended) return;
+    myr_gl_reset_state(gl, MYR_GL_STATE_BLEND);
     if (state.blending == MYR_BLEND_MULTIPLY) {
         glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     } else {
@@ -40,26 +42,21 @@ static void apply_state(myr_draw_state state) {
     }
 }
 
-static void bind_input(int input, GLuint name) {
-    if (input == MYR_INPUT_PROGRAM) {
-        glUseProgram(name);
-    } else if (input == MYR_INPUT_INDICES) {
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, name);
-    } else if (input == MYR_INPUT_VERTICES) {
-        glBindBuffer(GL_ARRAY_BUFFER, name);
-        for (GLuint i = 0; i < MYR_VERTEX_FIELDS; i++) {
-            glEnableVertexAttribArray(i);
-            const void *offset = (const void *)myr_vertex_fields[i].offset; /* NOLINT(performance-no-int-to-ptr) */
-            glVertexAttribPointer(i, myr_vertex_fields[i].floats, GL_FLOAT, GL_FALSE, sizeof(myr_vertex), offset);
-        }
-    } else {
-        glActiveTexture(GL_TEXTURE0 + MYR_UNIT_MATRICES + input - MYR_INPUT_MATRICES);
-        glBindTexture(GL_TEXTURE_2D, name);
+/* `bound` has what the pass has bound so far. */
+static void bind_inputs(const myr_draw *draw, const myr_resource *bound[MYR_INPUT_COUNT]) {
+    myr_gl_object *vertices = draw->inputs[MYR_INPUT_VERTICES]->object;
+    for (int input = 0; input < MYR_INPUT_COUNT; input++) {
+        const myr_resource *wanted = draw->inputs[input];
+        if (!wanted || wanted == bound[input] || (bound[input] && draw->unread >> input & 1)) continue;
+        bound[input] = wanted;
+        if (input == MYR_INPUT_PROGRAM) glUseProgram(myr_gl_name(wanted));
+        if (input == MYR_INPUT_VERTICES) glBindVertexArray(vertices->vertex_array);
+        if (input >= MYR_INPUT_MATRICES)
+            myr_gl_bind_texture(MYR_UNIT_MATRICES + input - MYR_INPUT_MATRICES, myr_gl_name(wanted));
     }
-}
-
-static bool same_state(myr_draw_state a, myr_draw_state b) {
-    return a.side == b.side && a.blending == b.blending && a.blended == b.blended && a.depth_write == b.depth_write;
+    const myr_resource *indices = draw->inputs[MYR_INPUT_INDICES];
+    if (vertices->indices_serial != indices->serial) glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, myr_gl_name(indices));
+    vertices->indices_serial = indices->serial;
 }
 
 static void draw_subdraws(const myr_gl *gl, const myr_draw *draw) {
@@ -89,28 +86,56 @@ static void blit(const myr_gl *gl, GLuint from, GLuint to, GLint width, GLint he
                       to_width == width && to_height == height ? GL_NEAREST : GL_LINEAR);
 }
 
-void myr_gl_draw(const myr_pass *pass) {
-    const myr_gl_object *target = pass->target->object;
-    GLsizei width = (GLsizei)pass->target->width, height = (GLsizei)pass->target->height;
-    const myr_gl *gl = myr_gl_enter(pass->target->gpu);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->name);
-    glViewport(0, 0, width, height);
-    glDisable(GL_DITHER);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
+/* A phone's GPU then need not write the attachment out to memory. */
+static void discard(GLenum binding, GLenum attachment) {
+    glInvalidateFramebuffer(binding, 1, &attachment);
+}
+
+static void clear(const myr_pass *pass) {
+    const myr_host_target *host = pass->host;
+    if (host) {
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(host->x, host->y, (GLsizei)host->width, (GLsizei)host->height);
+    }
     glDepthMask(GL_TRUE);
     glClearColor(pass->clear[0], pass->clear[1], pass->clear[2], pass->clear[3]);
+    glClearDepthf(pass->reversed ? 0 : 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (host) glDisable(GL_SCISSOR_TEST);
+}
 
+static void begin(myr_gl *gl, const myr_pass *pass) {
+    myr_gl_reset_state(gl, MYR_GL_STATE_DRAW);
+    if (pass->target) {
+        glBindFramebuffer(GL_FRAMEBUFFER, myr_gl_name(pass->target));
+        glViewport(0, 0, (GLsizei)pass->target->width, (GLsizei)pass->target->height);
+    }
+    if (gl->gpu.is_guest) gl->host.prepare_pass(gl->host.user, pass->reversed);
+    glDepthFunc(pass->reversed ? GL_GEQUAL : GL_LEQUAL);
+    if (!pass->loads) clear(pass);
+}
+
+static void end(const myr_gl *gl, const myr_pass *pass) {
+    const myr_gl_object *target = pass->target->object;
+    GLsizei width = (GLsizei)pass->target->width, height = (GLsizei)pass->target->height;
+    if (!pass->stores) discard(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT);
+    if (target->resolved != target->name) {
+        blit(gl, target->name, target->resolved, width, height);
+        if (!pass->stores) discard(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0);
+    }
+    if (pass->target->kind == MYR_RESOURCE_FRAME) blit(gl, target->resolved, 0, width, height);
+}
+
+void myr_gl_draw(const myr_pass *pass) {
+    myr_gl *gl = myr_gl_enter(pass->gpu);
+    const myr_resource *bound[MYR_INPUT_COUNT] = {0};
+    begin(gl, pass);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
-        const myr_draw *draw = &pass->draws[i], *previous = i ? draw - 1 : NULL;
-        if (!previous || !same_state(draw->state, previous->state)) apply_state(draw->state);
-        for (int input = 0; input < MYR_INPUT_COUNT; input++) {
-            if (draw->inputs[input] && (!previous || draw->inputs[input] != previous->inputs[input]))
-                bind_input(input, myr_gl_name(draw->inputs[input]));
-        }
-        glBindBufferRange(GL_UNIFORM_BUFFER, 0, myr_gl_name(pass->uniforms), (GLintptr)i * MYR_UNIFORM_BYTES,
-                          MYR_UNIFORM_BYTES);
+        const myr_draw *draw = &pass->draws[i];
+        if (!i || !myr_same_state(draw->state, draw[-1].state)) apply_state(gl, draw->state);
+        bind_inputs(draw, bound);
+        glBindBufferRange(GL_UNIFORM_BUFFER, MYR_GL_UNIFORM_BINDING, myr_gl_name(pass->uniforms),
+                          (GLintptr)i * MYR_UNIFORM_BYTES, MYR_UNIFORM_BYTES);
         if (draw->subdraws) {
             draw_subdraws(gl, draw);
         } else {
@@ -118,21 +143,5 @@ void myr_gl_draw(const myr_pass *pass) {
                                     (GLsizei)draw->instance_count);
         }
     }
-    if (target->resolved != target->name) blit(gl, target->name, target->resolved, width, height);
-    if (pass->target->kind == MYR_RESOURCE_FRAME) blit(gl, target->resolved, 0, width, height);
-}
-
-void myr_gl_read(myr_resource *target, myr_readout_callback callback, void *user) {
-    size_t stride = (size_t)target->width * 4;
-    uint8_t *pixels = myr_alloc(target->height, stride);
-    myr_readout readout = {.stride = -(ptrdiff_t)stride, .failure = pixels ? MYR_OK : MYR_ERROR_OUT_OF_MEMORY};
-    if (pixels) {
-        myr_gl_enter(target->gpu);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, ((const myr_gl_object *)target->object)->resolved);
-        glReadPixels(0, 0, (GLsizei)target->width, (GLsizei)target->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        /* A lost context writes nothing. */
-        if (myr_gl_answers()) readout.top_row = pixels + (target->height - 1) * stride;
-    }
-    callback(user, readout);
-    myr_release(pixels);
+    if (pass->target) end(gl, pass);
 }

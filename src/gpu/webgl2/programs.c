@@ -1,7 +1,8 @@
-/* Compiling and linking. */
+/* Compiling and linking. Any question about a program waits for its compiler, so none is asked until the program is
+ * finished. That lets a frame's programs compile side by side. */
 #include "gpu/webgl2/webgl2.h"
 
-enum { LOG_SIZE = 1024 };
+enum { LOG_SIZE = 1024, COMPLETION_STATUS = 0x91B1 };
 
 /* Browsers word an error as "ERROR: 0:12: what is wrong". */
 static void report(myr_resource *program, const char *log) {
@@ -37,23 +38,92 @@ static void explain(myr_resource *program, GLuint name, const GLuint shaders[2])
     report(program, log);
 }
 
-void myr_gl_create_program(myr_resource *program, const char *source, myr_gl_object *object) {
+void myr_gl_create_program(const char *source, myr_gl_object *object) {
+    object->name = glCreateProgram();
+    object->shaders[0] = attach(object->name, GL_VERTEX_SHADER, source);
+    object->shaders[1] = attach(object->name, GL_FRAGMENT_SHADER, source);
+    glLinkProgram(object->name);
+}
+
+static void delete_shaders(myr_gl_object *object) {
+    for (int i = 0; i < 2; i++) {
+        glDeleteShader(object->shaders[i]);
+        object->shaders[i] = 0;
+    }
+}
+
+void myr_gl_delete_program(const myr_gl *gl, myr_gl_object *object) {
+    if (!gl->gpu.is_guest) glUseProgram(0); /* one in use would linger */
+    delete_shaders(object);
+    glDeleteProgram(object->name);
+}
+
+static void assign_bindings(myr_gl_object *object) {
     static const char *const samplers[MYR_UNIT_COUNT] = {"myr_matrices", "myr_extras", "myr_list", "myr_parts",
                                                          "myr_map"};
-    GLuint name = glCreateProgram(),
-           shaders[2] = {attach(name, GL_VERTEX_SHADER, source), attach(name, GL_FRAGMENT_SHADER, source)};
+    glUseProgram(object->name);
+    for (GLint unit = 0; unit < MYR_UNIT_COUNT; unit++)
+        glUniform1i(glGetUniformLocation(object->name, samplers[unit]), unit);
+    glUniformBlockBinding(object->name, 0, MYR_GL_UNIFORM_BINDING);
+    object->subdraw_location = glGetUniformLocation(object->name, "myr_subdraw");
+}
+
+myr_status myr_gl_finish_program(myr_resource *program) {
+    myr_gl_object *object = program->object;
+    if (object->finished) return MYR_OK;
+    myr_gl_enter(program->gpu);
     GLint linked = 0;
-    glLinkProgram(name);
-    glGetProgramiv(name, GL_LINK_STATUS, &linked);
+    glGetProgramiv(object->name, GL_LINK_STATUS, &linked);
+    if (!linked && !myr_gl_answers()) return myr_gl_lost();
     if (linked) {
-        glUseProgram(name);
-        for (GLint unit = 0; unit < MYR_UNIT_COUNT; unit++)
-            glUniform1i(glGetUniformLocation(name, samplers[unit]), unit);
-        object->subdraw_location = glGetUniformLocation(name, "myr_subdraw");
+        assign_bindings(object);
     } else {
-        explain(program, name, shaders);
+        explain(program, object->name, object->shaders);
     }
-    glDeleteShader(shaders[0]);
-    glDeleteShader(shaders[1]);
-    object->name = name;
+    delete_shaders(object);
+    object->finished = true;
+    return MYR_OK;
+}
+
+typedef struct compilation {
+    myr_gl_wait wait;
+    const myr_draw *draws;
+    uint32_t draw_count;
+    myr_done_callback callback;
+    void *user;
+} compilation;
+
+static bool is_compiled(const myr_gl_wait *wait) {
+    const compilation *asked = (const compilation *)wait;
+    GLint complete = 1;
+    for (uint32_t i = 0; complete && i < asked->draw_count; i++) {
+        const myr_resource *program = asked->draws[i].inputs[MYR_INPUT_PROGRAM];
+        if (program->gpu) glGetProgramiv(myr_gl_name(program), COMPLETION_STATUS, &complete);
+    }
+    return complete;
+}
+
+static void end_compiling(myr_gl *gl, myr_gl_wait *wait) {
+    compilation asked = *(compilation *)wait;
+    myr_release(wait);
+    myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gl_lost() : MYR_OK;
+    for (uint32_t i = 0; status == MYR_OK && i < asked.draw_count; i++) {
+        myr_resource *program = asked.draws[i].inputs[MYR_INPUT_PROGRAM];
+        if (program->gpu) status = myr_gl_finish_program(program);
+    }
+    myr_gl_restore_state(&gl->gpu);
+    asked.callback(asked.user, status);
+}
+
+/* Without the extension, a fence at least tells when the browser has got past the links. */
+void myr_gl_compile(const myr_pass *pass, myr_done_callback callback, void *user) {
+    myr_gl *gl = myr_gl_enter(pass->gpu);
+    compilation *asked = myr_alloc(1, sizeof *asked);
+    if (!asked) {
+        callback(user, MYR_ERROR_OUT_OF_MEMORY);
+        return;
+    }
+    myr_gl_wait wait = {.is_ready = gl->compiles_in_parallel ? is_compiled : NULL, .end = end_compiling};
+    *asked = (compilation){wait, pass->draws, pass->draw_count, callback, user};
+    myr_gl_begin_wait(gl, &asked->wait);
 }

@@ -59,14 +59,36 @@ static void shut_down(myr_gpu *gpu) {
     wgpuPipelineLayoutRelease(wgpu->pipeline_layout);
     for (int i = 0; i < MYR_GROUP_COUNT; i++) wgpuBindGroupLayoutRelease(wgpu->group_layouts[i]);
     /* The surface stays configured, since a newer renderer may have taken over the canvas. */
-    wgpuSurfaceRelease(wgpu->surface);
+    if (wgpu->surface) wgpuSurfaceRelease(wgpu->surface);
     wgpuQueueRelease(wgpu->queue);
     wgpuDeviceRelease(wgpu->device);
     myr_release(wgpu);
 }
 
-static const myr_backend backend = {MYR_LANGUAGE_WGSL, create,        destroy,       myr_wgpu_write,
-                                    myr_wgpu_copy,     myr_wgpu_draw, myr_wgpu_read, shut_down};
+static const myr_backend backend = {
+    .language = MYR_LANGUAGE_WGSL,
+    .create = create,
+    .destroy = destroy,
+    .write = myr_wgpu_write,
+    .copy = myr_wgpu_copy,
+    .draw = myr_wgpu_draw,
+    .read = myr_wgpu_read,
+    .shut_down = shut_down,
+    .compile = myr_wgpu_compile,
+};
+
+static void use_surface(myr_wgpu *wgpu, WGPUSurface surface) {
+    wgpu->surface = surface;
+    wgpu->format = wgpuSurfaceGetPreferredFormat(surface, NULL);
+    wgpuSurfaceReference(surface);
+    wgpuSurfaceConfigure(surface, &(WGPUSurfaceConfiguration){
+                                      .device = wgpu->device,
+                                      .format = wgpu->format,
+                                      .usage = WGPUTextureUsage_CopyDst | WGPUTextureUsage_RenderAttachment,
+                                      .alphaMode = WGPUCompositeAlphaMode_Premultiplied,
+                                      .presentMode = WGPUPresentMode_Fifo,
+                                  });
+}
 
 myr_status myr_gpu_create_webgpu(WGPUDevice device, WGPUSurface surface, bool antialias, myr_gpu **gpu) {
     myr_wgpu *wgpu = myr_alloc(1, sizeof *wgpu);
@@ -77,6 +99,7 @@ myr_status myr_gpu_create_webgpu(WGPUDevice device, WGPUSurface surface, bool an
     size_t binding_bytes = MYR_MIN(supported.limits.maxStorageBufferBindingSize, buffer_bytes) / 16 * 16;
     *wgpu = (myr_wgpu){
         .gpu = {.backend = &backend,
+                .is_guest = !surface,
                 .antialias = antialias,
                 .max_texture_size = supported.limits.maxTextureDimension2D,
                 .max_matrix_bytes = binding_bytes,
@@ -84,18 +107,10 @@ myr_status myr_gpu_create_webgpu(WGPUDevice device, WGPUSurface surface, bool an
                 .max_buffer_bytes = buffer_bytes},
         .device = device,
         .queue = wgpuDeviceGetQueue(device),
-        .surface = surface,
-        .format = wgpuSurfaceGetPreferredFormat(surface, NULL),
+        .format = WGPUTextureFormat_RGBA8Unorm,
     };
     wgpuDeviceReference(device);
-    wgpuSurfaceReference(surface);
-    wgpuSurfaceConfigure(surface, &(WGPUSurfaceConfiguration){
-                                      .device = device,
-                                      .format = wgpu->format,
-                                      .usage = WGPUTextureUsage_CopyDst | WGPUTextureUsage_RenderAttachment,
-                                      .alphaMode = WGPUCompositeAlphaMode_Premultiplied,
-                                      .presentMode = WGPUPresentMode_Fifo,
-                                  });
+    if (surface) use_surface(wgpu, surface);
     myr_wgpu_create_layouts(wgpu);
     *gpu = &wgpu->gpu;
     return MYR_OK;

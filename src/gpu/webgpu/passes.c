@@ -1,9 +1,9 @@
 /* Targets, and drawing into them. A frame goes to a texture of our own and is then copied to the canvas, so
- * that it can still be read after the browser has shown it. */
+ * that it can still be read after the browser has shown it. A guest's goes straight to its host's textures. */
 #include "gpu/webgpu/wgpu.h"
 
 void myr_wgpu_create_target(const myr_wgpu *wgpu, const myr_resource *resource, myr_wgpu_target *target) {
-    uint32_t samples = myr_wgpu_samples(wgpu, resource);
+    uint32_t samples = myr_wgpu_samples(wgpu, resource->kind);
     for (int i = 0; i < (samples > 1 ? MYR_TARGET_TEXTURES : MYR_TARGET_SAMPLES); i++) {
         WGPUTextureDescriptor descriptor = {
             .usage = WGPUTextureUsage_RenderAttachment | (i == MYR_TARGET_COLOR ? WGPUTextureUsage_CopySrc : 0),
@@ -45,21 +45,32 @@ static WGPUBindGroup instances_group(const myr_wgpu *wgpu, const myr_draw *draw)
     return matrices->group;
 }
 
+static bool has_stencil(const myr_host_target *host) {
+    return host->depth_format == WGPUTextureFormat_Depth24PlusStencil8 ||
+           host->depth_format == WGPUTextureFormat_Depth32FloatStencil8;
+}
+
 static WGPURenderPassEncoder begin(myr_wgpu *wgpu, const myr_pass *pass) {
-    const WGPUTextureView *views = ((const myr_wgpu_target *)pass->target->object)->views;
+    const myr_host_target *host = pass->host;
+    myr_wgpu_target target =
+        host ? (myr_wgpu_target){.views = {host->color, host->depth}} : *(const myr_wgpu_target *)pass->target->object;
+    const WGPUTextureView *views = target.views;
     bool resolves = views[MYR_TARGET_SAMPLES];
+    WGPULoadOp load = pass->loads ? WGPULoadOp_Load : WGPULoadOp_Clear;
+    WGPUStoreOp store = pass->stores ? WGPUStoreOp_Store : WGPUStoreOp_Discard;
     WGPURenderPassColorAttachment color = {
         .view = views[resolves ? MYR_TARGET_SAMPLES : MYR_TARGET_COLOR],
         .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
         .resolveTarget = resolves ? views[MYR_TARGET_COLOR] : NULL,
-        .loadOp = WGPULoadOp_Clear,
-        .storeOp = resolves ? WGPUStoreOp_Discard : WGPUStoreOp_Store,
+        .loadOp = load,
+        .storeOp = resolves ? store : WGPUStoreOp_Store,
         .clearValue = {pass->clear[0], pass->clear[1], pass->clear[2], pass->clear[3]},
     };
     WGPURenderPassDepthStencilAttachment depth = {.view = views[MYR_TARGET_DEPTH],
-                                                  .depthLoadOp = WGPULoadOp_Clear,
-                                                  .depthStoreOp = WGPUStoreOp_Discard,
-                                                  .depthClearValue = 1};
+                                                  .depthLoadOp = load,
+                                                  .depthStoreOp = store,
+                                                  .depthClearValue = pass->reversed ? 0 : 1,
+                                                  .stencilReadOnly = host && has_stencil(host)};
     WGPURenderPassDescriptor descriptor = {
         .colorAttachmentCount = 1, .colorAttachments = &color, .depthStencilAttachment = &depth};
     return wgpuCommandEncoderBeginRenderPass(myr_wgpu_encoder(wgpu), &descriptor);
@@ -78,16 +89,20 @@ static void encode_subdraws(const myr_subdraws *all, WGPURenderPassEncoder encod
 
 static void encode_draws(const myr_wgpu *wgpu, const myr_pass *pass, WGPURenderPassEncoder encoder) {
     WGPURenderPipeline bound = NULL;
+    WGPUBindGroup bound_instances = NULL;
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const myr_draw *draw = &pass->draws[i];
         const myr_resource *vertices = draw->inputs[MYR_INPUT_VERTICES], *indices = draw->inputs[MYR_INPUT_INDICES];
         uint32_t offset = i * MYR_UNIFORM_BYTES;
-        WGPURenderPipeline pipeline = myr_wgpu_pipeline(draw, pass->target);
+        WGPURenderPipeline pipeline = myr_wgpu_pipeline(pass, draw);
         if (pipeline != bound) wgpuRenderPassEncoderSetPipeline(encoder, pipeline);
         bound = pipeline;
         wgpuRenderPassEncoderSetBindGroup(encoder, MYR_GROUP_UNIFORMS,
                                           ((const myr_wgpu_buffer *)pass->uniforms->object)->group, 1, &offset);
-        wgpuRenderPassEncoderSetBindGroup(encoder, MYR_GROUP_INSTANCES, instances_group(wgpu, draw), 0, NULL);
+        WGPUBindGroup instances = instances_group(wgpu, draw);
+        if (instances != bound_instances)
+            wgpuRenderPassEncoderSetBindGroup(encoder, MYR_GROUP_INSTANCES, instances, 0, NULL);
+        bound_instances = instances;
         if (changes(pass, i, MYR_INPUT_TEXTURE)) {
             wgpuRenderPassEncoderSetBindGroup(
                 encoder, MYR_GROUP_TEXTURE, ((const myr_wgpu_texture *)draw->inputs[MYR_INPUT_TEXTURE]->object)->group,
@@ -122,13 +137,13 @@ static void present(myr_wgpu *wgpu, const myr_resource *target) {
 }
 
 void myr_wgpu_draw(const myr_pass *pass) {
-    myr_wgpu *wgpu = myr_wgpu_of(pass->target);
+    myr_wgpu *wgpu = (myr_wgpu *)pass->gpu;
     /* A shader that does not compile voids all that is submitted with it, and a copy for growth must not be. */
     myr_wgpu_submit(wgpu);
     WGPURenderPassEncoder encoder = begin(wgpu, pass);
     encode_draws(wgpu, pass, encoder);
     wgpuRenderPassEncoderEnd(encoder);
     wgpuRenderPassEncoderRelease(encoder);
-    if (pass->target->kind == MYR_RESOURCE_FRAME) present(wgpu, pass->target);
+    if (pass->target && pass->target->kind == MYR_RESOURCE_FRAME) present(wgpu, pass->target);
     myr_wgpu_submit(wgpu);
 }

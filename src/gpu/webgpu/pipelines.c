@@ -1,4 +1,4 @@
-/* Shader modules, and the pipelines made from each as draws need them. */
+/* A program's pipelines, made as draws need them or ahead of that. */
 #include "base/vertex.h"
 #include "gpu/webgpu/wgpu.h"
 
@@ -32,67 +32,6 @@ void myr_wgpu_create_layouts(myr_wgpu *wgpu) {
                                                       .bindGroupLayouts = wgpu->group_layouts});
 }
 
-/* Comes after the compiler, whose message names a line and whose error refuses every pipeline too. */
-static void end_compiling(myr_wgpu_wait *wait) {
-    myr_wgpu_program *program = (myr_wgpu_program *)wait;
-    if (program->resource->gpu && program->refusal[0]) myr_program_fail(program->resource, 0, program->refusal, true);
-    myr_release(program->resource);
-    myr_release(program);
-}
-
-static myr_wgpu_program *expect_answer(myr_wgpu *wgpu, myr_wgpu_program *program) {
-    if (!program->wait.wgpu) {
-        myr_retain(program);
-        myr_retain(program->resource);
-    }
-    myr_wgpu_expect(wgpu, &program->wait);
-    return program;
-}
-
-static void on_pipelines_made(WGPUErrorType type, const char *message, void *user) {
-    myr_wgpu_program *program = user;
-    if (!program->refusal[0] && (type == WGPUErrorType_Validation || type == WGPUErrorType_Internal))
-        memcpy(program->refusal, message, MYR_MIN(strlen(message), sizeof program->refusal - 1));
-    myr_wgpu_answer(&program->wait);
-}
-
-void myr_wgpu_watch_pipelines(const myr_resource *program) {
-    wgpuDevicePushErrorScope(myr_wgpu_of(program)->device, WGPUErrorFilter_Internal);
-    wgpuDevicePushErrorScope(myr_wgpu_of(program)->device, WGPUErrorFilter_Validation);
-}
-
-void myr_wgpu_report_pipelines(const myr_resource *program) {
-    myr_wgpu *wgpu = myr_wgpu_of(program);
-    for (int scope = 0; scope < 2; scope++)
-        wgpuDevicePopErrorScope(wgpu->device, on_pipelines_made, expect_answer(wgpu, program->object));
-}
-
-static void on_compiled(WGPUCompilationInfoRequestStatus status, const WGPUCompilationInfo *info, void *user) {
-    myr_wgpu_program *program = user;
-    for (size_t i = 0; status == WGPUCompilationInfoRequestStatus_Success && i < info->messageCount; i++) {
-        const WGPUCompilationMessage *message = &info->messages[i];
-        if (program->resource->gpu && message->type == WGPUCompilationMessageType_Error)
-            myr_wgpu_report_compile_error(program->resource, (uint32_t)message->lineNum, message->message);
-    }
-    myr_wgpu_answer(&program->wait);
-}
-
-void myr_wgpu_create_program(myr_wgpu *wgpu, myr_resource *resource, const char *source, myr_wgpu_program *program) {
-    WGPUShaderModuleWGSLDescriptor wgsl = {.chain.sType = WGPUSType_ShaderModuleWGSLDescriptor, .code = source};
-    program->wait.end = end_compiling;
-    program->resource = resource;
-    program->module =
-        wgpuDeviceCreateShaderModule(wgpu->device, &(WGPUShaderModuleDescriptor){.nextInChain = &wgsl.chain});
-    wgpuShaderModuleGetCompilationInfo(program->module, on_compiled, expect_answer(wgpu, program));
-}
-
-void myr_wgpu_destroy_program(myr_wgpu_program *program) {
-    for (int i = 0; i < MYR_PIPELINE_STATES; i++) {
-        if (program->pipelines[i]) wgpuRenderPipelineRelease(program->pipelines[i]);
-    }
-    wgpuShaderModuleRelease(program->module);
-}
-
 static WGPUBlendState blend_state(myr_blending blending) {
     if (blending == MYR_BLEND_MULTIPLY) {
         return (WGPUBlendState){{WGPUBlendOperation_Add, WGPUBlendFactor_Dst, WGPUBlendFactor_OneMinusSrcAlpha},
@@ -103,8 +42,9 @@ static WGPUBlendState blend_state(myr_blending blending) {
     return (WGPUBlendState){both, both};
 }
 
-static WGPURenderPipeline create_pipeline(const myr_wgpu *wgpu, WGPUShaderModule module, myr_draw_state state,
-                                          uint32_t samples) {
+/* With a callback, the pipeline is made in the background and goes there. */
+static WGPURenderPipeline create_pipeline(const myr_wgpu *wgpu, WGPUShaderModule module, myr_pipeline_key key,
+                                          WGPUCreateRenderPipelineAsyncCallback callback, void *user) {
     static const WGPUCullMode cull_modes[] = {WGPUCullMode_Back, WGPUCullMode_Front, WGPUCullMode_None};
     static const WGPUVertexFormat formats[] = {
         [2] = WGPUVertexFormat_Float32x2, WGPUVertexFormat_Float32x3, WGPUVertexFormat_Float32x4};
@@ -115,40 +55,133 @@ static WGPURenderPipeline create_pipeline(const myr_wgpu *wgpu, WGPUShaderModule
     WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep, WGPUStencilOperation_Keep,
                                        WGPUStencilOperation_Keep};
     WGPUDepthStencilState depth = {
-        .format = WGPUTextureFormat_Depth24Plus,
-        .depthWriteEnabled = state.depth_write,
-        .depthCompare = WGPUCompareFunction_LessEqual,
+        .format = key.depth_format,
+        .depthWriteEnabled = key.depth_write,
+        .depthCompare = key.reversed ? WGPUCompareFunction_GreaterEqual : WGPUCompareFunction_LessEqual,
         .stencilFront = no_stencil,
         .stencilBack = no_stencil,
     };
-    WGPUBlendState blend = blend_state(state.blending);
+    WGPUBlendState blend = blend_state(key.blending);
     WGPUColorTargetState color = {
-        .format = wgpu->format, .blend = state.blended ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
+        .format = key.color_format, .blend = key.blended ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
     WGPURenderPipelineDescriptor descriptor = {
         .layout = wgpu->pipeline_layout,
         .vertex = {.module = module, .entryPoint = "myr_vertex", .bufferCount = 1, .buffers = &vertices},
         .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                       .frontFace = WGPUFrontFace_CCW,
-                      .cullMode = cull_modes[state.side]},
+                      .cullMode = cull_modes[key.side]},
         .depthStencil = &depth,
-        .multisample = {.count = samples, .mask = UINT32_MAX},
+        .multisample = {.count = key.samples, .mask = UINT32_MAX},
         .fragment =
             &(WGPUFragmentState){.module = module, .entryPoint = "myr_fragment", .targetCount = 1, .targets = &color},
     };
-    return wgpuDeviceCreateRenderPipeline(wgpu->device, &descriptor);
+    if (!callback) return wgpuDeviceCreateRenderPipeline(wgpu->device, &descriptor);
+    wgpuDeviceCreateRenderPipelineAsync(wgpu->device, &descriptor, callback, user);
+    return NULL;
 }
 
-WGPURenderPipeline myr_wgpu_pipeline(const myr_draw *draw, const myr_resource *target) {
-    const myr_wgpu *wgpu = myr_wgpu_of(target);
-    myr_wgpu_program *program = draw->inputs[MYR_INPUT_PROGRAM]->object;
-    myr_draw_state state = draw->state;
-    uint32_t samples = myr_wgpu_samples(wgpu, target), blending = state.blended ? 1 + state.blending : 0;
-    WGPURenderPipeline *pipeline =
-        &program->pipelines[((state.side * 4 + blending) * 2 + state.depth_write) * 2 + (samples > 1)];
-    if (!*pipeline) {
-        myr_wgpu_watch_pipelines(draw->inputs[MYR_INPUT_PROGRAM]);
-        *pipeline = create_pipeline(wgpu, program->module, state, samples);
-        myr_wgpu_report_pipelines(draw->inputs[MYR_INPUT_PROGRAM]);
+static myr_pipeline_key key_of(const myr_pass *pass, myr_draw_state state) {
+    const myr_wgpu *wgpu = (const myr_wgpu *)pass->gpu;
+    const myr_host_target *host = pass->host;
+    uint32_t own_samples = myr_wgpu_samples(wgpu, pass->target ? pass->target->kind : MYR_RESOURCE_FRAME);
+    return (myr_pipeline_key){.color_format = host ? host->color_format : wgpu->format,
+                              .depth_format = host ? host->depth_format : WGPUTextureFormat_Depth24Plus,
+                              .samples = host ? host->samples : own_samples,
+                              .side = state.side,
+                              .blending = state.blending,
+                              .blended = state.blended,
+                              .depth_write = state.depth_write,
+                              .reversed = pass->reversed};
+}
+
+static WGPURenderPipeline find(const myr_wgpu_program *program, myr_pipeline_key key) {
+    for (int i = 0; i < MYR_MAX_PIPELINES && program->pipelines[i]; i++) {
+        if (MYR_SAME_BYTES(&program->keys[i], &key)) return program->pipelines[i];
     }
-    return *pipeline;
+    return NULL;
+}
+
+static void keep(myr_wgpu_program *program, myr_pipeline_key key, WGPURenderPipeline pipeline) {
+    uint32_t place = program->pipelines_made++ % MYR_MAX_PIPELINES;
+    if (program->pipelines[place]) wgpuRenderPipelineRelease(program->pipelines[place]);
+    program->pipelines[place] = pipeline;
+    program->keys[place] = key;
+}
+
+WGPURenderPipeline myr_wgpu_pipeline(const myr_pass *pass, const myr_draw *draw) {
+    const myr_resource *resource = draw->inputs[MYR_INPUT_PROGRAM];
+    myr_wgpu_program *program = resource->object;
+    myr_pipeline_key key = key_of(pass, draw->state);
+    WGPURenderPipeline pipeline = find(program, key);
+    if (pipeline) return pipeline;
+    myr_wgpu_watch_pipelines(resource);
+    pipeline = create_pipeline(myr_wgpu_of(resource), program->module, key, NULL, NULL);
+    myr_wgpu_report_pipelines(resource);
+    keep(program, key, pipeline);
+    return pipeline;
+}
+
+typedef struct pipeline_request {
+    struct compilation *compilation;
+    const myr_resource *program;
+    myr_pipeline_key key;
+} pipeline_request;
+
+typedef struct compilation {
+    myr_wgpu_wait wait;
+    myr_wgpu *wgpu; /* retained */
+    uint32_t steps_left;
+    myr_done_callback callback;
+    void *user;
+    pipeline_request requests[];
+} compilation;
+
+static void end_compilation(myr_wgpu_wait *wait) {
+    compilation *asked = (compilation *)wait;
+    asked->callback(asked->user, MYR_OK);
+    myr_release(asked->wgpu);
+    myr_release(asked);
+}
+
+/* It joins the waits only at its end. There it follows its programs' errors, and has held up no reading. */
+static void end_step(compilation *asked) {
+    if (--asked->steps_left) return;
+    myr_wgpu_expect(asked->wgpu, &asked->wait);
+    myr_wgpu_answer(&asked->wait);
+}
+
+static void on_pipeline(WGPUCreatePipelineAsyncStatus status, WGPURenderPipeline pipeline, const char *message,
+                        void *user) {
+    const pipeline_request *request = user;
+    const myr_resource *program = request->program;
+    if (status != WGPUCreatePipelineAsyncStatus_Success) {
+        /* Any other reason is a lost device. */
+        bool refused = status == WGPUCreatePipelineAsyncStatus_ValidationError ||
+                       status == WGPUCreatePipelineAsyncStatus_InternalError;
+        if (refused && program->gpu) myr_wgpu_refuse_program(program, message);
+    } else if (program->gpu && !find(program->object, request->key)) {
+        keep(program->object, request->key, pipeline);
+    } else {
+        wgpuRenderPipelineRelease(pipeline);
+    }
+    end_step(request->compilation);
+}
+
+void myr_wgpu_compile(const myr_pass *pass, myr_done_callback callback, void *user) {
+    compilation *asked = myr_alloc(1, sizeof *asked + pass->draw_count * sizeof *asked->requests);
+    if (!asked) {
+        callback(user, MYR_ERROR_OUT_OF_MEMORY);
+        return;
+    }
+    *asked = (compilation){{.end = end_compilation}, myr_retain(pass->gpu), 1, callback, user};
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        pipeline_request *request = &asked->requests[i];
+        const myr_draw *draw = &pass->draws[i];
+        const myr_wgpu_program *program = draw->inputs[MYR_INPUT_PROGRAM]->object;
+        *request = (pipeline_request){asked, draw->inputs[MYR_INPUT_PROGRAM], key_of(pass, draw->state)};
+        if (find(program, request->key)) continue;
+        asked->steps_left++;
+        create_pipeline(asked->wgpu, program->module, request->key, on_pipeline, request);
+    }
+    end_step(asked);
 }

@@ -13,8 +13,8 @@ typedef struct myr_wgpu {
     myr_gpu gpu;
     WGPUDevice device;
     WGPUQueue queue;
-    WGPUSurface surface;
-    WGPUTextureFormat format;
+    WGPUSurface surface;      /* NULL for a guest */
+    WGPUTextureFormat format; /* of our own targets */
     WGPUBindGroupLayout group_layouts[MYR_GROUP_COUNT];
     WGPUPipelineLayout pipeline_layout;
     WGPUCommandEncoder encoder; /* holds commands that are not yet submitted */
@@ -42,8 +42,16 @@ typedef struct myr_wgpu_texture {
     WGPUBindGroup group;
 } myr_wgpu_texture;
 
-/* Three sides, opaque or three blendings, depth written or not, one sample or four. */
-enum { MYR_PIPELINE_STATES = 3 * 4 * 2 * 2 };
+/* All that a pipeline depends on but its program, without padding, so that its bytes can be compared. */
+typedef struct myr_pipeline_key {
+    uint16_t color_format, depth_format;
+    uint8_t samples, side, blending;
+    bool blended, depth_write, reversed;
+} myr_pipeline_key;
+
+/* A program keeps this many: three sides, opaque or three blendings, depth written or not, in two kinds of target.
+ * Past that, each new one replaces the oldest. */
+enum { MYR_MAX_PIPELINES = 3 * 4 * 2 * 2 };
 
 enum { MYR_WGPU_ERROR_BYTES = 512 };
 
@@ -51,7 +59,9 @@ typedef struct myr_wgpu_program {
     myr_wgpu_wait wait;
     myr_resource *resource; /* retained while waiting, as is this struct */
     WGPUShaderModule module;
-    WGPURenderPipeline pipelines[MYR_PIPELINE_STATES];
+    WGPURenderPipeline pipelines[MYR_MAX_PIPELINES];
+    myr_pipeline_key keys[MYR_MAX_PIPELINES];
+    uint32_t pipelines_made;
     char refusal[MYR_WGPU_ERROR_BYTES]; /* why a pipeline could not be made */
 } myr_wgpu_program;
 
@@ -70,8 +80,8 @@ static inline WGPUBuffer myr_wgpu_buffer_of(const myr_resource *resource) {
     return ((const myr_wgpu_buffer *)resource->object)->buffer;
 }
 
-static inline uint32_t myr_wgpu_samples(const myr_wgpu *wgpu, const myr_resource *target) {
-    return wgpu->gpu.antialias && target->kind == MYR_RESOURCE_FRAME ? 4 : 1;
+static inline uint32_t myr_wgpu_samples(const myr_wgpu *wgpu, myr_resource_kind target) {
+    return wgpu->gpu.antialias && target == MYR_RESOURCE_FRAME ? 4 : 1;
 }
 
 static inline WGPUImageCopyTexture myr_wgpu_color_of(const myr_resource *target) {
@@ -105,14 +115,19 @@ void myr_wgpu_copy(myr_resource *from, size_t from_offset, myr_resource *to, siz
 
 void myr_wgpu_report_compile_error(myr_resource *program, uint32_t line, const char *message);
 
-/* pipelines.c */
-void myr_wgpu_create_layouts(myr_wgpu *wgpu);
+/* programs.c */
 void myr_wgpu_create_program(myr_wgpu *wgpu, myr_resource *resource, const char *source, myr_wgpu_program *program);
 void myr_wgpu_destroy_program(myr_wgpu_program *program);
 /* Code that compiles may still make no pipeline. One that fails between these two fails the program, later. */
 void myr_wgpu_watch_pipelines(const myr_resource *program);
 void myr_wgpu_report_pipelines(const myr_resource *program);
-WGPURenderPipeline myr_wgpu_pipeline(const myr_draw *draw, const myr_resource *target);
+/* Fails the program over a pipeline that could not be made, once its compiler has answered. */
+void myr_wgpu_refuse_program(const myr_resource *program, const char *message);
+
+/* pipelines.c */
+void myr_wgpu_create_layouts(myr_wgpu *wgpu);
+WGPURenderPipeline myr_wgpu_pipeline(const myr_pass *pass, const myr_draw *draw);
+void myr_wgpu_compile(const myr_pass *pass, myr_done_callback callback, void *user);
 
 /* passes.c */
 void myr_wgpu_create_target(const myr_wgpu *wgpu, const myr_resource *resource, myr_wgpu_target *target);

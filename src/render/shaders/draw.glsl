@@ -1,4 +1,4 @@
-// Both stages of the one program. src/render/webgpu/draw.wgsl is its twin.
+// Both stages of the one program. draw.wgsl is its twin.
 $DEFINES
 #if defined(MYR_MULTI_DRAW) && defined(MYR_VERTEX_STAGE)
 #extension GL_ANGLE_multi_draw : require
@@ -21,6 +21,7 @@ layout(std140) uniform Draw {
     uint color_start, opacity_start, visible_start, buffer_rows;
     uint first, listed, side, first_pick_id;
     vec2 pick_scale, pick_offset;
+    uint linear;
 } myr_draw;
 
 uniform usampler2D myr_extras;
@@ -123,6 +124,8 @@ void main() {
 
     // The cofactors are the inverse transpose times the determinant, and exist for a flattened instance too.
     axes = mat3(myr_draw.model_view) * axes;
+    // In a map's units, where a metre is 1e-8, they would underflow.
+    axes *= inversesqrt(max(dot(axes[0], axes[0]) + dot(axes[1], axes[1]) + dot(axes[2], axes[2]), 1e-36));
     mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     bool mirrored = dot(axes[0], cofactors[0]) < 0.0;
     vec3 turned = cofactors * normal;
@@ -162,7 +165,7 @@ void main() {
     if (MYR_LIT) light *= myr_draw.ambient + myr_draw.directional * max(dot(normal, myr_draw.light_direction), 0.0);
     light = clamp(light, 0.0, 1.0);
     vec3 srgb = mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, lessThanEqual(light, vec3(0.0031308)));
-    myr_output = vec4(srgb, 1.0) * clamp(color.a, myr_draw.opaque, 1.0);
+    myr_output = vec4(myr_draw.linear != 0u ? light : srgb, 1.0) * clamp(color.a, myr_draw.opaque, 1.0);
     if (myr_draw.first_pick_id != 0u) {
         myr_output = vec4(uvec4(myr_draw.first_pick_id + myr_row) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
     }

@@ -1,4 +1,4 @@
-// Both stages of the one program. src/render/webgl2/draw.glsl is its twin.
+// Both stages of the one program. draw.glsl is its twin.
 $CONSTANTS
 
 // As myr_uniforms.
@@ -22,6 +22,7 @@ struct MyrDraw {
     first_pick_id: u32,
     pick_scale: vec2f,
     pick_offset: vec2f,
+    linear: u32,
 }
 
 struct MyrVertex {
@@ -111,6 +112,8 @@ fn myr_vertex_snippet() {
 
     // The cofactors are the inverse transpose times the determinant, and exist for a flattened instance too.
     axes = mat3x3f(myr_draw.model_view[0].xyz, myr_draw.model_view[1].xyz, myr_draw.model_view[2].xyz) * axes;
+    // In a map's units, where a metre is 1e-8, they would underflow.
+    axes *= inverseSqrt(max(dot(axes[0], axes[0]) + dot(axes[1], axes[1]) + dot(axes[2], axes[2]), 1e-36));
     let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     let mirrored = dot(axes[0], cofactors[0]) < 0.0;
     let turned = cofactors * normal;
@@ -140,5 +143,5 @@ fn myr_fragment_snippet() {
     if (MYR_LIT) { light *= myr_draw.ambient + myr_draw.directional * max(dot(normal, myr_draw.light_direction), 0.0); }
     light = saturate(light);
     let srgb = select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
-    return vec4f(srgb, 1) * clamp(color.a, myr_draw.opaque, 1.0);
+    return vec4f(select(srgb, light, myr_draw.linear != 0u), 1) * clamp(color.a, myr_draw.opaque, 1.0);
 }

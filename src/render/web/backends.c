@@ -1,5 +1,5 @@
 /* Renderers on the two backends, each with the shader in its language. */
-#include "gpu/backends.h"
+#include "render/web/backends.h"
 
 #include "render/renderer.h"
 
@@ -13,7 +13,13 @@ static const char wgsl[] =
 
 myr_status myr_renderer_create_webgl2(uintptr_t context, bool antialias, myr_renderer **renderer) {
     myr_gpu *gpu;
-    MYR_TRY(myr_gpu_create_webgl2(context, antialias, &gpu));
+    MYR_TRY(myr_gpu_create_webgl2(context, antialias, NULL, &gpu));
+    return myr_renderer_create(gpu, glsl, renderer);
+}
+
+myr_status myr_renderer_create_webgl2_guest(uintptr_t context, const myr_gl_host *host, myr_renderer **renderer) {
+    myr_gpu *gpu;
+    MYR_TRY(myr_gpu_create_webgl2(context, false, host, &gpu));
     return myr_renderer_create(gpu, glsl, renderer);
 }
 
