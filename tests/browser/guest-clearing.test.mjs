@@ -1,0 +1,116 @@
+// `autoClear`, which is what tells a guest's frame from an owner's.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertSamePictures, BLACK, BLUE, GREEN, inGlHost, RED } from './guest-harness.mjs';
+import { onBothBackends } from './harness.mjs';
+
+test('autoClear is true for an owner and false for a guest, and takes only booleans', async () => {
+  const rounds = await inGlHost(async ({ GlHost, failure, stage }) => {
+    const rounds = [];
+    for (const renderer of [(await stage('webgl2')).renderer, await new GlHost().invite()]) {
+      const errors = [];
+      for (const autoClear of [0, 1, 'false', null, undefined])
+        errors.push(await failure(() => Object.assign(renderer, { autoClear })));
+      rounds.push({ errors, value: renderer.autoClear });
+    }
+    return rounds;
+  });
+  assert.deepEqual(
+    rounds.map(({ value }) => value),
+    [true, false],
+  );
+  for (const error of rounds.flatMap(({ errors }) => errors))
+    assert.match(`${error?.name}: ${error?.message}`, /^TypeError: .*autoClear/);
+});
+
+test("a guest with autoClear clears its viewport's colour and depth, and nothing else", async () => {
+  const { kept, cleared, later, stencilled } = await inGlHost(async (kit) => {
+    const { BLUE, GREEN, GlHost, RED, frontCamera, setAllOddly, squares } = kit;
+    const host = new GlHost();
+    const { gl } = host;
+    const guest = await host.invite();
+    guest.setClearColor(0x102030, 1);
+    // In the viewport, which is the right half of the canvas, this is at (2, 2).
+    const mesh = squares(RED, [0, 2, 0]);
+    const look = () => {
+      const picture = host.picture();
+      return [picture.at(-0.1), picture.at(0.1), picture.at(2, 2)];
+    };
+    const frame = () => {
+      host.begin();
+      gl.clearBufferiv(gl.STENCIL, 0, [5]);
+      host.drawSquare([0, 0, 10], GREEN, 8);
+      setAllOddly(gl);
+      gl.viewport(32, 0, 32, 64);
+      guest.render(mesh, frontCamera());
+      return look();
+    };
+    const kept = frame();
+    guest.autoClear = true;
+    const cleared = frame();
+    host.drawSquare([0, 0, -10], BLUE, 8);
+    const later = look();
+    gl.enable(gl.STENCIL_TEST);
+    gl.stencilFunc(gl.EQUAL, 5, 0xff);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.KEEP);
+    host.drawSquare([0, 0, 15], [0, 0, 0], 8);
+    return { kept, cleared, later, stencilled: look() };
+  });
+  assert.deepEqual(kept, [GREEN, GREEN, GREEN]);
+  assert.deepEqual(cleared, [GREEN, [0x10, 0x20, 0x30], RED]);
+  assert.deepEqual(later, [GREEN, BLUE, RED]);
+  assert.deepEqual(stencilled, [BLACK, BLACK, BLACK]);
+});
+
+test("a guest's clear suits a linear target and reversed depth", async () => {
+  const rounds = await inGlHost(async ({ Camera, GlHost, RED, frontMatrix, squares }) => {
+    const host = new GlHost();
+    const guest = await host.invite();
+    guest.autoClear = true;
+    guest.setClearColor(0x4080c0);
+    const camera = Camera.fromViewProjection(frontMatrix('reversed'), { clipDepth: 'reversed' });
+    return ['RGBA8', 'SRGB8_ALPHA8', 'RGBA16F'].map((format) => {
+      const target = host.createTarget({ format });
+      host.begin(target);
+      guest.render(squares(RED, [0, 0, -15]), camera);
+      const picture = host.picture(target);
+      return [picture.at(0), picture.at(3)];
+    });
+  });
+  assert.deepEqual(rounds, Array(3).fill([RED, [0x40, 0x80, 0xc0]]));
+});
+
+onBothBackends(
+  'an owner without autoClear draws over the colour and depth of its last frame, until it is resized',
+  async ({ Picture, compare, stage }, backend) => {
+    const { meshes, camera } = (await import('./guest-scenes.mjs')).fullScene();
+    const [textured, glass, batch] = meshes;
+    const pictures = {};
+    for (const antialias of [false, true]) {
+      const [ours, witness] = [
+        await stage(backend, { size: 48, antialias }),
+        await stage(backend, { size: 48, antialias }),
+      ];
+      const look = async (label, added, all) => {
+        const expected = await witness.draw(all, camera);
+        const read = ours.draw(added, camera);
+        pictures[`${label}, antialias ${antialias}, shown:`] = compare(Picture.ofCanvas(ours.canvas), expected);
+        pictures[`${label}, antialias ${antialias}, read:`] = compare(await read, expected);
+      };
+      for (const each of [ours, witness]) each.renderer.setClearColor(0x000020);
+      await look('the first frame', textured, textured);
+      ours.renderer.autoClear = false;
+      await look('a second mesh', batch, [textured, batch]);
+      await look('a third mesh', glass, meshes);
+      await look('no mesh', [], meshes);
+      for (const each of [ours, witness]) each.renderer.setSize(40, 40);
+      await look('after a resize', batch, batch);
+      await look('a second mesh after a resize', textured, [batch, textured]);
+      ours.renderer.autoClear = true;
+      await look('with autoClear again', glass, glass);
+      await look('no mesh, with autoClear', [], []);
+    }
+    return pictures;
+  },
+  (pictures) => assertSamePictures(pictures),
+);
