@@ -1,5 +1,7 @@
 #include "recorder.h"
 
+#include "render/render.h"
+
 #include <stdlib.h>
 
 typedef struct recorder_read {
@@ -11,15 +13,6 @@ typedef struct recorder_read {
 
 static const char SHADER[] = "$DEFINES$CONSTANTS\nvertex() {\n$VERTEX\n}\nfragment() {\n$FRAGMENT\n}\n";
 
-static void compile(recorder *r, myr_resource *program, const char *source) {
-    const char *fault = strstr(source, "BROKEN");
-    uint32_t line = 1;
-    for (const char *at = source; fault && at < fault; at++) line += *at == '\n';
-    if (fault) myr_program_fail(program, line, "unknown word\nand more that nobody needs", false);
-    r->programs_compiled++;
-    r->last_program = program;
-}
-
 /* Objects come from myr_alloc, so that allocation faults reach them too. */
 static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *content) {
     recorder *r = (recorder *)gpu;
@@ -30,7 +23,9 @@ static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *conte
     if (!resource->object) return MYR_ERROR_GPU_MEMORY;
     memset(resource->object, 0x42, bytes); /* finite floats, so that a row never uploaded shows up as drawn */
     if (resource->kind == MYR_RESOURCE_TEXTURE) memcpy(resource->object, ((const myr_image *)content)->pixels, bytes);
-    if (program) compile(r, resource, memcpy(resource->object, content, bytes));
+    if (program) memcpy(resource->object, content, bytes);
+    if (program) recorder_start_program(r, resource);
+    r->state_is_changed |= !program;
     r->objects++;
     r->bytes += resource->bytes;
     return MYR_OK;
@@ -53,6 +48,7 @@ static void write_bytes(myr_resource *buffer, size_t offset, const void *data, s
     recorder *r = (recorder *)buffer->gpu;
     CHECK(buffer->kind < MYR_RESOURCE_TEXTURE);
     memcpy(bytes_of(buffer, offset, bytes), data, bytes);
+    r->state_is_changed = true;
     r->written[buffer->kind] += bytes;
     r->writes += buffer->kind != MYR_RESOURCE_UNIFORMS;
 }
@@ -61,7 +57,9 @@ static void write_bytes(myr_resource *buffer, size_t offset, const void *data, s
 static void copy_bytes(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes) {
     CHECK(from != to && from->kind == to->kind && from->gpu == to->gpu);
     memcpy(bytes_of(to, to_offset, bytes), bytes_of(from, from_offset, bytes), bytes);
-    ((recorder *)to->gpu)->copied += bytes;
+    recorder *r = (recorder *)to->gpu;
+    r->state_is_changed = true;
+    r->copied += bytes;
 }
 
 static void read_column(const myr_draw *draw, uint32_t start, size_t row, size_t width, float *value) {
@@ -146,8 +144,23 @@ static size_t count_instances(const myr_draw *draw) {
     return count;
 }
 
+static void note_pass(recorder *r, const myr_pass *pass) {
+    const myr_resource *target = pass->target;
+    CHECK(pass->host ? !target : target && target->gpu == &r->gpu);
+    r->pass_before = r->pass;
+    r->pass = (recorded_pass){.kind = target ? target->kind : MYR_RESOURCE_FRAME,
+                              .draw_count = pass->draw_count,
+                              .into_host = !target,
+                              .loads = pass->loads,
+                              .stores = pass->stores,
+                              .reversed = pass->reversed};
+    r->passes++;
+    r->state_is_changed = true;
+}
+
 static void draw_pass(const myr_pass *pass) {
-    recorder *r = (recorder *)pass->target->gpu;
+    recorder *r = (recorder *)pass->gpu;
+    note_pass(r, pass);
     size_t instances = 0;
     for (uint32_t i = 0; i < pass->draw_count; i++) instances += count_instances(&pass->draws[i]);
     free(r->draws);
@@ -160,13 +173,14 @@ static void draw_pass(const myr_pass *pass) {
         const myr_draw *draw = &pass->draws[r->draw_count];
         recorded_draw *record = &r->draws[r->draw_count];
         const size_t block = sizeof record->uniforms;
-        *record = (recorded_draw){.state = draw->state, .index_count = draw->index_count};
+        *record = (recorded_draw){
+            .state = draw->state, .program = draw->inputs[MYR_INPUT_PROGRAM]->serial, .index_count = draw->index_count};
         memcpy(&record->uniforms, bytes_of(pass->uniforms, r->draw_count * block, block), block);
         for (int input = 0; input < MYR_INPUT_COUNT; input++) {
             CHECK(input == MYR_INPUT_PARTS && !draw->subdraws ? !draw->inputs[input]
                                                               : draw->inputs[input]->gpu == &r->gpu);
         }
-        CHECK((record->uniforms.first_pick_id != 0) == (pass->target->kind == MYR_RESOURCE_PICK));
+        CHECK((record->uniforms.first_pick_id != 0) == (r->pass.kind == MYR_RESOURCE_PICK));
         (draw->subdraws ? read_parts : read_instances)(r, draw, &record->uniforms);
     }
 }
@@ -177,7 +191,7 @@ static void read_target(myr_resource *target, myr_readout_callback callback, voi
     size_t stride = (size_t)target->width * 4;
     recorder_read *read = allocate(1, sizeof *read + stride * target->height);
     uint8_t *top_row = read->pixels + stride * (target->height - 1);
-    bool frame = target->kind == MYR_RESOURCE_FRAME;
+    bool frame = target->kind != MYR_RESOURCE_PICK;
     *read = (recorder_read){callback, user, {top_row, -(ptrdiff_t)stride, frame, MYR_OK}};
     for (size_t y = 0; frame && y < target->height; y++) {
         for (size_t x = 0; x < target->width; x++)
@@ -203,7 +217,11 @@ static void shut_down(myr_gpu *gpu) {
     r->shutdowns++;
 }
 
-recorder *recorder_create(myr_language language, uint32_t buffer_rows) {
+static void restore_state(myr_gpu *gpu) {
+    ((recorder *)gpu)->state_is_changed = false;
+}
+
+static recorder *create_recorder(myr_language language, uint32_t buffer_rows, bool is_guest) {
     recorder *r = allocate(1, sizeof *r);
     r->backend = (myr_backend){.language = language,
                                .create = create,
@@ -212,20 +230,36 @@ recorder *recorder_create(myr_language language, uint32_t buffer_rows) {
                                .copy = copy_bytes,
                                .draw = draw_pass,
                                .read = read_target,
-                               .shut_down = shut_down};
+                               .shut_down = shut_down,
+                               .compile = recorder_compile_pass,
+                               .finish_program = language == MYR_LANGUAGE_GLSL ? recorder_finish_program : NULL,
+                               .restore_state = is_guest ? restore_state : NULL};
     r->gpu = (myr_gpu){.backend = &r->backend,
+                       .is_guest = is_guest,
                        .max_texture_size = 256,
                        .max_matrix_bytes = (size_t)buffer_rows * 64,
                        .max_word_bytes = MYR_MAX((size_t)buffer_rows * 64, 1 << 15),
                        .max_buffer_bytes = 1 << 24};
     CHECK_OK(myr_renderer_create(&r->gpu, SHADER, &r->renderer));
+    return r;
+}
+
+recorder *recorder_create(myr_language language, uint32_t buffer_rows) {
+    recorder *r = create_recorder(language, buffer_rows, false);
     CHECK_OK(myr_renderer_resize(r->renderer, 4, 3));
+    return r;
+}
+
+recorder *recorder_create_guest(myr_language language, uint32_t buffer_rows) {
+    recorder *r = create_recorder(language, buffer_rows, true);
+    r->host = (myr_host_target){.width = 4, .height = 3};
     return r;
 }
 
 void recorder_destroy(recorder *r) {
     myr_renderer_destroy(r->renderer);
     recorder_finish_read(r, false);
+    recorder_finish_compile(r, MYR_ERROR_GPU_LOST);
     free(r->draws);
     free(r->instances);
     free(r);
@@ -241,8 +275,10 @@ size_t recorder_uploaded(const recorder *r) {
 myr_status recorder_render(recorder *r, const myr_render_item *items, uint32_t count, const myr_camera *camera) {
     uint32_t serials = r->gpu.serials;
     memset(r->written, 0, sizeof r->written);
-    r->writes = r->copied = 0;
-    myr_status status = myr_renderer_render(r->renderer, items, count, camera);
+    r->writes = r->copied = r->call_count = 0;
+    myr_status status = r->gpu.is_guest ? myr_renderer_render_into(r->renderer, items, count, camera, &r->host)
+                                        : myr_renderer_render(r->renderer, items, count, camera);
+    CHECK(!r->gpu.is_guest || !r->state_is_changed);
     myr_render_info info = myr_renderer_info(r->renderer);
     CHECK(info.gpu_objects == r->objects && info.gpu_bytes == r->bytes);
     if (status != MYR_OK) return status;
@@ -263,4 +299,5 @@ void recorder_pick(recorder *r, uint32_t instance, pick_answer *answer) {
     r->picked = instance;
     myr_renderer_pick(r->renderer, 1, 2, on_pick, answer);
     CHECK(r->reads_late || answer->calls == 1);
+    CHECK(!r->gpu.is_guest || !r->state_is_changed);
 }
