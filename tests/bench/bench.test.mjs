@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { openBrowser } from './browser.mjs';
 import { publish } from './publish.mjs';
-import { CROWD_TIMED_ROWS, ROWS, SCENE_TIMED_ROWS } from './rows.mjs';
+import { CROWD_TIMED_ROWS, GUEST_ROWS, ROWS, SCENE_TIMED_ROWS } from './rows.mjs';
 import { planCells, Results, runCells } from './suite.mjs';
 import { tablesOf } from './tables.mjs';
 
@@ -33,6 +33,10 @@ test('every row runs, and all sides give the same answers', async () => {
         answer.some((value) => value > 0),
         `${workload} on ${side} found nothing`,
       );
+  }
+  for (const row of GUEST_ROWS) {
+    const readsState = [row.ours, ...row.others].map((side) => results.of(row, 3000, side).reads > 0);
+    assert.deepEqual(readsState, [row.readsState ?? false, false], row.title);
   }
   assert.doesNotMatch(JSON.stringify(tablesOf(results, ROWS)), /undefined|null/);
 });
@@ -129,4 +133,18 @@ test('publishing the crowd leaves all other results alone', async (context) => {
   assert.deepEqual([after[0], after[2]], [above, below]);
   assert.match(after[1], /\| 111 ms +\| 999 ms +\| 777 ms .*\| 7× +\|/);
   assert.deepEqual(await readdir(folder), ['benchmarks.md']);
+});
+
+test('publishing the guest sets it against the owner on its backend, and leaves all other results alone', async (context) => {
+  const folder = await copyOfManual(context);
+  const sections = async () => (await readFile(join(folder, 'benchmarks.md'), 'utf8')).split(/<!--.*guest -->/);
+  const [above, , below] = await sections();
+  const results = new Results([5000]);
+  for (const [side, time] of Object.entries({ myriad: 111, guest: 777, webgpu: 200, 'webgpu-guest': 100 }))
+    results.add({ workload: 'opaqueFrame', size: 5000, side }, { time, reads: 42 });
+  await publish(folder, results, tablesOf(results, GUEST_ROWS), '1.0');
+  const after = await sections();
+  assert.deepEqual([after[0], after[2]], [above, below]);
+  assert.match(after[1], /WebGL2 .*\| 111 ms +\| 777 ms +\| 7× +\| 42 +\|/);
+  assert.match(after[1], /WebGPU .*\| 200 ms +\| 100 ms +\| 0.5× +\| – +\|/);
 });

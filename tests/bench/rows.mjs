@@ -415,6 +415,16 @@ export const CROWD_QUANTITY_ROWS = [
   { figure: 'characters', title: 'Characters drawn', counted: true },
 ].flatMap((row) => onBoth({ ...CROWD, ...row }));
 
+/** Ours as a guest, beside the one other side, which is ours as an owner. Only WebGL2 has state to read. */
+export const GUEST_ROWS = [
+  { ours: 'guest', others: ['myriad'], backend: 'WebGL2', readsState: true },
+  { ours: 'webgpu-guest', others: ['webgpu'], backend: 'WebGPU' },
+].flatMap(({ backend, ...sides }) =>
+  Object.entries({ opaqueFrame: 'Opaque, still', blendedFrame: 'Blended, culled, camera moving' }).map(
+    ([workload, title]) => ({ id: 'guest', workload, title: `${title}, ${backend}`, sizes: atMost(5000), ...sides }),
+  ),
+);
+
 export const ROWS = [
   ...EVERYDAY_ROWS,
   ...COMPARISONS.flat(),
@@ -425,6 +435,7 @@ export const ROWS = [
   ...SCENE_ROWS,
   ...CROWD_TIMED_ROWS,
   ...CROWD_QUANTITY_ROWS,
+  ...GUEST_ROWS,
 ];
 
 /** What users import, and its budget in bytes. One that misses it has a ceiling, so that further growth is noticed. */

@@ -32,8 +32,11 @@ function namesIn(option, text, known) {
 const text = { type: 'string' };
 const options = { row: text, size: text, side: text, profile: text, publish: text };
 const { values } = parseArgs({ options });
-if (values.publish && (!['scenes', 'crowd'].includes(values.row) || values.size || values.side || values.profile)) {
-  refuse('PUBLISH goes with ROW=scenes or ROW=crowd alone. A run with no options publishes everything.');
+if (
+  values.publish &&
+  (!['scenes', 'crowd', 'guest'].includes(values.row) || values.size || values.side || values.profile)
+) {
+  refuse('PUBLISH goes with ROW=scenes, ROW=crowd or ROW=guest alone. A run with no options publishes everything.');
 }
 const ids = namesIn('ROW', values.row, [...ROWS.map((row) => row.id), ...Object.keys(GROUPS), 'entry-size']);
 const sides = namesIn('SIDE', values.side, ['ours', ...ROWS.flatMap((row) => [row.ours, ...row.others])]);

@@ -6,6 +6,7 @@ import {
   CROWD_TIMED_ROWS,
   ENTRIES,
   EVERYDAY_ROWS,
+  GUEST_ROWS,
   IN_A_MODEL,
   OTHERS,
   PEERS,
@@ -248,6 +249,22 @@ function sceneStreamTable(results, chosen) {
   return { title: 'Memory while models come and go', header: ['Ours', ...header], rows };
 }
 
+function guestTable(results, chosen) {
+  const rows = sceneRuns(results, chosen, GUEST_ROWS).map(([row, size]) => {
+    const [guest, owner] = [row.ours, ...row.others].map((side) => results.of(row, size, side));
+    return [
+      row.title,
+      whole(size),
+      show('time', owner?.time),
+      show('time', guest?.time),
+      guest && owner ? times(guest.time / owner.time) : NONE,
+      guest && row.readsState ? whole(guest.reads) : NONE,
+    ];
+  });
+  const header = ['Frame', 'Instances', 'Owner', 'Guest', 'Times as long', "The guest's reads of state"];
+  return { title: "A guest's frame beside an owner's", header, rows };
+}
+
 /** The sections of the manual that follow the results, and can each be published alone. */
 const SECTIONS = {
   'whole scenes': [
@@ -260,6 +277,7 @@ const SECTIONS = {
     sceneTimeTable('Times of the crowd', CROWD_TIMED_ROWS, CROWD_PEERS),
     sceneQuantityTable('Draws and uploads of the crowd', CROWD_QUANTITY_ROWS, CROWD_PEERS),
   ],
+  guest: [guestTable],
 };
 
 /** The tables that have anything to show of the `chosen` rows. */

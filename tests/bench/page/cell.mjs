@@ -1,6 +1,7 @@
 import { everyday } from './everyday.mjs';
 import { measureFloor } from './floor.mjs';
 import { watchGraphics } from './graphics.mjs';
+import { guestFrames } from './guest.mjs';
 import { proportion } from './proportion.mjs';
 import { quantities } from './quantities.mjs';
 import { Scene } from './scene.mjs';
@@ -13,6 +14,6 @@ export async function measureCell({ workload, side, size, shape, api, budget, re
   if (side === 'floor') return measureFloor(workload, size, budget);
   watchGraphics(realDraws);
   if (api) return measureScene({ workload, side, size, shape, api, budget });
-  const measure = { ...workloads, ...everyday, ...proportion, ...quantities }[workload];
+  const measure = { ...workloads, ...everyday, ...proportion, ...quantities, ...guestFrames }[workload];
   return measure(await loadSide(side), new Scene(size, shape), budget);
 }

@@ -112,6 +112,23 @@ export function drawnBy(action) {
 
 export const instancesDrawnBy = (action) => drawnBy(action).instances;
 
+/** How many values of a WebGL2 context's state `action` asks for. The calls are wrapped only meanwhile. */
+export function stateReadsOf(action) {
+  const { prototype } = WebGL2RenderingContext;
+  const names = Object.keys(prototype).filter((name) => /^(get.*Parameter|isEnabled)$/.test(name));
+  const originals = Object.fromEntries(names.map((name) => [name, prototype[name]]));
+  let reads = 0;
+  for (const name of names) {
+    prototype[name] = function (...parameters) {
+      reads++;
+      return originals[name].apply(this, parameters);
+    };
+  }
+  action();
+  Object.assign(prototype, originals);
+  return reads;
+}
+
 /** Resolves once the GPU has done all that it was given. */
 export async function gpuIdle() {
   for (const gl of contexts) {

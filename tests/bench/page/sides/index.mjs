@@ -12,6 +12,8 @@
 const SIDES = {
   myriad: async () => (await import('./myriad.mjs')).myriad('webgl2'),
   webgpu: async () => (await import('./myriad.mjs')).myriad('webgpu'),
+  guest: async () => (await import('./myriad.mjs')).webglGuest,
+  'webgpu-guest': async () => (await import('./myriad.mjs')).webgpuGuest,
   particles: async () => (await import('./myriad.mjs')).particles,
   chunked: async () => (await import('./myriad.mjs')).chunked,
   three: async () => (await import('./three.mjs')).three,

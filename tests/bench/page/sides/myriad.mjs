@@ -13,6 +13,8 @@ import { countOf } from '../scene.mjs';
 import { MAX_CAPACITY, OurMesh } from './ours.mjs';
 
 let renderer;
+/** Where a guest on WebGPU draws. */
+let target;
 let look;
 
 /** The geometry and the material. Making them starts the engine, so it waits for the first mesh. */
@@ -21,7 +23,7 @@ export function boxes() {
   return look;
 }
 
-export const draw = (objects, camera) => renderer.render(objects, camera);
+export const draw = (objects, camera) => renderer.render(objects, camera, target);
 
 export function myriad(backend) {
   return {
@@ -53,6 +55,27 @@ export function myriad(backend) {
     },
   };
 }
+
+export const webglGuest = {
+  ...myriad('webgl2'),
+
+  async startRenderer() {
+    renderer = await createRenderer({ context: createCanvas().getContext('webgl2', { antialias: false }) });
+  },
+};
+
+export const webgpuGuest = {
+  ...myriad('webgpu'),
+
+  async startRenderer() {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const { width, height } = createCanvas();
+    const texture = (format) =>
+      device.createTexture({ size: [width, height], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+    target = { color: texture(navigator.gpu.getPreferredCanvasFormat()), depth: texture('depth24plus') };
+    renderer = await createRenderer({ device });
+  },
+};
 
 const RISE = `fn update(instance: ptr<function, Instance>, dt: f32) -> bool {
   (*instance).matrix[3].y += dt;
