@@ -1,7 +1,7 @@
 // Bytes and objects, counted at the graphics API.
 import assert from 'node:assert/strict';
 import { withCycles } from '../support/soak.mjs';
-import { onBothBackends } from './harness.mjs';
+import { assertSamePicture, onBothBackends, onBothClasses } from './harness.mjs';
 
 onBothBackends(
   'an idle frame uploads nothing, and edits upload only their rows',
@@ -234,4 +234,95 @@ onBothBackends(
   },
   (result) => assert.deepEqual(result, [true, 0, 0]),
   { needs: ['gc'] },
+);
+
+onBothClasses(
+  'scattered edits take few calls or upload little else, dense ones take few calls, and all arrive',
+  async ({ Geometry, Material, Mesh, Picture, THREE, compare, gpu, seeded, stage }, backend) => {
+    const { renderer, camera } = await stage(backend, { size: 64 });
+    const total = 100_000;
+    const random = seeded(7);
+    const mesh = new Mesh(Geometry.plane(), new Material({ lit: false }));
+    mesh.frustumCulled = false;
+    const handles = mesh.addInstances({
+      positions: new Float32Array(total * 3).fill(50),
+      colors: new Float32Array(total * 3).fill(1),
+    });
+    const chosen = (count) => {
+      const rows = new Set();
+      while (rows.size < count) rows.add(random.below(total));
+      return [...rows];
+    };
+    const small = new THREE.Matrix4().makeScale(0.1, 0.1, 0.1);
+    const edit = (rows, recolor, reach = 4) => {
+      for (const row of rows) {
+        mesh.setInstanceMatrix(handles[row], small.setPosition(...random.vector(-reach, reach)));
+        if (recolor) mesh.setInstanceColor(handles[row], random.vector(0.2, 1));
+      }
+      const { uploads, uploaded } = gpu.during(() => renderer.render(mesh, camera));
+      return { uploads, uploaded, changed: rows.length * (recolor ? 76 : 64) };
+    };
+    gpu.skipDraws();
+    renderer.render(mesh, camera);
+    // First, since it uploads nearly all rows, and would make up for a sparse edit that was missed.
+    const dense = edit(chosen(25_000), true, 16);
+    const everyHundredth = Array.from({ length: 1000 }, (_, i) => i * 100);
+    const sparse = [edit(chosen(1000), false), edit(chosen(1000), true), edit(everyHundredth, true)];
+    // Drawing only those in view keeps the pictures quick.
+    mesh.perObjectFrustumCulled = true;
+    gpu.skipDraws(false);
+    const draw = async (drawn) => {
+      const { uploaded } = gpu.during(() => renderer.render(drawn, camera));
+      return [new Picture(await renderer.readPixels(), 64, 64), uploaded];
+    };
+    const [[shown, list], [expected]] = [await draw(mesh), await draw(mesh.clone())];
+    return { sparse, dense, list, picture: compare(shown, expected, 0) };
+  },
+  ({ sparse, dense, list, picture }) => {
+    for (const each of sparse) assert.ok(each.uploads <= 64 || each.uploaded <= 2 * each.changed, JSON.stringify(each));
+    assert.ok(dense.uploads <= 256, JSON.stringify(dense));
+    assert.ok(list <= 5000 * 4, `the frame that is compared uploaded ${list} bytes, more than its list`);
+    assertSamePicture(picture, { tolerance: 0 });
+  },
+);
+
+onBothBackends(
+  'one instance added to a nearly full chunk uploads its own bytes, and copies none',
+  async ({ ChunkedInstancedMesh, Geometry, Material, gpu, stage }, backend) => {
+    const { renderer, camera, draw } = await stage(backend, { size: 16 });
+    const [geometry, material] = [Geometry.plane(), new Material({ lit: false })];
+    const costs = new Set();
+    const shown = new Set();
+    for (const [chunkSize, count] of [
+      [1000, 750],
+      [1000, 1997],
+      [4096, 3072],
+      [4096, 4096 * 2 + 4000],
+    ]) {
+      for (const culled of [false, true]) {
+        const mesh = new ChunkedInstancedMesh(geometry, material, { chunkSize });
+        mesh.perObjectFrustumCulled = culled;
+        const zeros = new Float32Array(count * 3);
+        mesh.addInstances({ positions: zeros, colors: zeros });
+        gpu.skipDraws();
+        renderer.render(mesh, camera);
+        for (const x of [-2, 0, 2]) {
+          mesh.addInstances({ positions: [x, 2, 0], colors: [1, 0, 0] });
+          const { uploaded, copied } = gpu.during(() => renderer.render(mesh, camera));
+          costs.add(`${culled ? 'culled' : 'whole'}: ${uploaded} uploaded, ${copied} copied`);
+        }
+        gpu.skipDraws(false);
+        const picture = await draw(mesh);
+        shown.add([-2, 0, 2].map((x) => picture.at(x, 2)).join());
+        mesh.delete();
+      }
+    }
+    return { costs: [...costs], shown: [...shown] };
+  },
+  (result) =>
+    assert.deepEqual(result, {
+      // A matrix and a colour, and an entry of the list.
+      costs: ['whole: 76 uploaded, 0 copied', 'culled: 80 uploaded, 0 copied'],
+      shown: ['255,0,0,255,0,0,255,0,0'],
+    }),
 );

@@ -133,9 +133,9 @@ export const gpu = {
     action();
     return { ...counts };
   },
-  /** From now on draws are only counted. In software, a draw of 100,000 instances takes seconds. */
-  skipDraws() {
-    drawsAreSkipped = true;
+  /** From now on draws are only counted, or with false drawn again. In software, a draw of 100,000 instances takes seconds. */
+  skipDraws(skipped = true) {
+    drawsAreSkipped = skipped;
   },
   /** A multi-draw of a later renderer counts as one draw. With false, it finds no WEBGL_multi_draw, as in Firefox. */
   spyOnMultiDraw,
