@@ -44,8 +44,12 @@ static myr_status add_material(request *asked, myr_render_item item, const myr_c
     return add_draw(asked, &draw);
 }
 
-static bool has_mirrored_instances(const myr_pool *pool) {
-    MYR_EACH_BLOCK(block, pool) {
+/* A block's copy on the GPU counts as mirrored for a while after its last such instance has gone. */
+static bool has_mirrored_instances(const myr_renderer *renderer, const myr_mesh *mesh) {
+    const myr_gpu_mesh *gpu_mesh = myr_cache_find(&mesh->caches, &renderer->caches);
+    MYR_EACH_BLOCK(block, mesh->pool) {
+        const myr_gpu_block *gpu_block = gpu_mesh ? myr_gpu_mesh_find_block(gpu_mesh, block) : NULL;
+        if (gpu_block && gpu_block->has_mirrored) return true;
         if (block->count && myr_any_mirrored(myr_block_matrix(block, 0), block->count)) return true;
     }
     return false;
@@ -54,7 +58,7 @@ static bool has_mirrored_instances(const myr_pool *pool) {
 static myr_status add_item(request *asked, myr_render_item item, const myr_camera *camera) {
     myr_mesh *mesh = item.mesh;
     const myr_models *models = myr_models_of(mesh->pool);
-    bool has_mirrored = has_mirrored_instances(mesh->pool);
+    bool has_mirrored = has_mirrored_instances(asked->renderer, mesh);
     for (uint32_t level = 0; !models && level < mesh->level_count; level++)
         MYR_TRY(add_material(asked, (myr_render_item){mesh, myr_material_of_level(item, level)}, camera, has_mirrored));
     for (uint32_t i = 0; models && i < models->table.capacity; i++) {

@@ -95,9 +95,10 @@ myr_status myr_camera_ray(const myr_camera *camera, double x, double y, myr_ray 
     if (perspective) {
         *ray = (myr_ray){.direction = {right, up, -1}, .far_distance = INFINITY};
     } else {
-        /* An orthographic camera may see behind itself. */
+        /* An orthographic camera may see behind itself, and its near plane may be slanted. */
         double near_z = -(p[14] + p[2] * right + p[6] * up) / p[10];
-        *ray = (myr_ray){.origin = {right, up, fmax(0, near_z)}, .direction = {0, 0, -1}, .far_distance = INFINITY};
+        if (p[2] == 0 && p[6] == 0) near_z = fmax(0, near_z);
+        *ray = (myr_ray){.origin = {right, up, near_z}, .direction = {0, 0, -1}, .far_distance = INFINITY};
     }
     myr_transform(world, ray->origin, 1, ray->origin);
     myr_transform(world, ray->direction, 0, ray->direction);

@@ -60,7 +60,8 @@ myr_status myr_camera_from_view_projection(myr_camera *camera, const double matr
     bool found = scale > 0 && find_pose(rows[0], rows[1], rows[perspective ? 3 : 2], perspective, world);
     if (found) myr_multiply(matrix, world, p);
     /* A near plane through the eye gives all points one depth. */
-    if (found && perspective) found = fabs(p[14]) > LEAST_ANGLE * fabs(matrix[14]);
+    double rounding = myr_length((double[]){matrix[2], matrix[6], matrix[10]}) * myr_length(world + 12);
+    if (found && perspective) found = fabs(p[14]) > LEAST_ANGLE * rounding;
     if (!found || !myr_invert(world, split.view)) return myr_fail(MYR_ERROR_DEGENERATE, "determinant of matrix", 0);
 
     for (int i = 0; i < 16; i++) p[i] /= scale;

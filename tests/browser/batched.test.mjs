@@ -297,12 +297,12 @@ inEachWay(
     for (const each of [mesh, other, clone]) each.delete();
     return { pictures, empty, refusal: refusal.message, freed: [disposed, held - gpu.liveObjects] };
   },
-  ({ pictures, empty, refusal, freed }) => {
+  ({ pictures, empty, refusal, freed }, backend) => {
     assertSamePictures(pictures);
     assert.equal(empty, 0);
     assert.match(refusal, /GPU has room/);
-    // Vertices, indices, part matrices, instances and the list.
-    assert.deepEqual(freed, [5, 5]);
+    // Vertices, indices, part matrices, instances and the list; on WebGL2 also a vertex array.
+    assert.deepEqual(freed, Array(2).fill(backend === 'webgl2' ? 6 : 5));
   },
   { ways: BACKENDS, allow: /CONTEXT_LOST_WEBGL|[Ii]nvalid|INVALID_VALUE/ },
 );

@@ -188,7 +188,7 @@ onBothBackends(
 
 test('a WebGL context may be lost at any call of a frame', async () => {
   const rounds = await inPage(
-    async ({ Picture, compare, failure, stage }) => {
+    async ({ Picture, compare, createRenderer, failure, stage }) => {
       const { beforeEachGlCall, loseGpu } = await import('./gpu-faults.mjs');
       const { meshes } = (await import('./gallery.mjs')).gallery();
       const witness = await stage('webgl2', { size: 32 });
@@ -215,9 +215,10 @@ test('a WebGL context may be lost at any call of a frame', async () => {
           error,
           picture: compare(new Picture(await ours.renderer.readPixels(), 32, 32), expected),
         });
-        // Leaves the renderer with nothing on the GPU, so that the next frame makes every call again.
-        ours.renderer.render([], ours.camera);
-        await loseGpu(ours).restore();
+        // Only a renderer's first frame makes every call.
+        ours.renderer.dispose();
+        ours.renderer = await createRenderer({ canvas: ours.canvas, backend: 'webgl2', antialias: false });
+        ours.renderer.setSize(32, 32);
       }
       return rounds;
     },

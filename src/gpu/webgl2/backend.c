@@ -71,6 +71,7 @@ static const myr_backend backend = {
     .shut_down = shut_down,
     .compile = myr_gl_compile,
     .finish_program = myr_gl_finish_program,
+    .finish_reads = myr_gl_finish_reads,
     .restore_state = myr_gl_restore_state,
 };
 

@@ -123,7 +123,14 @@ static void end(const myr_gl *gl, const myr_pass *pass) {
         blit(gl, target->name, target->resolved, width, height);
         if (!pass->stores) discard(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0);
     }
-    if (pass->target->kind == MYR_RESOURCE_FRAME) blit(gl, target->resolved, 0, width, height);
+    if (pass->target->kind != MYR_RESOURCE_FRAME) return;
+    if (!pass->draw_count) {
+        /* Chromium clears a canvas that it has shown at the next draw or clear, which would otherwise follow the copy.
+         */
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    blit(gl, target->resolved, 0, width, height);
 }
 
 void myr_gl_draw(const myr_pass *pass) {

@@ -62,7 +62,7 @@ void myr_gl_read(myr_resource *target, myr_readout_callback callback, void *user
         return;
     }
     last_marker += 2;
-    *asked = (reading){.wait.end = end_reading,
+    *asked = (reading){.wait = {.is_read = true, .end = end_reading},
                        .width = target->width,
                        .height = target->height,
                        .marker = last_marker + 1, /* never 0 */

@@ -11,12 +11,15 @@ static bool is_over(const myr_gl_wait *wait) {
     return !wait->fence || glClientWaitSync(wait->fence, 0, 0) != GL_TIMEOUT_EXPIRED;
 }
 
+typedef enum selection { THOSE_OVER, READS, ALL } selection;
+
 /* Returns false if there was none. A wait's callback may start others or shut the backend down, so the list is read
  * anew for each. */
-static bool end_one(myr_gl *gl, bool at_once) {
+static bool end_one(myr_gl *gl, selection ended) {
     MYR_EACH(myr_gl_wait, wait, gl->waits, link) {
         myr_gl_enter(&gl->gpu);
-        if (!at_once && !emscripten_is_webgl_context_lost(gl->context) && !is_over(wait)) continue;
+        if (ended == READS && !wait->is_read) continue;
+        if (ended == THOSE_OVER && !emscripten_is_webgl_context_lost(gl->context) && !is_over(wait)) continue;
         myr_list_remove(&gl->waits, &wait->link);
         glDeleteSync(wait->fence);
         wait->end(gl, wait);
@@ -27,7 +30,7 @@ static bool end_one(myr_gl *gl, bool at_once) {
 
 static void poll(void *user) {
     myr_gl *gl = user;
-    while (end_one(gl, false)) continue;
+    while (end_one(gl, THOSE_OVER)) continue;
     gl->polls = gl->waits.first;
     if (gl->polls) {
         emscripten_set_timeout(poll, POLL_MILLISECONDS, gl);
@@ -44,6 +47,10 @@ void myr_gl_begin_wait(myr_gl *gl, myr_gl_wait *wait) {
     gl->polls = true;
 }
 
+void myr_gl_finish_reads(myr_gpu *gpu) {
+    while (end_one((myr_gl *)gpu, READS)) continue;
+}
+
 void myr_gl_end_waits(myr_gl *gl) {
-    while (end_one(gl, true)) continue;
+    while (end_one(gl, ALL)) continue;
 }

@@ -46,6 +46,7 @@ typedef struct myr_gl_object {
 typedef struct myr_gl_wait {
     myr_link link;
     GLsync fence;
+    bool is_read;
     bool (*is_ready)(const struct myr_gl_wait *wait); /* if NULL, the fence decides */
     void (*end)(myr_gl *gl, struct myr_gl_wait *wait);
 } myr_gl_wait;
@@ -101,7 +102,8 @@ myr_status myr_gl_check_memory(myr_gpu *gpu);
 
 /* waits.c */
 void myr_gl_begin_wait(myr_gl *gl, myr_gl_wait *wait);
-/* Ends them all now, blocking if need be. */
+/* These end waits now, blocking if need be. */
+void myr_gl_finish_reads(myr_gpu *gpu);
 void myr_gl_end_waits(myr_gl *gl);
 
 /* buffers.c */

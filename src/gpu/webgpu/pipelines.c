@@ -129,8 +129,9 @@ typedef struct pipeline_request {
 
 typedef struct compilation {
     myr_wgpu_wait wait;
+    myr_link link;
     myr_wgpu *wgpu; /* retained */
-    uint32_t steps_left;
+    uint32_t request_count, steps_left;
     myr_done_callback callback;
     void *user;
     pipeline_request requests[];
@@ -143,11 +144,28 @@ static void end_compilation(myr_wgpu_wait *wait) {
     myr_release(asked);
 }
 
-/* It joins the waits only at its end. There it follows its programs' errors, and has held up no reading. */
+/* Compilations end in order, since one may count on another's pipeline. Each joins the waits only at its end, where it
+ * follows its programs' errors and has held up no reading. */
 static void end_step(compilation *asked) {
-    if (--asked->steps_left) return;
-    myr_wgpu_expect(asked->wgpu, &asked->wait);
-    myr_wgpu_answer(&asked->wait);
+    myr_wgpu *wgpu = myr_retain(asked->wgpu);
+    asked->steps_left--;
+    for (compilation *first;
+         (first = MYR_CONTAINER(wgpu->compilations.first, compilation, link)) && !first->steps_left;) {
+        myr_list_remove(&wgpu->compilations, &first->link);
+        myr_wgpu_expect(wgpu, &first->wait);
+        myr_wgpu_answer(&first->wait);
+    }
+    myr_release(wgpu);
+}
+
+static bool is_requested(const myr_wgpu *wgpu, const pipeline_request *request) {
+    MYR_EACH(compilation, other, wgpu->compilations, link) {
+        for (uint32_t i = 0; i < other->request_count; i++) {
+            const pipeline_request *known = &other->requests[i];
+            if (known->program == request->program && MYR_SAME_BYTES(&known->key, &request->key)) return true;
+        }
+    }
+    return false;
 }
 
 static void on_pipeline(WGPUCreatePipelineAsyncStatus status, WGPURenderPipeline pipeline, const char *message,
@@ -173,13 +191,19 @@ void myr_wgpu_compile(const myr_pass *pass, myr_done_callback callback, void *us
         callback(user, MYR_ERROR_OUT_OF_MEMORY);
         return;
     }
-    *asked = (compilation){{.end = end_compilation}, myr_retain(pass->gpu), 1, callback, user};
+    *asked = (compilation){.wait.end = end_compilation,
+                           .wgpu = myr_retain(pass->gpu),
+                           .steps_left = 1,
+                           .callback = callback,
+                           .user = user};
+    myr_list_append(&asked->wgpu->compilations, &asked->link);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
-        pipeline_request *request = &asked->requests[i];
+        pipeline_request *request = &asked->requests[asked->request_count];
         const myr_draw *draw = &pass->draws[i];
         const myr_wgpu_program *program = draw->inputs[MYR_INPUT_PROGRAM]->object;
         *request = (pipeline_request){asked, draw->inputs[MYR_INPUT_PROGRAM], key_of(pass, draw->state)};
-        if (find(program, request->key)) continue;
+        if (find(program, request->key) || is_requested(asked->wgpu, request)) continue;
+        asked->request_count++;
         asked->steps_left++;
         create_pipeline(asked->wgpu, program->module, request->key, on_pipeline, request);
     }

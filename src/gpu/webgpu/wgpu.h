@@ -19,7 +19,7 @@ typedef struct myr_wgpu {
     WGPUPipelineLayout pipeline_layout;
     WGPUCommandEncoder encoder; /* holds commands that are not yet submitted */
     bool watching_memory;
-    myr_list waits;
+    myr_list waits, compilations;
 } myr_wgpu;
 
 /* The first member of something that the GPU has yet to answer about. */
