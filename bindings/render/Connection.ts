@@ -35,9 +35,12 @@ export class Connection {
       this.#lose();
     };
     canvas.addEventListener('webglcontextlost', onLost, { signal });
-    // A host may draw in its own listener, and ours may call the host. So we are ready before it, and say so after it.
-    canvas.addEventListener('webglcontextrestored', () => this.#reopenContext(), { signal, capture: true });
-    canvas.addEventListener('webglcontextrestored', () => this.#announceReturn(), { signal });
+    canvas.addEventListener('webglcontextrestored', () => this.#recover(), { signal });
+  }
+
+  /** A host may hear before us that its context is back, and draw at once. */
+  catchUp(): void {
+    if (!this.#backend && this.#output.hasContext?.()) this.#reopen();
   }
 
   #adopt(backend: Backend): void {
@@ -46,7 +49,7 @@ export class Connection {
     backend.device?.lost.then(() => {
       if (performance.now() - this.#openedAt > LONGEST_PAUSE_MS) this.#pause = 0;
       // First, so that a listener that throws cannot prevent it.
-      if (this.#output.requestDevice) this.#later(() => this.#reopenDevice());
+      if (this.#output.requestDevice) this.#later(() => this.#recover(true));
       this.#lose();
     });
   }
@@ -85,28 +88,13 @@ export class Connection {
     this.#adopt(fresh);
   }
 
-  #reopenContext(): void {
+  async #recover(needsDevice = false): Promise<void> {
     try {
-      this.#reopen();
+      this.#reopen(needsDevice ? await this.#output.requestDevice?.() : undefined);
     } catch {
-      this.#later(() => {
-        this.#reopenContext();
-        this.#announceReturn();
-      });
+      this.#later(() => this.#recover(needsDevice));
+      return;
     }
-  }
-
-  async #reopenDevice(): Promise<void> {
-    try {
-      this.#reopen(await this.#output.requestDevice?.());
-    } catch {
-      this.#later(() => this.#reopenDevice());
-    }
-    this.#announceReturn();
-  }
-
-  #announceReturn(): void {
-    if (!this.#backend) return;
     const owner = this.#waiting;
     this.#waiting = undefined;
     owner?.announce('restored');

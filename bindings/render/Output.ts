@@ -23,6 +23,8 @@ export interface Output {
   open(device?: GPUDevice): Backend;
   /** @internal Absent unless a lost device is ours to replace. */
   requestDevice?(): Promise<GPUDevice>;
+  /** For a guest on WebGL2: false while the context is lost. */
+  hasContext?(): boolean;
   /** `size` is in pixels, and `style` in CSS pixels. */
   resize?(renderer: number, size: number[], style?: number[]): void;
   /** Gets ready for a frame. Returns the address of a `myr_host_target`, or 0 for a canvas of our own. */

@@ -4,7 +4,7 @@ import { outOfRange, wrongType } from '../engine/errors.js';
 import { closeTicket } from '../engine/host.js';
 import { Owned } from '../engine/Owned.js';
 import { rootEngine } from '../engine/root.js';
-import { MYR_ERROR_SHADER, MYR_OK, myr_render_info } from '../generated/abi.js';
+import { MYR_ERROR_DEGENERATE, MYR_ERROR_SHADER, MYR_OK, myr_render_info } from '../generated/abi.js';
 import type { CameraLike, ColorLike } from '../shapes.js';
 import { ask, checkUnlessLost, lateError, listenWeakly } from './answers.js';
 import type { Backend, BackendName } from './backends.js';
@@ -28,7 +28,7 @@ export interface RenderInfo {
 }
 
 interface RendererEvents {
-  /** What no call could throw: WebGPU tells of a faulty shader snippet or of exhausted memory only after the frame. */
+  /** What no call could throw: the GPU may tell of a faulty shader snippet or of exhausted memory only later. */
   error: { error: Error };
   /** The context or device is gone. Until it is back, `render` draws nothing. */
   lost: object;
@@ -53,6 +53,7 @@ export class Renderer extends Emitter<RendererEvents> {
 
   readonly #output: Output;
   readonly #backend: BackendName;
+  readonly #connection: Connection;
   readonly #owned: Owned;
   readonly #items: RenderItems = new RenderItems(this);
   #autoClear: boolean;
@@ -73,6 +74,7 @@ export class Renderer extends Emitter<RendererEvents> {
     const ticket = listenWeakly(this, Renderer.#hearOfError);
     const connection = new Connection(output, backend, new WeakRef(this));
     this.#output = output;
+    this.#connection = connection;
     this.#autoClear = !output.isGuest;
     this.#backend = backend.name;
     this.#owned = new Owned(this, backend.pointer, closer(connection, ticket));
@@ -153,6 +155,7 @@ export class Renderer extends Emitter<RendererEvents> {
     const method = 'render';
     const pointer = this[NATIVE](method);
     const drawn = this.#spare;
+    this.#connection.catchUp();
     this.#checkTakesTarget(method, target);
     this.#items.list(method, meshes, number(method, 'camera.zoom', camera?.zoom ?? 1), drawn);
     sendLights(pointer, this.ambientLight, this.directionalLight);
@@ -191,6 +194,7 @@ export class Renderer extends Emitter<RendererEvents> {
     const method = 'compile';
     const pointer = this[NATIVE](method);
     const listed: Drawable[] = [];
+    this.#connection.catchUp();
     this.#checkTakesTarget(method, target);
     this.#items.list(method, meshes, 1, listed);
     const host = this.#output.putFormats?.(method, target) ?? 0;
@@ -245,12 +249,14 @@ export class Renderer extends Emitter<RendererEvents> {
   async readPixels(): Promise<Uint8Array> {
     const engine = rootEngine();
     const pointer = this[NATIVE]('readPixels');
-    if (this.#output.isGuest && !this.#camera) throw new Error('readPixels: a guest has no frame yet; call render().');
     if (!this.#output.isGuest && this.#drawn.length === 0) this.#output.beginFrame('readPixels', pointer, false);
     const request = (ticket: number): void => engine.c._myr_js_read_pixels(pointer, ticket);
     const read = (pixels: number, bytes: number): Uint8Array =>
       new Uint8Array(engine.heap().buffer, pixels, bytes).slice();
-    return ask('readPixels', request, read, this.#fault());
+    const spoilt = this.#fault();
+    const fault = (status: number) =>
+      status === MYR_ERROR_DEGENERATE ? new Error('readPixels: a guest has no frame yet; call render().') : spoilt();
+    return ask('readPixels', request, read, fault);
   }
 
   /** What the last frame showed at a point, in CSS pixels from the top left. Null too if it has been removed since. */

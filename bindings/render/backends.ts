@@ -1,6 +1,6 @@
 /** Gets a WebGPU device or a WebGL2 context from the browser, and an engine renderer on it. */
 import { rootEngine } from '../engine/root.js';
-import { disableDepthClamp, extensionsOf, pauseTransformFeedback, setClipSpace } from './contextState.js';
+import { disableDepthClamp, extensionsOf, hasActiveFeedback, setClipSpace } from './contextState.js';
 import { patchWebGL2, patchWebGPU } from './glue.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
@@ -121,7 +121,7 @@ export function openWebGL2(canvas: Canvas, antialias: boolean, powerPreference: 
     throw unavailable('WebGL2', 'the canvas already has a context with antialiasing', 'pass a new canvas');
   // An earlier user of the context may have left these. The engine resets the rest.
   const extensions = extensionsOf(context);
-  pauseTransformFeedback(context);
+  if (hasActiveFeedback(context)) context.endTransformFeedback();
   setClipSpace(context, extensions, false);
   disableDepthClamp(context, extensions);
   extensions.provoking?.provokingVertexWEBGL(extensions.provoking.FIRST_VERTEX_CONVENTION_WEBGL);

@@ -1,4 +1,4 @@
-/** State of a WebGL2 context that the engine cannot reach. Each function returns how to undo it, if it changed any. */
+/** State of a WebGL2 context that the engine cannot reach. What changes any returns how to undo that. */
 
 type GL = WebGL2RenderingContext;
 export type Undo = () => void;
@@ -33,13 +33,28 @@ export function extensionsOf(gl: GL): Extensions {
   };
 }
 
-/** While it runs, no other program can be used. */
-export function pauseTransformFeedback(gl: GL): Undo | undefined {
+export function hasActiveFeedback(gl: GL): boolean {
   // It needs a buffer, which is far quicker to ask for.
-  if (!gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)) return undefined;
-  if (!gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) || gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED)) return undefined;
-  gl.pauseTransformFeedback();
-  return () => gl.resumeTransformFeedback();
+  return (
+    gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0) && gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE)
+  );
+}
+
+/**
+ * No other program can be used while transform feedback runs. Pausing it is not enough: Firefox then links none, and
+ * WebKit loses a draw.
+ */
+export function unbindActiveFeedback(gl: GL): Undo | undefined {
+  if (!hasActiveFeedback(gl)) return undefined;
+  const runs = !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED);
+  const [active, idle] = [gl.getParameter(gl.TRANSFORM_FEEDBACK_BINDING), gl.createTransformFeedback()];
+  if (runs) gl.pauseTransformFeedback();
+  gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, idle);
+  return () => {
+    gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, active);
+    gl.deleteTransformFeedback(idle);
+    if (runs) gl.resumeTransformFeedback();
+  };
 }
 
 export function setClipSpace(gl: GL, { clipControl: control }: Extensions, depthFromZero: boolean): Undo | undefined {

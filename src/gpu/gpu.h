@@ -143,7 +143,7 @@ typedef struct myr_backend {
     void (*compile)(const myr_pass *pass, myr_done_callback callback, void *user);
     /* Optional. Waits for a program's compiler and reports its errors. It comes before the program's first draw. */
     myr_status (*finish_program)(myr_resource *program);
-    /* Optional. Answers the reads that are under way now, blocking if need be. */
+    /* Optional. Answers the reads that are under way now, blocking if need be, and refuses any more. */
     void (*finish_reads)(struct myr_gpu *gpu);
     /* Optional. Gives a host back the state that the calls since the last time have changed. */
     void (*restore_state)(struct myr_gpu *gpu);

@@ -105,6 +105,7 @@ void myr_renderer_compile_for(myr_renderer *renderer, const myr_render_item *ite
     *asked = (request){myr_retain(renderer), renderer->gpus_lost, {0}, callback, user};
     if (!camera) camera = &ordinary;
     myr_status status = add_items(asked, items, count, camera);
+    if (renderer->gpu) myr_gpu_restore_state(renderer->gpu);
     if (status != MYR_OK) {
         on_compiled(asked, status);
         return;

@@ -40,13 +40,14 @@ void myr_read_target(myr_resource *target, myr_pixels_callback callback, void *u
 
 static myr_status copy_frame(myr_renderer *renderer) {
     const myr_frame *frame = &renderer->frame;
+    if (!frame->width || !frame->height) return myr_fail(MYR_ERROR_DEGENERATE, "size of the last frame", 0);
     MYR_TRY(myr_renderer_fit_target(renderer, MYR_RESOURCE_COPY, frame->width, frame->height, &renderer->copy_target));
     return myr_replay_frame(renderer, renderer->copy_target);
 }
 
 /* A host's target may be gone by now, or not be readable, so a guest reads a replay. */
 void myr_renderer_read_pixels(myr_renderer *renderer, myr_pixels_callback callback, void *user) {
-    bool replays = !renderer->target && renderer->frame.width && renderer->frame.height;
+    bool replays = renderer->gpu && renderer->gpu->is_guest;
     myr_status status = replays ? myr_end_replay(renderer, copy_frame(renderer)) : MYR_OK;
     if (status == MYR_OK) {
         myr_read_target(replays ? renderer->copy_target : renderer->target, callback, user);

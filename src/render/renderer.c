@@ -82,10 +82,12 @@ void myr_renderer_destroy(myr_renderer *renderer) {
 }
 
 void myr_renderer_lose(myr_renderer *renderer) {
+    myr_retain(renderer); /* a callback may destroy it */
     /* First, since a pick finds its instance through what is about to be dropped. */
     if (renderer->gpu && renderer->gpu->backend->finish_reads) renderer->gpu->backend->finish_reads(renderer->gpu);
     myr_gpu *gpu = detach_gpu(renderer);
     if (gpu) gpu->backend->shut_down(gpu);
+    myr_release(renderer);
 }
 
 void myr_renderer_restore(myr_renderer *renderer, myr_renderer *fresh) {

@@ -135,7 +135,7 @@ TEST(a_guest_reads_its_last_frame_drawn_again_at_that_size_over_nothing) {
         objects = r.gpu->objects;
     }
     rig_draw(&r);
-    CHECK(read_pixels(&r, &answer) != MYR_OK);
+    CHECK_EQUAL(read_pixels(&r, &answer), MYR_ERROR_DEGENERATE);
     myr_renderer_lose(r.gpu->renderer);
     CHECK_EQUAL(read_pixels(&r, &answer), MYR_ERROR_GPU_LOST);
     rig_destroy(&r);

@@ -1,5 +1,5 @@
 /** Lets the engine use a host's WebGL2 context and leave no trace. */
-import { pauseTransformFeedback, type Undo } from '../contextState.js';
+import { type Undo, unbindActiveFeedback } from '../contextState.js';
 
 type GL = WebGL2RenderingContext;
 type Calls = Record<string, (...values: unknown[]) => unknown>;
@@ -79,13 +79,13 @@ function saveUnit(gl: GL, unit: number): Undo {
 }
 
 function saveProgram(gl: GL): Undo {
-  const resume = pauseTransformFeedback(gl);
+  const rebindFeedback = unbindActiveFeedback(gl);
   const current = gl.getParameter(gl.CURRENT_PROGRAM);
   // A deleted program lasts only while it is in use.
   const program = current && !gl.getProgramParameter(current, gl.DELETE_STATUS) ? current : null;
   return () => {
     gl.useProgram(program);
-    resume?.();
+    rebindFeedback?.();
   };
 }
 
@@ -118,7 +118,7 @@ export class StateGuard {
     this.#gl = gl;
     this.standIn = { ...calls } as unknown as GL;
     for (const setter in PARAMETERS) this.#watch(calls, [setter], () => saveParameters(gl, calls, setter));
-    this.#watch(calls, ['useProgram'], () => saveProgram(gl));
+    this.#watch(calls, ['useProgram', 'linkProgram'], () => saveProgram(gl));
     this.#watch(calls, ['bindFramebuffer'], () => saveFramebuffers(gl));
     this.#watch(calls, ['enable', 'disable'], (capability) => saveCapability(gl, calls, capability), 0);
     this.#watch(calls, ['activeTexture'], (unit) => saveUnit(gl, unit), 0);

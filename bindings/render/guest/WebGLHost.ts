@@ -62,6 +62,10 @@ export class WebGLHost implements Output {
     );
   }
 
+  hasContext(): boolean {
+    return !this.#gl.isContextLost();
+  }
+
   beginFrame(_method: string, _renderer: number, reversed: boolean): number {
     const gl = this.#gl;
     const viewport = gl.getParameter(gl.VIEWPORT) ?? NOWHERE.viewport;

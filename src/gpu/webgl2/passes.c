@@ -111,6 +111,8 @@ static void begin(myr_gl *gl, const myr_pass *pass) {
         glViewport(0, 0, (GLsizei)pass->target->width, (GLsizei)pass->target->height);
     }
     if (gl->gpu.is_guest) gl->host.prepare_pass(gl->host.user, pass->reversed);
+    glDisable(GL_DITHER);
+    glEnable(GL_DEPTH_TEST);
     glDepthFunc(pass->reversed ? GL_GEQUAL : GL_LEQUAL);
     if (!pass->loads) clear(pass);
 }
@@ -118,6 +120,7 @@ static void begin(myr_gl *gl, const myr_pass *pass) {
 static void end(const myr_gl *gl, const myr_pass *pass) {
     const myr_gl_object *target = pass->target->object;
     GLsizei width = (GLsizei)pass->target->width, height = (GLsizei)pass->target->height;
+    glBindVertexArray(gl->empty_vertex_array); /* an overlay on our canvas may set attributes without one of its own */
     if (!pass->stores) discard(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT);
     if (target->resolved != target->name) {
         blit(gl, target->name, target->resolved, width, height);

@@ -51,6 +51,10 @@ static void end_reading(myr_gl *gl, myr_gl_wait *wait) {
 void myr_gl_read(myr_resource *target, myr_readout_callback callback, void *user) {
     static _Thread_local uint32_t last_marker;
     myr_gl *gl = myr_gl_enter(target->gpu);
+    if (gl->refuses_reads) {
+        callback(user, (myr_readout){.failure = myr_gl_lost()});
+        return;
+    }
     double bytes = 4.0 * target->width * target->height;
     if (bytes + sizeof last_marker > (double)gl->gpu.max_buffer_bytes) {
         callback(user, (myr_readout){.failure = myr_fail(MYR_ERROR_GPU_LIMIT, "size of the frame in bytes", bytes)});

@@ -19,11 +19,9 @@ static void reset_pack(void) {
 }
 
 static void reset_draw(const myr_gl *gl) {
-    static const GLenum disabled[] = {
-        GL_DITHER,          GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE,
-        GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST,        GL_STENCIL_TEST};
+    static const GLenum disabled[] = {GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                      GL_SAMPLE_COVERAGE,     GL_SCISSOR_TEST,       GL_STENCIL_TEST};
     for (size_t i = 0; i < sizeof disabled / sizeof *disabled; i++) glDisable(disabled[i]);
-    glEnable(GL_DEPTH_TEST);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glFrontFace(GL_CCW);
     for (GLuint unit = 0; unit < MYR_UNIT_COUNT; unit++) {

@@ -48,7 +48,10 @@ void myr_gl_begin_wait(myr_gl *gl, myr_gl_wait *wait) {
 }
 
 void myr_gl_finish_reads(myr_gpu *gpu) {
-    while (end_one((myr_gl *)gpu, READS)) continue;
+    myr_gl *gl = myr_retain(gpu);
+    gl->refuses_reads = true;
+    while (end_one(gl, READS)) continue;
+    myr_release(gl);
 }
 
 void myr_gl_end_waits(myr_gl *gl) {

@@ -26,6 +26,7 @@ typedef struct myr_gl {
     uint32_t memory_failures; /* found so far */
     myr_list waits;
     bool polls; /* a timer is set */
+    bool refuses_reads;
 } myr_gl;
 
 typedef struct myr_gl_object {

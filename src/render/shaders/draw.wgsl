@@ -37,7 +37,7 @@ struct MyrVaryings {
     @location(0) normal: vec3f,
     @location(1) uv: vec2f,
     @location(2) color: vec4f,
-    @location(3) @interpolate(flat) row_and_mirrored: vec2u,
+    @location(3) @interpolate(flat, either) row_and_mirrored: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> myr_draw: MyrDraw;
