@@ -57,19 +57,28 @@ inRoles(
 
 inRoles(
   BACKENDS,
-  'the last frame is kept as it was drawn, though its meshes are edited or deleted before autoClear is turned off',
+  'the last frame is kept as it was drawn though a mesh is edited since, or deleted if autoClear has been off before',
   async ({ Material, at, stage }, backend) => {
     const { square } = await import('./varied-scene.mjs');
     const results = [];
-    for (const antialias of [false, true]) {
-      const { renderer, draw } = await stage(backend, { antialias, size: 64 });
+    for (const [antialias, wasOff] of [false, true].flatMap((one) => [
+      [one, false],
+      [one, true],
+    ])) {
+      const { renderer, camera, draw } = await stage(backend, { antialias, size: 64 });
+      renderer.autoClear = !wasOff;
+      renderer.render([], camera);
+      renderer.autoClear = true;
       const flat = (color, x) => square(new Material({ color, lit: false }), x);
       const [moved, deleted, behind] = [flat(0xff0000, -2), flat(0x00ff00, 2), flat(0x0000ff, 0)];
       await draw([moved, deleted]);
       const { geometry, material } = deleted;
       moved.setMatrixAt(0, at(-2, 2));
-      deleted.delete();
-      for (const each of [geometry, material]) each.dispose();
+      // Depth that was dropped is drawn again, which cannot be done for a deleted mesh.
+      if (wasOff) {
+        deleted.delete();
+        for (const each of [geometry, material]) each.dispose();
+      }
       renderer.setClearColor(0xffffff);
       renderer.autoClear = false;
       behind.addInstances({ positions: [-2, 0, -1, 2, 0, -1] });
@@ -78,7 +87,7 @@ inRoles(
     }
     return results;
   },
-  (results) => assert.deepEqual(results, Array(2).fill(['255,0,0', '0,0,255', '0,255,0', '0,0,0'])),
+  (results) => assert.deepEqual(results, Array(4).fill(['255,0,0', '0,0,255', '0,255,0', '0,0,0'])),
 );
 
 inRoles(

@@ -133,7 +133,7 @@ export const gpu = {
     action();
     return { ...counts };
   },
-  /** From now on draws are only counted, or with false drawn again. In software, a draw of 100,000 instances takes seconds. */
+  /** Draws are only counted, until it is called with false. In software, a draw of 100,000 instances takes seconds. */
   skipDraws(skipped = true) {
     drawsAreSkipped = skipped;
   },
