@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { WGSL_COMPLAINTS } from './harness.mjs';
 import { COMPILING_ROLES, inRoles, WEBGPU_ROLES } from './roles.mjs';
 
-const LOSS = { allow: /CONTEXT_LOST_WEBGL|Buffer with '' label is invalid/ };
+// Firefox complains of the buffers of a lost device, and of a shader module that is made on one.
+const LOSS = { allow: /CONTEXT_LOST_WEBGL|Buffer with '' label is invalid|creating shader module|device is lost/ };
 
 inRoles(
   COMPILING_ROLES,
