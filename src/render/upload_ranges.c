@@ -3,8 +3,8 @@
 #include "pool/ranges.h"
 
 enum {
-    ROWS_PER_CALL = 32, /* that take as long to upload as a call takes to make */
-    EXACT_RUNS = 64,    /* so few are never joined */
+    ROWS_PER_CALL = 128, /* in Chromium, a call costs as much as about 8 kB more in another */
+    EXACT_RUNS = 64,     /* so few are never joined */
     FEW_RANGES = 8,
     SIZE_CLASSES = 25, /* enough for MYR_MAX_INSTANCES */
 };

@@ -54,8 +54,8 @@ TEST(uploads_of_random_rows_are_exact_or_few_or_at_most_twice_the_rows) {
         cover found = cover_of(flags, size, roll(2) ? size : roll(size + 1));
         CHECK(found.ranges <= 8 || found.rows <= 2 * found.changed);
         if (found.runs <= 64) CHECK_EQUAL(found.rows, found.changed);
-        /* A call is worth 32 rows, so joining never spends more than that on each that it saves. */
-        CHECK_AT_MOST(found.rows - found.changed, 32 * (found.runs - found.ranges));
+        /* A call is worth 128 rows, so joining never spends more than that on each that it saves. */
+        CHECK_AT_MOST(found.rows - found.changed, 128 * (found.runs - found.ranges));
         few += found.rows > 2 * found.changed;
         joined += found.ranges > 8 && found.ranges < found.runs;
         free(flags);
@@ -68,12 +68,12 @@ TEST(up_to_64_runs_are_uploaded_as_they_are_and_more_that_lie_close_in_one_range
     CHECK_EQUAL(cover_of_stripes(1, 100, 0).ranges, 1);
     CHECK_EQUAL(cover_of_stripes(64, 1, 1).ranges, 64);
     CHECK_EQUAL(cover_of_stripes(65, 1, 1).ranges, 1);
-    CHECK_EQUAL(cover_of_stripes(1000, 1, 31).ranges, 1);
+    CHECK_EQUAL(cover_of_stripes(1000, 1, 127).ranges, 1);
 }
 
 TEST(rows_that_lie_far_apart_are_uploaded_alone) {
-    CHECK_EQUAL(cover_of_stripes(1000, 1, 33).rows, 1000);
-    CHECK_EQUAL(cover_of_stripes(100, 200, 100).ranges, 100);
+    CHECK_EQUAL(cover_of_stripes(1000, 1, 129).rows, 1000);
+    CHECK_EQUAL(cover_of_stripes(100, 400, 200).ranges, 100);
 }
 
 TEST(the_widest_gap_that_a_pool_can_have_is_not_bridged) {
