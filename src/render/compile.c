@@ -89,8 +89,10 @@ static void on_compiled(void *user, myr_status status) {
 static myr_status add_items(request *asked, const myr_render_item *items, uint32_t count, const myr_camera *camera) {
     MYR_TRY(myr_camera_check(camera));
     MYR_TRY(myr_renderer_check_gpu(asked->renderer));
-    for (uint32_t i = 0; i < count; i++) MYR_TRY(add_item(asked, items[i], camera));
-    return MYR_OK;
+    myr_status status = MYR_OK;
+    for (uint32_t i = 0; status == MYR_OK && i < count; i++) status = add_item(asked, items[i], camera);
+    myr_gpu_restore_state(asked->renderer->gpu);
+    return status;
 }
 
 void myr_renderer_compile_for(myr_renderer *renderer, const myr_render_item *items, uint32_t count,
@@ -105,7 +107,6 @@ void myr_renderer_compile_for(myr_renderer *renderer, const myr_render_item *ite
     *asked = (request){myr_retain(renderer), renderer->gpus_lost, {0}, callback, user};
     if (!camera) camera = &ordinary;
     myr_status status = add_items(asked, items, count, camera);
-    if (renderer->gpu) myr_gpu_restore_state(renderer->gpu);
     if (status != MYR_OK) {
         on_compiled(asked, status);
         return;

@@ -27,7 +27,7 @@ void myr_renderer_pick(myr_renderer *renderer, uint32_t x, uint32_t y, myr_pick_
         return;
     }
     request *asked = myr_alloc(1, sizeof *asked);
-    myr_status status = myr_end_replay(renderer, asked ? myr_replay_pixel(renderer, x, y) : MYR_ERROR_OUT_OF_MEMORY);
+    myr_status status = asked ? myr_end_replay(renderer, myr_replay_pixel(renderer, x, y)) : MYR_ERROR_OUT_OF_MEMORY;
     if (status != MYR_OK) {
         myr_release(asked);
         callback(user, status, 0, 0);

@@ -151,9 +151,9 @@ export class StateGuard {
   }
 
   restore(): void {
-    const undos = this.#undos;
-    while (undos.length > 0 && !this.#gl.isContextLost()) undos.pop()?.();
-    undos.length = 0;
+    // What was read from a lost context is not worth putting back.
+    if (this.#gl.isContextLost()) this.#undos.length = 0;
+    while (this.#undos.length > 0) this.#undos.pop()?.();
     for (const saved of this.#saved) saved.clear();
   }
 }
