@@ -15,6 +15,7 @@ export const MYR_ERROR_NO_SUCH_COLUMN = 11;
 export const MYR_ERROR_ATTRIBUTE_NAME = 12;
 export const MYR_ERROR_MIXED_TRANSFORMS = 13;
 export const MYR_ERROR_NEEDS_CHUNKS = 15;
+export const MYR_ERROR_DEGENERATE = 17;
 export const MYR_ERROR_SHADER = 18;
 export const MYR_ERROR_GPU_MEMORY = 20;
 export const MYR_ERROR_GPU_LOST = 21;

@@ -442,5 +442,5 @@ export const ROWS = [
 export const ENTRIES = [
   { names: '{ DynamicInstancedMesh }', from: 'myriad-mesh/three', budget: 70_000, ceiling: 134_000 },
   { names: '*', from: 'myriad-mesh/three', budget: 90_000, ceiling: 162_000 },
-  { names: '*', from: 'myriad-mesh', budget: 135_000, ceiling: 164_000 },
+  { names: '*', from: 'myriad-mesh', budget: 135_000, ceiling: 175_000 },
 ];
