@@ -146,3 +146,41 @@ test(
     assertSamePicture(picture, { tolerance: 0 });
   },
 );
+
+test("an overlay that uses an owner's context between frames does not spoil the next", async () => {
+  const picture = await inPage(async ({ compare, stage }) => {
+    const { meshes } = (await import('./gallery.mjs')).gallery();
+    const { canvas, draw } = await stage('webgl2');
+    const expected = await draw(meshes);
+    const gl = canvas.getContext('webgl2');
+    gl.disable(gl.DEPTH_TEST);
+    for (const target of [gl.ARRAY_BUFFER, gl.ELEMENT_ARRAY_BUFFER]) gl.bindBuffer(target, gl.createBuffer());
+    gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+    return compare(await draw(meshes), expected);
+  });
+  assertSamePicture(picture, { tolerance: 0 });
+});
+
+test('destroying a renderer ends picks whose callbacks each start the next, as a C program may have them', async () => {
+  const found = await inPage(
+    async ({ DynamicInstancedMesh, Geometry, stage }) => {
+      const { c } = (await import('/dist/engine/root.js')).rootEngine();
+      const { openTicket } = await import('/dist/engine/host.js');
+      const { NATIVE } = await import('/dist/render/RenderItems.js');
+      const { renderer, camera } = await stage('webgl2', { size: 16 });
+      renderer.render(new DynamicInstancedMesh(Geometry.box(), undefined, 1), camera);
+      const pointer = renderer[NATIVE]();
+      const found = [];
+      const ticket = openTicket((status, _item, handle) => {
+        found.push(handle !== 0);
+        if (status === 0 && found.length < 10) c._myr_js_pick(pointer, 8, 8, ticket);
+      });
+      c._myr_js_pick(pointer, 8, 8, ticket);
+      renderer.dispose();
+      return found;
+    },
+    undefined,
+    { allow: /without waiting on a fence|pipeline stalls/ },
+  );
+  assert.deepEqual(found, [true, false]);
+});

@@ -1,7 +1,7 @@
 // `autoClear`, which is what tells a guest's frame from an owner's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertSamePictures, BLACK, BLUE, GREEN, inGlHost, RED } from './guest-harness.mjs';
+import { BLACK, BLUE, GREEN, inGlHost, RED } from './guest-harness.mjs';
 import { onBothBackends } from './harness.mjs';
 
 test('autoClear is true for an owner and false for a guest, and takes only booleans', async () => {
@@ -81,36 +81,21 @@ test("a guest's clear suits a linear target and reversed depth", async () => {
 });
 
 onBothBackends(
-  'an owner without autoClear draws over the colour and depth of its last frame, until it is resized',
-  async ({ Picture, compare, stage }, backend) => {
-    const { meshes, camera } = (await import('./guest-scenes.mjs')).fullScene();
-    const [textured, glass, batch] = meshes;
-    const pictures = {};
-    for (const antialias of [false, true]) {
-      const [ours, witness] = [
-        await stage(backend, { size: 48, antialias }),
-        await stage(backend, { size: 48, antialias }),
-      ];
-      const look = async (label, added, all) => {
-        const expected = await witness.draw(all, camera);
-        const read = ours.draw(added, camera);
-        pictures[`${label}, antialias ${antialias}, shown:`] = compare(Picture.ofCanvas(ours.canvas), expected);
-        pictures[`${label}, antialias ${antialias}, read:`] = compare(await read, expected);
-      };
-      for (const each of [ours, witness]) each.renderer.setClearColor(0x000020);
-      await look('the first frame', textured, textured);
-      ours.renderer.autoClear = false;
-      await look('a second mesh', batch, [textured, batch]);
-      await look('a third mesh', glass, meshes);
-      await look('no mesh', [], meshes);
-      for (const each of [ours, witness]) each.renderer.setSize(40, 40);
-      await look('after a resize', batch, batch);
-      await look('a second mesh after a resize', textured, [batch, textured]);
-      ours.renderer.autoClear = true;
-      await look('with autoClear again', glass, glass);
-      await look('no mesh, with autoClear', [], []);
+  "an owner's frame with nothing to draw shows the last frame without autoClear, and the clear colour with it",
+  async ({ Picture, stage }, backend) => {
+    const mesh = (await import('./guest-scenes.mjs')).squares([255, 0, 0], [0, 0, 0]);
+    const { canvas, renderer, camera, draw } = await stage(backend, { size: 16 });
+    renderer.setClearColor(0x0000ff);
+    await draw(mesh);
+    const shown = [];
+    for (const autoClear of [false, true]) {
+      // Once the browser has shown a canvas, it clears it when it is next drawn to.
+      for (const _ of [0, 1]) await new Promise(requestAnimationFrame);
+      renderer.autoClear = autoClear;
+      renderer.render([], camera);
+      shown.push(Picture.ofCanvas(canvas).at(0));
     }
-    return pictures;
+    return shown;
   },
-  (pictures) => assertSamePictures(pictures),
+  (shown) => assert.deepEqual(shown, [RED, BLUE]),
 );

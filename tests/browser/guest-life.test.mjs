@@ -151,6 +151,7 @@ test('dispose frees all that a guest made, and leaves the picture and the host a
         objects: gpu.liveObjects - before,
         shaders: unfreed('createShader', 'deleteShader'),
         samplers: unfreed('createSampler', 'deleteSampler'),
+        feedback: unfreed('createTransformFeedback', 'deleteTransformFeedback'),
         fences: unfreed('fenceSync', 'deleteSync'),
       };
       host.drawSquare([2, 0, 0], BLUE);
@@ -166,7 +167,7 @@ test('dispose frees all that a guest made, and leaves the picture and the host a
     { allow: /CONTEXT_LOST_WEBGL/ },
   );
   assert.ok(made > 10);
-  assert.deepEqual(freed, { objects: 0, shaders: 0, samplers: 0, fences: 0 });
+  assert.deepEqual(freed, { objects: 0, shaders: 0, samplers: 0, feedback: 0, fences: 0 });
   assert.deepEqual(colors, [GREEN, RED, BLUE]);
   assert.equal(isLost, false);
   assert.match(late.message, /dispose/);

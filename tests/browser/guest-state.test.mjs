@@ -1,6 +1,7 @@
 // A guest in a WebGL2 context whose state is odd. The expected pictures are an owner's, on a clean canvas.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { BROWSER } from '../support/browsers.mjs';
 import { assertSamePictures, inGlHost } from './guest-harness.mjs';
 import { assertSamePicture } from './harness.mjs';
 
@@ -129,7 +130,12 @@ for (const where of ['the canvas', 'a framebuffer with three draw buffers']) {
       });
       return result;
     }, where === 'the canvas');
-    assert.deepEqual(changes, []);
+    // WebKit resets the read buffer whenever it shows a canvas, also with no guest.
+    const isByBrowser = (change) => BROWSER === 'webkit' && /^a later step .*: READ_BUFFER /.test(change);
+    assert.deepEqual(
+      changes.filter((change) => !isByBrowser(change)),
+      [],
+    );
     assertSamePictures(pictures, { tolerance: 0 });
     assert.ok(copied > 0);
     assert.ok(picked[1][0] >= 0);

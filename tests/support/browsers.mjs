@@ -10,7 +10,11 @@ const BROWSERS = {
   firefox: {
     name: 'Firefox',
     launch: async () => (await import('./drivers/firefox.mjs')).launchFirefox(),
-    lacks: { largeBindings: 'binds at most 128 MiB on software rendering', gpuCrash: NO_CRASH },
+    lacks: {
+      largeBindings: 'binds at most 128 MiB on software rendering',
+      gpuCrash: NO_CRASH,
+      compatibilityMode: 'has no compatibility mode of WebGPU',
+    },
   },
   webkit: {
     name: 'WebKitGTK',
