@@ -6,9 +6,10 @@ import { assertSamePictures, inThreeHost } from './guest-harness.mjs';
 
 /** three.js draws a ring, then come the instances, then three.js draws the rest. */
 async function interleave({ compare, readPicture, threeHosts }, parameters) {
+  const canReverse = () => document.createElement('canvas').getContext('webgl2').getExtension('EXT_clip_control');
+  if (parameters.reversedDepthBuffer && !canReverse()) return null;
   const hosts = await threeHosts(parameters);
   const [ours, stock] = hosts;
-  if (parameters.reversedDepthBuffer && !ours.renderer.extensions.has('EXT_clip_control')) return null;
   const frame = (host, withInstances) => {
     const { renderer, camera, rings, pane } = host;
     renderer.autoClear = true;
