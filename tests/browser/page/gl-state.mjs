@@ -124,6 +124,8 @@ export function takeErrors(gl) {
 /** A text for each piece of state. It changes nothing, but for enabling extensions and clearing the error flags. */
 export function readState(gl) {
   const { canvas } = gl;
+  // Firefox clamps STENCIL_REF by the framebuffer that its driver used last. This makes that the bound one.
+  if (navigator.userAgent.includes('Firefox')) gl.clear(0);
   const state = Object.fromEntries(PARAMETERS.map((name) => [name, gl.getParameter(gl[name])]));
   for (const read of [readTextureUnits, readBuffers, readVertexArrays, readFramebuffers, readExtensions])
     read(gl, state);
