@@ -72,30 +72,31 @@ export class Camera {
   #lens: Lens | undefined;
   readonly #depthRange: number;
 
-  private constructor(depthRange: number, lens?: Lens) {
-    if (typeof depthRange !== 'number')
+  private constructor(clipDepth: keyof typeof DEPTH_RANGES, lens?: Lens) {
+    if (!Object.hasOwn(DEPTH_RANGES, clipDepth))
       throw new TypeError('new Camera: call Camera.perspective() or Camera.orthographic().');
-    this.coordinateSystem = depthRange === DEPTH_RANGES.webgl ? THREE_WEBGL_COORDINATES : THREE_WEBGPU_COORDINATES;
-    this.reversedDepth = depthRange === DEPTH_RANGES.reversed;
-    this.#depthRange = depthRange;
+    this.coordinateSystem = clipDepth === 'webgl' ? THREE_WEBGL_COORDINATES : THREE_WEBGPU_COORDINATES;
+    this.reversedDepth = clipDepth === 'reversed';
+    this.#depthRange = DEPTH_RANGES[clipDepth];
     this.#lens = lens;
   }
 
   static perspective(lens: PerspectiveOptions = {}): Camera {
     const defaults = { fov: 50, aspect: 1, near: 0.1, far: 2000 };
-    return new Camera(DEPTH_RANGES.webgl, defaults).#project('Camera.perspective', lens);
+    return new Camera('webgl', defaults).#project('Camera.perspective', lens);
   }
 
   static orthographic(lens: OrthographicOptions = {}): Camera {
     const defaults = { left: -1, right: 1, top: 1, bottom: -1, near: 0.1, far: 2000 };
-    return new Camera(DEPTH_RANGES.webgl, defaults).#project('Camera.orthographic', lens);
+    return new Camera('webgl', defaults).#project('Camera.orthographic', lens);
   }
 
   /** From a projection times a view, as a map gives it. The eye is worked out from it. */
   static fromViewProjection(matrix: MatrixLike, chosen: ViewProjectionOptions = {}): Camera {
     const method = 'Camera.fromViewProjection';
     const { clipDepth = 'webgl' } = options(method, 'options', chosen, ['clipDepth']);
-    return new Camera(choice(method, 'clipDepth', clipDepth, DEPTH_RANGES)).#split(method, matrix);
+    choice(method, 'clipDepth', clipDepth, DEPTH_RANGES);
+    return new Camera(clipDepth).#split(method, matrix);
   }
 
   /** Replaces both the projection and the view. */
