@@ -14,7 +14,7 @@ function inEachWay(name, program, verify, { ways = WAYS, ...options } = {}) {
       kit.gpu.spyOnMultiDraw(${way === backend});
       return (${program})({ ...kit, ...(await import('./twins.mjs')) }, backend);
     }`;
-    test(`${name} (${way})`, needing(backend), async () => verify(await inPage(prepared, backend, options)));
+    test(`${name} (${way})`, needing(backend), async () => verify(await inPage(prepared, backend, options), backend));
   }
 }
 
