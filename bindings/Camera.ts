@@ -92,9 +92,9 @@ export class Camera {
   }
 
   /** From a projection times a view, as a map gives it. The eye is worked out from it. */
-  static fromViewProjection(matrix: MatrixLike, chosen: ViewProjectionOptions = {}): Camera {
+  static fromViewProjection(matrix: MatrixLike, lens: ViewProjectionOptions = {}): Camera {
     const method = 'Camera.fromViewProjection';
-    const { clipDepth = 'webgl' } = options(method, 'options', chosen, ['clipDepth']);
+    const { clipDepth = 'webgl' } = options(method, 'options', lens, ['clipDepth']);
     choice(method, 'clipDepth', clipDepth, DEPTH_RANGES);
     return new Camera(clipDepth).#split(method, matrix);
   }

@@ -37,7 +37,11 @@ function assertAllExist(find, exists) {
   );
 }
 
-const rules = execFileSync('make', ['--print-data-base', '--dry-run', 'clean'], { cwd: repository, encoding: 'utf8' });
+const rules = execFileSync('make', ['--print-data-base', '--dry-run', 'clean'], {
+  cwd: repository,
+  encoding: 'utf8',
+  maxBuffer: Infinity,
+});
 
 test('every link leads to a file, and to a heading in it', () => assertAllExist(linksOf, resolves));
 
