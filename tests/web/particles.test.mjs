@@ -12,7 +12,6 @@ const burning = (red, green, blue) => Math.max(red, green, blue) > 215;
 async function watchShow(visitor) {
   let { Instances: last } = await visitor.until(({ Instances }) => Instances > SIZE / 3);
   const before = await visitor.picture();
-  assertAbove(share(before, burning), 0.002, 'fireworks');
 
   const trends = new Set();
   const figures = await visitor.playUntil(({ Instances }) => {
@@ -21,7 +20,10 @@ async function watchShow(visitor) {
     return trends.has(1) && trends.has(-1);
   });
   assertBelow(last, 2 * SIZE, 'sparks');
-  assertAbove(difference(before, await visitor.picture()), 0.002, 'change');
+  const after = await visitor.picture();
+  // The rockets are random, and any one moment may fall between their bursts.
+  assertAbove(Math.max(share(before, burning), share(after, burning)), 0.002, 'fireworks');
+  assertAbove(difference(before, after), 0.002, 'change');
   return figures;
 }
 
