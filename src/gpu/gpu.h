@@ -171,6 +171,10 @@ typedef struct myr_gpu {
     myr_status (*check_memory)(struct myr_gpu *gpu);
 } myr_gpu;
 
+static inline myr_status myr_gpu_lost(void) {
+    return myr_fail(MYR_ERROR_GPU_LOST, "number of GPUs", 0);
+}
+
 static inline void myr_gpu_restore_state(myr_gpu *gpu) {
     if (gpu->backend->restore_state) gpu->backend->restore_state(gpu);
 }

@@ -59,8 +59,8 @@ myr_status myr_use_map(myr_renderer *renderer, myr_material *material, myr_draw 
     static uint8_t white_pixel[4] = {255, 255, 255, 255};
     static const myr_image white = {.pixels = white_pixel, .bytes = 4, .width = 1, .height = 1, .levels = 1};
     bool mapped = material->map.pixels;
-    material_copy *copy = copy_of(renderer, material);
-    if (!copy) return MYR_ERROR_OUT_OF_MEMORY;
+    material_copy *copy = mapped ? copy_of(renderer, material) : NULL;
+    if (mapped && !copy) return MYR_ERROR_OUT_OF_MEMORY;
     myr_resource **texture = mapped ? &copy->texture : &renderer->white;
     MYR_TRY(ensure_texture(renderer->gpu, mapped ? &material->map : &white, texture));
     draw->inputs[MYR_INPUT_TEXTURE] = *texture;
@@ -76,8 +76,8 @@ myr_status myr_use_program(myr_renderer *renderer, myr_material *material, const
         return myr_refuse_shader(renderer, glsl ? "shader.glsl is missing, and WebGL2 needs it"
                                                 : "shader.wgsl is missing, and WebGPU needs it");
     }
-    material_copy *copy = copy_of(renderer, material);
-    if (!copy) return MYR_ERROR_OUT_OF_MEMORY;
+    material_copy *copy = custom ? copy_of(renderer, material) : NULL;
+    if (custom && !copy) return MYR_ERROR_OUT_OF_MEMORY;
     variant |= (material->style.lit ? MYR_VARIANT_LIT : 0) | (material->map.pixels ? MYR_VARIANT_MAPPED : 0);
     myr_program *program;
     MYR_TRY(myr_program_for(custom ? &copy->programs : &renderer->programs, gpu, renderer->shader, material,

@@ -75,7 +75,7 @@ static void on_compiled(void *user, myr_status status) {
     request asked = *(request *)user;
     myr_renderer *renderer = asked.renderer;
     myr_release(user);
-    if (renderer->gpus_lost != asked.gpus_lost) status = myr_fail(MYR_ERROR_GPU_LOST, "number of GPUs", 0);
+    if (renderer->gpus_lost != asked.gpus_lost) status = myr_gpu_lost();
     for (uint32_t i = 0; i < asked.draws.count; i++) {
         myr_program *program = (myr_program *)asked.draws.items[i].inputs[MYR_INPUT_PROGRAM];
         if (status == MYR_OK && program->error[0]) status = myr_refuse_shader(renderer, program->error);

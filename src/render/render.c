@@ -16,11 +16,9 @@ static myr_status check_items(const myr_render_item *items, uint32_t count) {
 /* Keeping a frame's depth and samples costs a phone dearly, so that starts only when a frame is first drawn over
  * another. That other is drawn again, to have them. */
 static myr_status complete_last_frame(myr_renderer *renderer) {
-    if (renderer->auto_clear) return MYR_OK;
+    if (renderer->auto_clear || renderer->stores) return MYR_OK;
+    if (renderer->has_picture) MYR_TRY(myr_replay_frame(renderer, renderer->target));
     renderer->stores = true;
-    if (renderer->contents != MYR_CONTENTS_COLOR) return MYR_OK;
-    MYR_TRY(myr_replay_frame(renderer, renderer->target));
-    renderer->contents = MYR_CONTENTS_ALL;
     return MYR_OK;
 }
 
@@ -32,14 +30,14 @@ static void draw_frame(myr_renderer *renderer, const myr_host_target *host) {
                      .uniforms = renderer->uniforms.buffer,
                      .draws = frame->draws.items,
                      .draw_count = frame->draws.count,
-                     .loads = !renderer->auto_clear && (host || renderer->contents == MYR_CONTENTS_ALL),
+                     .loads = !renderer->auto_clear && (host || renderer->has_picture),
                      .stores = host || renderer->stores,
                      .reversed = frame->reversed};
     memcpy(pass.clear, host && host->linear ? renderer->linear_clear : renderer->clear, sizeof pass.clear);
     for (int i = 0; i < 4; i++) frame->clear[i] = pass.loads ? 0 : renderer->clear[i];
     frame->width = host ? host->width : pass.target->width;
     frame->height = host ? host->height : pass.target->height;
-    renderer->contents = pass.stores ? MYR_CONTENTS_ALL : MYR_CONTENTS_COLOR;
+    renderer->has_picture = true;
     if (!host || !pass.loads || pass.draw_count) renderer->gpu->backend->draw(&pass);
     for (uint32_t i = 0; i < pass.draw_count; i++) {
         const myr_subdraws *subdraws = pass.draws[i].subdraws;

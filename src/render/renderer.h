@@ -6,9 +6,6 @@
 #include "render/frame.h"
 #include "render/program.h"
 
-/* How much of the last frame a renderer's target holds. */
-typedef enum myr_contents { MYR_CONTENTS_NONE, MYR_CONTENTS_COLOR, MYR_CONTENTS_ALL } myr_contents;
-
 /* Reference-counted, so that GPU instances can outlast it. */
 struct myr_renderer {
     myr_gpu *gpu;              /* NULL while lost, and once destroyed */
@@ -22,7 +19,7 @@ struct myr_renderer {
     myr_resource *pick_target, *copy_target, *white;
     myr_diffed_buffer uniforms, replay_uniforms;
     myr_frame frame;
-    myr_contents contents;
+    bool has_picture; /* a frame has been drawn since the target was made */
     bool auto_clear;
     bool stores; /* it has drawn over a frame before, so it keeps the depth and the samples of each */
     float clear[4], linear_clear[4]; /* premultiplied; the first is sRGB */
@@ -36,7 +33,7 @@ struct myr_renderer {
 myr_status myr_renderer_create(myr_gpu *gpu, const char *shader, myr_renderer **renderer);
 
 static inline myr_status myr_renderer_check_gpu(const myr_renderer *renderer) {
-    return renderer->gpu ? MYR_OK : myr_fail(MYR_ERROR_GPU_LOST, "number of GPUs", 0);
+    return renderer->gpu ? MYR_OK : myr_gpu_lost();
 }
 
 /* Makes `*target`, which may be NULL, one of that kind and size. On failure it stays as it was. */

@@ -11,7 +11,7 @@ myr_status myr_renderer_resize(myr_renderer *renderer, uint32_t width, uint32_t 
     if (renderer->target && renderer->target->width == width && renderer->target->height == height) return MYR_OK;
     MYR_TRY(myr_renderer_fit_target(renderer, MYR_RESOURCE_FRAME, width, height, &renderer->target));
     myr_frame_reset(&renderer->frame);
-    renderer->contents = MYR_CONTENTS_NONE;
+    renderer->has_picture = false;
     return MYR_OK;
 }
 

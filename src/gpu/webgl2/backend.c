@@ -20,7 +20,7 @@ static void delete_object(const myr_gl *gl, myr_resource_kind kind, myr_gl_objec
 static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *content) {
     myr_gl *gl = myr_gl_enter(gpu);
     /* A lost context may give null for a program, over which Emscripten would throw. */
-    if (emscripten_is_webgl_context_lost(gl->context)) return myr_gl_lost();
+    if (emscripten_is_webgl_context_lost(gl->context)) return myr_gpu_lost();
     myr_gl_object *object = myr_alloc_zeroed(1, sizeof *object);
     if (!object) return MYR_ERROR_OUT_OF_MEMORY;
     if (resource->kind <= MYR_RESOURCE_UNIFORMS) {
@@ -34,7 +34,7 @@ static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *conte
     } else {
         myr_gl_create_target(gpu, resource, object);
     }
-    myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gl_lost() : MYR_OK;
+    myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gpu_lost() : MYR_OK;
     /* A frame's target is checked at once, so that a resize which fails keeps the old one. */
     if (status == MYR_OK && resource->kind == MYR_RESOURCE_FRAME && myr_gl_flags_memory(gl))
         status = myr_fail(MYR_ERROR_GPU_MEMORY, "bytes needed", (double)resource->bytes);

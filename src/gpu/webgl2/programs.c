@@ -74,7 +74,7 @@ myr_status myr_gl_finish_program(myr_resource *program) {
     myr_gl_enter(program->gpu);
     GLint linked = 0;
     glGetProgramiv(object->name, GL_LINK_STATUS, &linked);
-    if (!linked && !myr_gl_answers()) return myr_gl_lost();
+    if (!linked && !myr_gl_answers()) return myr_gpu_lost();
     if (linked) {
         assign_bindings(object);
     } else {
@@ -106,7 +106,7 @@ static bool is_compiled(const myr_gl_wait *wait) {
 static void end_compiling(myr_gl *gl, myr_gl_wait *wait) {
     compilation asked = *(compilation *)wait;
     myr_release(wait);
-    myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gl_lost() : MYR_OK;
+    myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gpu_lost() : MYR_OK;
     for (uint32_t i = 0; status == MYR_OK && i < asked.draw_count; i++) {
         myr_resource *program = asked.draws[i].inputs[MYR_INPUT_PROGRAM];
         if (program->gpu) status = myr_gl_finish_program(program);

@@ -23,7 +23,7 @@ static myr_status fetch(myr_gl *gl, const reading *asked, uint32_t *pixels) {
     emscripten_glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)((count + 1) * sizeof *pixels), pixels);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (pixels[count] == asked->marker) return MYR_OK;
-    if (!myr_gl_answers()) return myr_gl_lost();
+    if (!myr_gl_answers()) return myr_gpu_lost();
     myr_gl_flags_memory(gl); /* or the next frame would take the flag for its own */
     return myr_fail(MYR_ERROR_GPU_MEMORY, "bytes to read", (double)(count * sizeof *pixels));
 }
@@ -52,7 +52,7 @@ void myr_gl_read(myr_resource *target, myr_readout_callback callback, void *user
     static _Thread_local uint32_t last_marker;
     myr_gl *gl = myr_gl_enter(target->gpu);
     if (gl->refuses_reads) {
-        callback(user, (myr_readout){.failure = myr_gl_lost()});
+        callback(user, (myr_readout){.failure = myr_gpu_lost()});
         return;
     }
     double bytes = 4.0 * target->width * target->height;

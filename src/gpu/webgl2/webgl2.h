@@ -73,10 +73,6 @@ static inline bool myr_gl_answers(void) {
     return glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-static inline myr_status myr_gl_lost(void) {
-    return myr_fail(MYR_ERROR_GPU_LOST, "number of GPUs", 0);
-}
-
 static inline GLuint myr_gl_name(const myr_resource *resource) {
     return ((const myr_gl_object *)resource->object)->name;
 }
