@@ -3,12 +3,12 @@ import * as THREE from 'three';
 import { between, TURN } from '../shell/math.js';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
+import { openThreeSurface } from '../shell/threeSurface.js';
 import { button, Choice, element, messageOf, row } from '../shell/widgets.js';
 import { Editor } from './Editor.js';
 import { modelFromGlb, toGlb } from './glb.js';
-import { createGrass, createIsland, firstVillage, placement, SEA, sow } from './island.js';
+import { createGrass, createIsland, createSun, firstVillage, placement, SEA, sow } from './island.js';
 import { Pointer, type Tool } from './Pointer.js';
-import { openSurface } from './surface.js';
 import { Village } from './Village.js';
 
 const FIELD_OF_VIEW = 36;
@@ -126,7 +126,7 @@ addEventListener('keydown', (event) => {
 });
 
 await shell.run({
-  open: openSurface,
+  open: (canvas, backend) => openThreeSurface(canvas, backend, createSun),
   frame(surface) {
     camera.aspect = orbit.aspect;
     camera.updateProjectionMatrix();

@@ -1,7 +1,7 @@
 /** One of three.js's two renderers, with a count of the vertex data it uploads, which three.js does not keep. */
 import * as THREE from 'three';
-import { clamp } from '../shell/math.js';
-import type { Backend, Surface } from '../shell/Shell.js';
+import { clamp } from './math.js';
+import type { Backend, Surface } from './Shell.js';
 
 export interface ThreeSurface extends Surface {
   /** Returns the bytes uploaded. */
@@ -51,18 +51,12 @@ async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
   return { backend: 'webgpu' as const, renderer: await new WebGPURenderer({ canvas, device, antialias: true }).init() };
 }
 
-/** A shadow map belongs to the renderer that made it, so each has a sun of its own. */
-function createSun(texels: number): THREE.DirectionalLight {
-  const sun = new THREE.DirectionalLight(0xfff0d8, 2.4);
-  sun.position.set(-26, 32, 16);
-  sun.castShadow = true;
-  sun.shadow.mapSize.setScalar(texels);
-  sun.shadow.normalBias = 120 / texels;
-  Object.assign(sun.shadow.camera, { left: -26, right: 26, top: 26, bottom: -26, near: 10, far: 80 });
-  return sun;
-}
-
-export async function openSurface(canvas: HTMLCanvasElement, choice: Backend | 'auto'): Promise<ThreeSurface> {
+/** A shadow map belongs to the renderer that made it, so each surface makes its own sun, with a map `texels` wide. */
+export async function openThreeSurface(
+  canvas: HTMLCanvasElement,
+  choice: Backend | 'auto',
+  createSun?: (texels: number) => THREE.DirectionalLight,
+): Promise<ThreeSurface> {
   let uploaded = 0;
   const count: Count = (bytes) => {
     uploaded += bytes;
@@ -78,7 +72,7 @@ export async function openSurface(canvas: HTMLCanvasElement, choice: Backend | '
       const texels = clamp(THREE.MathUtils.ceilPowerOfTwo(Math.max(width, height) * pixelRatio * 1.1), 512, 2048);
       if (sun?.shadow.mapSize.x === texels) return;
       sun?.removeFromParent().dispose();
-      sun = createSun(texels);
+      sun = createSun?.(texels);
     },
     render(scene, camera) {
       uploaded = 0;
