@@ -8,6 +8,9 @@ const bundling = { bundle: true, splitting: true, format: 'esm', target: 'es2022
 
 rmSync(site, { recursive: true, force: true });
 cpSync('web', site, { recursive: true, filter: (path) => !/(\.ts|\.glsl|\.wgsl|tsconfig\.json|\/shell)$/.test(path) });
+// web/shell/gltf.ts fetches these for a file that is compressed with Draco.
+for (const file of ['draco_decoder.wasm', 'draco_wasm_wrapper.js'])
+  cpSync(`node_modules/three/examples/jsm/libs/draco/gltf/${file}`, `${site}/draco/${file}`);
 await build({
   ...bundling,
   entryPoints: pages.map((name) => `web/${name}/main.ts`),
