@@ -65,10 +65,11 @@ function checkContainer(bytes: ArrayBuffer): void {
 }
 
 /** Refuses what the loader would get wrong without a word, or explain only to a developer. */
-function requirementsPlugin({ json, extensions }: GLTFParser, beside: File[]): GLTFLoaderPlugin {
+function requirementsPlugin(parser: GLTFParser, beside: File[]): GLTFLoaderPlugin {
   return {
     name: 'requirements',
     async beforeRoot() {
+      const { json, extensions } = parser;
       for (const name of json.extensionsRequired ?? []) {
         if (name === 'KHR_texture_basisu') throw new Problem('its textures are KTX2, which this page cannot read');
         if (!extensions[name]) throw new Problem(`it needs the extension ${name}, which this page cannot read`);
