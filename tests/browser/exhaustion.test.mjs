@@ -12,14 +12,14 @@ onBothBackends(
   'whichever object the GPU refuses, the error says so and the next frame is right',
   async ({ compare, gpu, stage }, backend) => {
     const memory = (await import('./gpu-faults.mjs')).scarceMemory();
-    const { gallery } = await import('./gallery.mjs');
-    const [ours, witness] = [await stage(backend, { size: 32 }), await stage(backend, { size: 32 })];
+    const { sampleScene } = await import('./sample-scene.mjs');
+    const [ours, reference] = [await stage(backend, { size: 32 }), await stage(backend, { size: 32 })];
     const { renderer, camera } = ours;
     const rounds = [];
     let errors;
     renderer.addEventListener('error', ({ error }) => errors.push(String(error)));
     for (let granted = 0, left = -1; left < 0; granted++) {
-      const { meshes, grow } = gallery();
+      const { meshes, grow } = sampleScene();
       errors = [];
       left = granted;
       memory.refuses = () => left-- === 0;
@@ -34,10 +34,10 @@ onBothBackends(
       }
       memory.refuses = () => false;
       await gpu.settle();
-      rounds.push({ errors, picture: compare(await ours.draw(meshes), await witness.draw(meshes)) });
+      rounds.push({ errors, picture: compare(await ours.draw(meshes), await reference.draw(meshes)) });
       for (const mesh of meshes) for (const part of [mesh.geometry, mesh.material, mesh]) part.dispose();
     }
-    for (const each of [ours, witness]) each.renderer.dispose();
+    for (const each of [ours, reference]) each.renderer.dispose();
     return { rounds, left: gpu.liveObjects };
   },
   ({ rounds, left }) => {
@@ -56,7 +56,7 @@ onBothBackends(
   'a mesh that does not fit is refused once a frame, stays whole, and is drawn again once it has shrunk',
   async ({ compare, failure, gpu, stage }, backend) => {
     const memory = (await import('./gpu-faults.mjs')).scarceMemory();
-    const { meshes } = (await import('./gallery.mjs')).gallery();
+    const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
     const { renderer, draw } = await stage(backend);
     const before = await draw(meshes);
     let heard = 0;
@@ -103,7 +103,7 @@ onBothBackends(
   'a canvas that does not fit is refused, and a smaller one works, also when set from the listener',
   async ({ compare, failure, stage }, backend) => {
     const memory = (await import('./gpu-faults.mjs')).scarceMemory();
-    const { meshes } = (await import('./gallery.mjs')).gallery();
+    const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
     const { renderer, draw } = await stage(backend);
     const before = await draw(meshes);
     let redrawn;

@@ -9,11 +9,11 @@ onBothBackends(
   async ({ GPUDynamicInstances, Geometry, gpu, stage }, backend) => {
     const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { loseGpu, nextTask } = await import('./gpu-faults.mjs');
-    const { gallery } = await import('./gallery.mjs');
+    const { sampleScene } = await import('./sample-scene.mjs');
     const rounds = [];
     for (let round = 0; round < 2; round++) {
       const ours = await stage(backend, { size: 16, antialias: true });
-      const { meshes, grow } = gallery();
+      const { meshes, grow } = sampleScene();
       if (backend === 'webgpu') meshes.push(new GPUDynamicInstances(ours.renderer, Geometry.box()).emit(2000).step(1));
       await ours.draw(meshes);
       await loseGpu(ours).restore();
@@ -47,12 +47,12 @@ onBothBackends(
 test('drawing goes on after 2,147,483,648 WebGPU objects of each kind', needing('webgpu'), async () => {
   const pictures = await inPage(async ({ compare, stage }) => {
     const engine = (await import('/dist/engine/root.js')).rootEngine();
-    const { gallery } = await import('./gallery.mjs');
+    const { sampleScene } = await import('./sample-scene.mjs');
     const { draw } = await stage('webgpu');
-    const { meshes } = gallery();
+    const { meshes } = sampleScene();
     const expected = await draw(meshes);
     for (const table of Object.values(engine.c.WebGPU)) if (table.objects) table.nextId = 2 ** 31 - 2;
-    return [compare(await draw(gallery().meshes), expected), compare(await draw(meshes), expected)];
+    return [compare(await draw(sampleScene().meshes), expected), compare(await draw(meshes), expected)];
   });
   for (const picture of pictures) assertSamePicture(picture);
 });
@@ -120,11 +120,11 @@ test(
       async ({ DynamicInstancedMesh, Geometry, Material, compare, stage }) => {
         const engine = (await import('/dist/engine/root.js')).rootEngine();
         const { next } = await import('./gpu-faults.mjs');
-        const { gallery } = await import('./gallery.mjs');
+        const { sampleScene } = await import('./sample-scene.mjs');
         // Whatever was collected would make room.
         FinalizationRegistry.prototype.register = () => {};
         const { renderer, camera, draw } = await stage('webgpu');
-        const expected = await draw(gallery().meshes);
+        const expected = await draw(sampleScene().meshes);
         const material = new Material({ shader: { wgsl: { vertex: `${'long'.repeat(5000)}();` } } });
         renderer.render(new DynamicInstancedMesh(Geometry.box(), material, 1), camera);
         const ballast = [];
@@ -136,7 +136,7 @@ test(
         for (const block of ballast) engine.c._myr_release(block);
         return {
           message: error.message,
-          picture: compare(await (await stage('webgpu')).draw(gallery().meshes), expected),
+          picture: compare(await (await stage('webgpu')).draw(sampleScene().meshes), expected),
         };
       },
       undefined,
@@ -149,7 +149,7 @@ test(
 
 test("an overlay that uses an owner's context between frames does not spoil the next", async () => {
   const picture = await inPage(async ({ compare, stage }) => {
-    const { meshes } = (await import('./gallery.mjs')).gallery();
+    const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
     const { canvas, draw } = await stage('webgl2');
     const expected = await draw(meshes);
     const gl = canvas.getContext('webgl2');

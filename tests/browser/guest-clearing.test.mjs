@@ -7,7 +7,7 @@ import { onBothBackends } from './harness.mjs';
 test('autoClear is true for an owner and false for a guest, and takes only booleans', async () => {
   const rounds = await inGlHost(async ({ GlHost, failure, stage }) => {
     const rounds = [];
-    for (const renderer of [(await stage('webgl2')).renderer, await new GlHost().invite()]) {
+    for (const renderer of [(await stage('webgl2')).renderer, await new GlHost().createGuest()]) {
       const errors = [];
       for (const autoClear of [0, 1, 'false', null, undefined])
         errors.push(await failure(() => Object.assign(renderer, { autoClear })));
@@ -28,7 +28,7 @@ test("a guest with autoClear clears its viewport's colour and depth, and nothing
     const { BLUE, GREEN, GlHost, RED, frontCamera, setAllOddly, squares } = kit;
     const host = new GlHost();
     const { gl } = host;
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     guest.setClearColor(0x102030, 1);
     // In the viewport, which is the right half of the canvas, this is at (2, 2).
     const mesh = squares(RED, [0, 2, 0]);
@@ -65,7 +65,7 @@ test("a guest with autoClear clears its viewport's colour and depth, and nothing
 test("a guest's clear suits a linear target and reversed depth", async () => {
   const rounds = await inGlHost(async ({ Camera, GlHost, RED, frontMatrix, squares }) => {
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     guest.autoClear = true;
     guest.setClearColor(0x4080c0);
     const camera = Camera.fromViewProjection(frontMatrix('reversed'), { clipDepth: 'reversed' });

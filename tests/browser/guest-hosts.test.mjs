@@ -43,9 +43,9 @@ test(
           const adapter = await navigator.gpu.requestAdapter({ featureLevel: 'compatibility' });
           return Object.assign(new WebgpuHost(), { device: await adapter.requestDevice({ requiredLimits }) });
         };
-        const refusal = await failure(async () => (await hostWith({})).invite());
+        const refusal = await failure(async () => (await hostWith({})).createGuest());
         const host = await hostWith({ maxStorageBuffersInVertexStage: 4 });
-        const guest = await host.invite();
+        const guest = await host.createGuest();
         const mesh = squares(RED, [0, 0, 0]);
         guest.render(mesh, frontCamera(), host.createTarget());
         return {
@@ -64,7 +64,7 @@ test(
 test('after an empty viewport or a failed frame, readPixels says that there is no frame', async () => {
   const messages = await inGlHost(async ({ GlHost, RED, failure, faultyMesh, frontCamera, squares }) => {
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const read = async () => (await failure(() => guest.readPixels()))?.message;
     const messages = [];
     for (const [side, mesh] of [

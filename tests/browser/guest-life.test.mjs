@@ -59,7 +59,7 @@ test("a guest takes its context's canvas and a matching backend, and ignores the
       { canvas: host.canvas, backend: 'auto' },
       { backend: 'webgl2', antialias: true, powerPreference: 'low-power' },
     ]) {
-      const guest = await host.invite(options);
+      const guest = await host.createGuest(options);
       host.begin();
       guest.render(opaque, camera);
       result.backends.push(guest.info.backend);
@@ -89,7 +89,7 @@ test('two guests share a context and a mesh, and one outlives the other', async 
     const { meshes, opaque, camera, grow } = fullScene();
     const owner = await stage('webgl2', { size: 64 });
     const host = new GlHost();
-    const [first, second] = [await host.invite(), await host.invite()];
+    const [first, second] = [await host.createGuest(), await host.createGuest()];
     const watch = new StateWatch(host.gl);
     const pictures = {};
     const look = async (label, draw) => {
@@ -133,7 +133,7 @@ test('dispose frees all that a guest made, and leaves the picture and the host a
       beforeEachGlCall((name) => {
         calls[name] = (calls[name] ?? 0) + 1;
       });
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       await guest.compile(meshes);
       guest.render(meshes, camera);
       grow();
@@ -181,7 +181,7 @@ test("a mesh that does not fit is refused without the host's error flag, and is 
       const { meshes, camera } = fullScene();
       const expected = await (await stage('webgl2', { size: 64 })).draw(meshes, camera);
       const host = new GlHost();
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       guest.render(meshes, camera);
       const watch = new StateWatch(host.gl);
       const result = { errors: [], flagged: [], changes: watch.changes, pictures: {} };

@@ -11,7 +11,7 @@ test('a guest tells of a loss and of the return, and draws again only when the h
       const { meshes, camera, grow } = fullScene();
       const owner = await stage('webgl2', { size: 64 });
       const host = new GlHost();
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       const result = { events: [], covered: [], held: [], changes: [], pictures: {}, picked: [] };
       for (const type of ['lost', 'restored', 'error']) guest.addEventListener(type, () => result.events.push(type));
       guest.render(meshes, camera);
@@ -57,7 +57,7 @@ test('a guest leaves it to the host whether the context is restored, and can be 
   const { isPrevented, answers, left } = await inGlHost(
     async ({ GlHost, RED, failure, frontCamera, gpu, next, squares }) => {
       const host = new GlHost();
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       const mesh = squares(RED, [0, 0, 0]);
       guest.render(mesh, frontCamera());
       const pending = [
@@ -100,7 +100,7 @@ test("a host may draw in its own listener for the return, before or after the gu
         watch.accept();
       };
       host.canvas.addEventListener('webglcontextrestored', redraw('an earlier listener'));
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       host.canvas.addEventListener('webglcontextrestored', redraw('a later listener'));
       guest.addEventListener('restored', () => queueMicrotask(redraw("the guest's event")));
       for (const type of ['lost', 'restored', 'error']) guest.addEventListener(type, () => result.events.push(type));
@@ -127,7 +127,7 @@ test("the host's context may be lost at any call of a guest's frame", async () =
       } = fullScene();
       const expected = await (await stage('webgl2', { size: 32 })).draw(mesh, camera);
       const host = new GlHost({ width: 32 });
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       let observe;
       beforeEachGlCall((name) => observe?.(name));
       const result = { errors: [], pictures: {} };

@@ -12,7 +12,7 @@ async function pickAt(kit, { points, cssWidth, pixelRatio, isDetached, inFramebu
   const host = new GlHost({ width: 120, height: 80 });
   if (cssWidth) host.canvas.style.width = `${cssWidth}px`;
   if (isDetached) host.canvas.remove();
-  const guest = await host.invite();
+  const guest = await host.createGuest();
   if (pixelRatio) guest.setSize(7, 9, pixelRatio);
   const mesh = squares(RED, [-2, 2, 0], [2, 2, 0], [-2, -2, 0], [2, -2, 0]);
   host.begin(inFramebuffer ? host.createTarget({ width: 200, height: 100 }) : host.screen);
@@ -64,7 +64,7 @@ for (const [name, options, [left, top], ratio] of [
 test("a guest's pick finds the nearest instance, also behind the host's objects and with reversed depth", async () => {
   const found = await inGlHost(async ({ Camera, GREEN, GlHost, RED, frontMatrix, squares }) => {
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const mesh = squares(RED, [0, 0, -3], [0, 0, 2], [0, 0, -1]);
     const found = [await guest.pick(32, 32)];
     for (const clipDepth of ['webgl', 'webgpu', 'reversed']) {
@@ -84,7 +84,7 @@ test("a guest's readPixels gives its last frame alone, whatever it was drawn int
     const { meshes, camera } = fullScene();
     const owner = await stage('webgl2');
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const early = await failure(() => guest.readPixels());
     const pictures = {};
     for (const [label, target, viewport, autoClear] of [

@@ -42,7 +42,7 @@ test('each odd piece of state alone is ignored by a guest, and is still there af
     const host = new GlHost({ width: size });
     // Coverage has an effect only on several samples.
     const target = host.createTarget({ samples: 4 });
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     // Keeps the programs, so that the rounds need not link them again.
     guest.render(model.meshes, model.camera);
     const watch = new StateWatch(host.gl);
@@ -79,14 +79,14 @@ for (const where of ['the canvas', 'a framebuffer with three draw buffers']) {
       const { meshes, camera, grow } = fullScene();
       const watch = new StateWatch(host.gl);
       // Each time with new objects, so that a guest cannot pass by restoring what it saw earlier.
-      const unsettle = () => {
+      const setOddState = () => {
         host.begin(target);
         kit.setAllOddly(host.gl);
       };
       const step = (label, action) => {
-        unsettle();
+        setOddState();
         watch.accept();
-        return watch.during(label, action, unsettle);
+        return watch.during(label, action, setOddState);
       };
       const result = { pictures: {}, changes: watch.changes };
       const frame = async (label) => {
@@ -96,7 +96,7 @@ for (const where of ['the canvas', 'a framebuffer with three draw buffers']) {
         return counts;
       };
 
-      const guest = await step('createRenderer', () => host.invite());
+      const guest = await step('createRenderer', () => host.createGuest());
       await step('compile', () => guest.compile(meshes[0], camera));
       await frame('the first frame');
       grow();
@@ -155,7 +155,7 @@ test("a guest leaves the host's error flag set, and never asks for it", async ()
         asked += name === 'getError';
       });
       host.gl.enable(host.gl.TEXTURE_2D);
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       await guest.compile(meshes[0]);
       guest.render(meshes, camera);
       grow();
@@ -179,7 +179,7 @@ test('a current program that the host has deleted causes no error', async () => 
     const { GlHost, StateWatch, compare, fullScene, linkSquareProgram, stage } = kit;
     const { meshes, camera } = fullScene();
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     host.begin();
     const program = linkSquareProgram(host.gl);
     host.gl.useProgram(program);
@@ -202,8 +202,8 @@ test("the host's transform feedback and its blending of a second buffer work aft
     async ({ GlHost, frontCamera, oddPieces, squares }) => {
       const host = new GlHost();
       const { gl } = host;
-      const guest = await host.invite();
-      const visit = () => guest.render(squares([255, 0, 0], [3, 3, 0]), frontCamera());
+      const guest = await host.createGuest();
+      const renderGuest = () => guest.render(squares([255, 0, 0], [3, 3, 0]), frontCamera());
 
       host.begin();
       oddPieces(gl)
@@ -212,7 +212,7 @@ test("the host's transform feedback and its blending of a second buffer work aft
       const place = gl.getUniformLocation(gl.getParameter(gl.CURRENT_PROGRAM), 'place');
       gl.uniform4f(place, 1, 2, 3, 0);
       gl.drawArrays(gl.POINTS, 0, 1);
-      visit();
+      renderGuest();
       gl.uniform4f(place, 4, 5, 6, 0);
       gl.drawArrays(gl.POINTS, 0, 1);
       gl.endTransformFeedback();
@@ -226,7 +226,7 @@ test("the host's transform feedback and its blending of a second buffer work aft
       host.begin(target, { color: [0, 0, 1, 1] });
       gl.blendFunc(gl.ONE, gl.ONE);
       indexed.enableiOES(gl.BLEND, 1);
-      visit();
+      renderGuest();
       host.drawSquare([0, 0, 0], [0, 255, 0]);
       return { captured: [...captured], blended: [0, 1].map((output) => host.picture(target, { output }).at(0)) };
     },

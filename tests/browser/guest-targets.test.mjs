@@ -6,7 +6,7 @@ import { assertSamePictures, BLACK, BLUE, GREEN, inGlHost, RED } from './guest-h
 test('instances hide and are hidden by what the host draws before and after them, in its depth range', async () => {
   const rounds = await inGlHost(async ({ BLUE, GREEN, GlHost, RED, frontCamera, squares }) => {
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const mesh = squares(RED, [-3, 0, 0], [-1, 0, 0], [1, 0, 0], [3, 0, 0]);
     // The host's own range, and the one that it leaves for the guest.
     const ranges = [
@@ -41,7 +41,7 @@ test('instances hide and are hidden by what the host draws before and after them
 test('a camera with reversed depth hides and is hidden by a host that reverses its own', async () => {
   const colors = await inGlHost(async ({ BLUE, Camera, GREEN, GlHost, RED, frontMatrix, squares }) => {
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const mesh = squares(RED, [-3, 0, 5], [-1, 0, 5], [1, 0, 5], [3, 0, 5]);
     // Negating z reverses the host's depth.
     const drawSquare = (x, z, color) => host.drawSquare([x, 0, -z], color);
@@ -63,7 +63,7 @@ test('a guest draws into the viewport that is set, and nowhere else', async () =
     const { meshes, camera } = fullScene();
     const owner = await stage('webgl2');
     const host = new GlHost({ width: 80, height: 60 });
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const result = { pictures: {}, outside: [] };
     // The offsets are even, since a mipmap is chosen for each square of four pixels.
     for (const [label, target, area] of [
@@ -90,7 +90,7 @@ test("the host's targets may change from frame to frame, and each gets the colou
     const { opaque, meshes, camera } = fullScene();
     const [plain, smooth] = [await stage('webgl2', { size: 64 }), await stage('webgl2', { size: 64, antialias: true })];
     const host = new GlHost();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const pictures = {};
     // Linear targets blend otherwise than the owner's, so they get only opaque meshes.
     for (const [format, samples, drawn] of [
@@ -125,7 +125,7 @@ test('a framebuffer that is given an attachment of another format gets the colou
   const colors = await inGlHost(async ({ GlHost, frontCamera, squares }) => {
     const host = new GlHost();
     const { gl } = host;
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const mesh = squares([128, 64, 200], [0, 0, 0]);
     const { framebuffer } = host.createTarget();
     return ['RGBA8', 'RGBA16F', 'RGBA8'].map((format) => {
@@ -147,7 +147,7 @@ test('outputColorSpace overrides what the format suggests', async () => {
     const targets = [host.screen, host.createTarget({ format: 'RGBA16F' })];
     const greys = {};
     for (const outputColorSpace of ['auto', 'srgb', 'srgb-linear']) {
-      const guest = await host.invite({ outputColorSpace });
+      const guest = await host.createGuest({ outputColorSpace });
       greys[outputColorSpace] = targets.map((target) => {
         host.begin(target);
         guest.render(mesh, frontCamera());
@@ -164,7 +164,7 @@ test('of several draw buffers only the first is drawn or cleared, if the host dr
   const { changes, rounds } = await inGlHost(async ({ GlHost, RED, StateWatch, frontCamera, squares }) => {
     const host = new GlHost();
     const { gl } = host;
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     guest.autoClear = true;
     guest.setClearColor(0x00ff00);
     const watch = new StateWatch(gl);
@@ -199,7 +199,7 @@ test("the target's own texture may be bound on every unit", async () => {
     const owner = await stage('webgl2', { size: 64 });
     const host = new GlHost();
     const { gl } = host;
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const target = host.createTarget();
     const pictures = {};
     // Each alone, since one mesh would bind textures that the next may lack.
@@ -222,7 +222,7 @@ test('a guest draws on a canvas that is multisampled, or has no alpha, depth or 
     const rounds = [];
     for (const attributes of [{ antialias: true }, { alpha: false, depth: false, stencil: false }]) {
       const host = new GlHost({ ...attributes, preserveDrawingBuffer: false });
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       host.begin(host.screen, { color: [0, 0, 1, 1] });
       guest.render(squares(RED, [0, 0, 0]), frontCamera());
       const picture = host.picture();
@@ -237,7 +237,7 @@ test('a viewport may be empty or reach past the target, and a framebuffer may ha
   const { covered, colors } = await inGlHost(async ({ BLUE, GlHost, RED, frontCamera, squares }) => {
     const host = new GlHost();
     const { gl } = host;
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const draw = () => guest.render(squares(RED, [0, 0, 0]), frontCamera());
     host.begin();
     gl.viewport(0, 0, 0, 0);

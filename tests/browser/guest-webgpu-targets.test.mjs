@@ -10,7 +10,7 @@ test('the formats, size and sample count of the textures may change from frame t
     const { meshes, opaque, camera, grow } = fullScene();
     const [plain, smooth] = [await stage('webgpu'), await stage('webgpu', { antialias: true })];
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const pictures = {};
     // Linear targets blend otherwise than the owner's, so they get only opaque meshes.
     for (const [drawn, options] of [
@@ -45,7 +45,7 @@ test('instances hide and are hidden by what the host draws before and after them
   const rounds = await inWebgpuHost(
     async ({ BLUE, Camera, GREEN, RED, WebgpuHost, frontCamera, frontMatrix, squares }) => {
       const host = await WebgpuHost.create();
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       const mesh = squares(RED, [-3, 0, 5], [-1, 0, 5], [1, 0, 5], [3, 0, 5], [0, 2, -5], [0, 2, 7]);
       const rounds = {};
       for (const [clipDepth, options] of [
@@ -77,7 +77,7 @@ test('instances hide and are hidden by what the host draws before and after them
 test("a guest keeps the host's colour and depth unless autoClear is set, and its stencil always", async () => {
   const { initially, rounds } = await inWebgpuHost(async ({ BLUE, GREEN, RED, WebgpuHost, frontCamera, squares }) => {
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const initially = guest.autoClear;
     guest.setClearColor(0x4080c0);
     const mesh = squares(RED, [-2, 0, 0], [2, 0, 0]);
@@ -117,7 +117,7 @@ test('outputColorSpace overrides what the format suggests', async () => {
     const mesh = squares([128, 128, 128], [0, 0, 0]);
     const greys = { auto: [], srgb: [], 'srgb-linear': [] };
     for (const [outputColorSpace, found] of Object.entries(greys)) {
-      const guest = await host.invite({ outputColorSpace });
+      const guest = await host.createGuest({ outputColorSpace });
       for (const format of ['rgba8unorm', 'rgba16float']) {
         const target = host.createTarget({ format });
         guest.render(mesh, frontCamera(), target);
@@ -133,7 +133,7 @@ test('outputColorSpace overrides what the format suggests', async () => {
 test('of textures with several levels and layers, the first are drawn', async () => {
   const color = await inWebgpuHost(async ({ RED, WebgpuHost, frontCamera, squares }) => {
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
     const [color, depth] = ['rgba8unorm', 'depth24plus'].map((format) =>
       host.createTexture(format, { size: [64, 64, 2], mipLevelCount: 3, usage }),
@@ -155,7 +155,7 @@ test('a target that cannot be drawn into is refused before anything is drawn', a
   const { errors, draws, color } = await inWebgpuHost(async (kit) => {
     const { RED, WebgpuHost, createRenderer, failure, frontCamera, gpu, squares, stage } = kit;
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const [mesh, camera] = [squares(RED, [0, 0, 0]), frontCamera()];
     const target = host.createTarget();
     const { color, depth } = target;

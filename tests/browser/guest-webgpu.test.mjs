@@ -14,8 +14,8 @@ test('a device goes with neither a canvas nor the other backend, and no other de
       { backend: 'webgl2' },
       { device: host.device.queue },
     ])
-      errors.push((await failure(() => host.invite(options)))?.message);
-    const guest = await host.invite({ backend: 'webgpu', antialias: true, powerPreference: 'low-power' });
+      errors.push((await failure(() => host.createGuest(options)))?.message);
+    const guest = await host.createGuest({ backend: 'webgpu', antialias: true, powerPreference: 'low-power' });
     return { errors, backend: guest.info.backend, devices: gpu.devices.length };
   });
   for (const [i, subject] of ['canvas', 'backend', 'device'].entries())
@@ -26,7 +26,7 @@ test('a device goes with neither a canvas nor the other backend, and no other de
 test("pick counts from the texture's corner, by the ratio given to setSize, and sees past the host's objects", async () => {
   const rounds = await inWebgpuHost(async ({ GREEN, RED, WebgpuHost, frontCamera, squares }) => {
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const mesh = squares(RED, [-2, 2, 0], [2, 2, 0], [-2, -2, 0], [2, -2, 0]);
     const target = host.createTarget({ width: 64, height: 32, format: 'rgba16float', sampleCount: 4 });
     host.drawSquare(target, [0, 0, 10], GREEN, { side: 8 });
@@ -59,7 +59,7 @@ test("readPixels gives the last frame alone, whatever it was drawn into, also on
     const { meshes, camera } = fullScene();
     const owner = await stage('webgpu');
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const early = await failure(() => guest.readPixels());
     const pictures = {};
     for (const [autoClear, options] of [
@@ -88,7 +88,7 @@ test("GPU instances are simulated on the host's device, and drawn among its obje
   const { colors, count } = await inWebgpuHost(async (kit) => {
     const { GPUDynamicInstances, GREEN, Material, THREE, WebgpuHost, frontCamera } = kit;
     const host = await WebgpuHost.create();
-    const guest = await host.invite();
+    const guest = await host.createGuest();
     const update = `fn update(instance: ptr<function, Instance>, dt: f32) -> bool {
       (*instance).matrix[3].y += dt;
       return (*instance).matrix[3].x < 2;
@@ -115,7 +115,7 @@ test("a guest leaves the host's error scopes and uncaptured errors to the host",
       const err = () => device.createBuffer({ size: 4, usage: 0 });
       device.pushErrorScope('validation');
       err();
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       const heard = [];
       guest.addEventListener('error', ({ error }) => heard.push(error.message));
       guest.render(squares(RED, [0, 0, 0]), frontCamera(), host.createTarget());
@@ -145,7 +145,7 @@ test('dispose frees all that a guest made, and leaves the device, its textures a
     });
     const target = host.createTarget();
     const before = gpu.liveObjects;
-    const [first, second] = [await host.invite(), await host.invite()];
+    const [first, second] = [await host.createGuest(), await host.createGuest()];
     first.render([...meshes, new GPUDynamicInstances(first, Geometry.box()).emit(3).step(1)], camera, target);
     await first.pick(32, 32);
     await first.readPixels();
@@ -167,7 +167,7 @@ test('a lost device is told of once and not replaced, and the meshes go on in a 
   const { events, requests, answers, held, color } = await inWebgpuHost(
     async ({ RED, WebgpuHost, failure, frontCamera, next, squares }) => {
       const [host, successor] = [await WebgpuHost.create(), await WebgpuHost.create()];
-      const guest = await host.invite();
+      const guest = await host.createGuest();
       const [mesh, camera, target] = [squares(RED, [0, 0, 0]), frontCamera(), host.createTarget()];
       const result = { events: [], requests: 0 };
       navigator.gpu.requestAdapter = async () => void result.requests++;
@@ -182,7 +182,7 @@ test('a lost device is told of once and not replaced, and the meshes go on in a 
       result.answers = [await failure(() => guest.readPixels()), await failure(() => guest.compile(mesh))];
 
       const fresh = successor.createTarget();
-      (await successor.invite()).render(mesh, camera, fresh);
+      (await successor.createGuest()).render(mesh, camera, fresh);
       result.color = (await successor.picture(fresh)).at(0);
       guest.dispose();
       return result;

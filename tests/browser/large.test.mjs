@@ -8,12 +8,12 @@ onBothBackends(
     const { DynamicInstancedMesh, GPUDynamicInstances, Geometry, Material, compare, failure, stage } = kit;
     kit.configure({ maxHeapBytes: 2 ** 32 });
     const engine = (await import('/dist/engine/root.js')).rootEngine();
-    const { gallery } = await import('./gallery.mjs');
+    const { sampleScene } = await import('./sample-scene.mjs');
     // Whatever was collected would leave a gap at a low address.
     FinalizationRegistry.prototype.register = () => {};
     const use = async () => {
       const { renderer, draw } = await stage(backend);
-      const { meshes, grow } = gallery();
+      const { meshes, grow } = sampleScene();
       await draw(meshes);
       grow(100);
       const [handle] = meshes[0].addInstances({ positions: [0, 0, 10] });

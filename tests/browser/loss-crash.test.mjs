@@ -6,11 +6,11 @@ import { assertSamePicture, BACKENDS, withPage } from './harness.mjs';
 
 async function drawAndWait(kit, backends) {
   const { next } = await import('./gpu-faults.mjs');
-  const { gallery } = await import('./gallery.mjs');
+  const { sampleScene } = await import('./sample-scene.mjs');
   const scenes = [];
   for (const backend of backends) {
     const ours = await kit.stage(backend);
-    const { meshes } = gallery();
+    const { meshes } = sampleScene();
     scenes.push({ ...ours, meshes, before: await ours.draw(meshes), restored: next(ours.renderer, 'restored') });
   }
   window.outcome = Promise.all(

@@ -11,10 +11,10 @@ onBothBackends(
   'the picture comes back by itself after each of three losses, with the edits made meanwhile',
   async ({ Picture, compare, gpu, memoryStats, stage }, backend) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
-    const { meshes, handles, grow } = (await import('./gallery.mjs')).gallery();
-    const [ours, witness] = [await stage(backend, { antialias: true }), await stage(backend, { antialias: true })];
+    const { meshes, handles, grow } = (await import('./sample-scene.mjs')).sampleScene();
+    const [ours, reference] = [await stage(backend, { antialias: true }), await stage(backend, { antialias: true })];
     const { canvas, renderer, camera } = ours;
-    for (const each of [ours, witness]) each.renderer.setClearColor(0x000010);
+    for (const each of [ours, reference]) each.renderer.setClearColor(0x000010);
     const result = { events: [], pictures: [], whileLost: [], held: [] };
     let shown;
     for (const type of ['lost', 'restored', 'error']) renderer.addEventListener(type, () => result.events.push(type));
@@ -31,7 +31,7 @@ onBothBackends(
         renderer.render(meshes, camera);
         await lost;
         for (const [i, mesh] of meshes.entries()) mesh.removeInstances(handles[i]);
-        for (const each of [ours, witness]) each.renderer.setSize(96, 96);
+        for (const each of [ours, reference]) each.renderer.setSize(96, 96);
         renderer.render(meshes, camera);
         grow(10);
       }
@@ -39,7 +39,7 @@ onBothBackends(
       result.whileLost.push(renderer.info.gpuObjects);
       await restore();
       const read = new Picture(await renderer.readPixels(), canvas.width, canvas.height);
-      const expected = await witness.draw(meshes);
+      const expected = await reference.draw(meshes);
       result.pictures.push(compare(read, expected), compare(shown, expected));
       await gpu.settle();
       result.held.push([gpu.liveObjects, memoryStats().bytesInUse]);
@@ -101,11 +101,11 @@ onBothBackends(
   'an OffscreenCanvas comes back too, also if it is lost again at once, without what was deleted meanwhile',
   async ({ Picture, compare, createRenderer, stage }, backend) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
-    const { meshes } = (await import('./gallery.mjs')).gallery();
-    const witness = await stage(backend);
+    const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
+    const reference = await stage(backend);
     const canvas = new OffscreenCanvas(128, 128);
     const renderer = await createRenderer({ canvas, backend, antialias: false });
-    renderer.render(meshes, witness.camera);
+    renderer.render(meshes, reference.camera);
     let second;
     renderer.addEventListener('restored', () => {
       second ??= loseGpu({ canvas, renderer });
@@ -116,7 +116,7 @@ onBothBackends(
     meshes[0].geometry.dispose();
     meshes[0].material.dispose();
     await second.restore();
-    return compare(new Picture(await renderer.readPixels(), 128, 128), await witness.draw(meshes[0]));
+    return compare(new Picture(await renderer.readPixels(), 128, 128), await reference.draw(meshes[0]));
   },
   assertSamePicture,
   { ...LOSS, needs: ['offscreenWebgl2'] },
@@ -126,8 +126,8 @@ onBothBackends(
   'listeners may edit, resize, draw and read, and one that throws does not prevent the return',
   async ({ compare, failure, stage }, backend) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
-    const { meshes, grow } = (await import('./gallery.mjs')).gallery();
-    const [ours, witness] = [await stage(backend), await stage(backend, { size: 64 })];
+    const { meshes, grow } = (await import('./sample-scene.mjs')).sampleScene();
+    const [ours, reference] = [await stage(backend), await stage(backend, { size: 64 })];
     const { renderer, camera } = ours;
     let refused;
     let drawn;
@@ -145,7 +145,7 @@ onBothBackends(
       drawn = ours.draw(meshes);
     });
     await restore();
-    return { refused: await refused, picture: compare(await drawn, await witness.draw(meshes)) };
+    return { refused: await refused, picture: compare(await drawn, await reference.draw(meshes)) };
   },
   ({ refused, picture }) => {
     assert.match(refused.message, /^readPixels: no answer, because the GPU was lost/);
@@ -158,7 +158,7 @@ onBothBackends(
   'a renderer that is disposed of from its own events leaves nothing, and stays away',
   async ({ gpu, memoryStats, stage }, backend) => {
     const { loseGpu, nextTask } = await import('./gpu-faults.mjs');
-    const { meshes } = (await import('./gallery.mjs')).gallery();
+    const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
     const result = { events: [], held: [] };
     for (const type of [undefined, 'lost', 'restored']) {
       const ours = await stage(backend);
@@ -190,15 +190,15 @@ test('a WebGL context may be lost at any call of a frame', async () => {
   const rounds = await inPage(
     async ({ Picture, compare, createRenderer, failure, stage }) => {
       const { beforeEachGlCall, loseGpu } = await import('./gpu-faults.mjs');
-      const { meshes } = (await import('./gallery.mjs')).gallery();
-      const witness = await stage('webgl2', { size: 32 });
+      const { meshes } = (await import('./sample-scene.mjs')).sampleScene();
+      const reference = await stage('webgl2', { size: 32 });
       let observe;
       beforeEachGlCall((name) => observe?.(name));
       const names = new Set();
       observe = (name) => names.add(name);
-      witness.renderer.render(meshes, witness.camera);
+      reference.renderer.render(meshes, reference.camera);
       observe = undefined;
-      const expected = await witness.draw(meshes);
+      const expected = await reference.draw(meshes);
       const ours = await stage('webgl2', { size: 32 });
       const rounds = [];
       for (const fatal of names) {
@@ -237,7 +237,7 @@ test('while the browser offers no adapter, the renderer keeps asking', needing('
   const { refusals, covered } = await inPage(async ({ Picture, stage }) => {
     const { loseGpu } = await import('./gpu-faults.mjs');
     const ours = await stage('webgpu');
-    await ours.draw((await import('./gallery.mjs')).gallery().meshes);
+    await ours.draw((await import('./sample-scene.mjs')).sampleScene().meshes);
     let refusals = 0;
     navigator.gpu.requestAdapter = async () => {
       if (++refusals === 3) delete navigator.gpu.requestAdapter;

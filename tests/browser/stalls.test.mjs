@@ -9,7 +9,7 @@ inRoles(
   async (kit, role) => {
     const { BatchedInstancedMesh, Geometry, Material, at, callsIn, compare, named, questions, shaderWork } = kit;
     const { render, show, camera, isGuest } = await kit.stageAs(role);
-    const { meshes, handles } = (await import('./gallery.mjs')).gallery();
+    const { meshes, handles } = (await import('./sample-scene.mjs')).sampleScene();
     const batched = new BatchedInstancedMesh(new Material());
     const model = batched.addModel([{ geometry: Geometry.box(), material: new Material({ color: 0xff0000 }) }]);
     handles.push(batched.addInstances({ model, positions: [1, 1, 5, -1, 2, 5], colors: Array(6).fill(1) }));

@@ -36,7 +36,7 @@ async function amongBuildings(kit, { ours, layerCount, originIn }) {
   layer.add(Object.values(boxes), { geometry: Geometry.box() });
   const picture = pictureOf(map);
   const shown = Object.keys(boxes).filter((name) => colorAt(picture, pixelOf(map, boxes[name].at))[0] === 255);
-  layer.tamper = (gl, matrix) => {
+  layer.beforeRender = (gl, matrix) => {
     gl.depthRange(0, 1);
     return matrix;
   };

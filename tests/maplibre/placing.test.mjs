@@ -50,7 +50,7 @@ inEachPlacing(
     };
     const doubles = slip();
     // Only the shift across the screen is rounded. Rounding the depth as well would clip the instance away.
-    layer.tamper = (_, matrix) => matrix.map((value, i) => (i === 12 || i === 13 ? Math.fround(value) : value));
+    layer.beforeRender = (_, matrix) => matrix.map((value, i) => (i === 12 || i === 13 ? Math.fround(value) : value));
     return { doubles, floats: slip() };
   },
   ({ doubles, floats }, context) => {

@@ -1,4 +1,4 @@
-// Clips, fades and poses stay with their instances, whatever befalls the mesh.
+// Clips, fades and poses stay with their instances, whatever is done to the mesh.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BatchedInstancedMesh } from 'myriad-mesh/three';
@@ -10,7 +10,7 @@ import { assertClose, randomMatrix, row } from './helpers.mjs';
 const takeAll = (mesh) => Array.from(mesh.handles(), (handle) => mesh.takeInstance(handle));
 
 /** Other instances, of which some play and some are posed. */
-function strangers({ mesh, model, character }) {
+function addOthers({ mesh, model, character }) {
   const handles = mesh.addInstances({ model, positions: row(300), clips: Array(300).fill(1) });
   for (const handle of handles.subarray(0, 40)) mesh.setInstancePose(handle, skeletonOf(character.scene));
   return handles;
@@ -19,23 +19,23 @@ function strangers({ mesh, model, character }) {
 /** With the same models, instances of its own and another clock. */
 function otherMesh(seconds) {
   const other = new Crowd().update(seconds);
-  strangers(other);
+  addOthers(other);
   return other.mesh;
 }
 
-/** Each gives the mesh to go on with. */
-const ORDEALS = {
-  growth: (crowd) => crowd.mesh.removeInstances(strangers(crowd)),
+/** Each returns the mesh to go on with. */
+const OPERATIONS = {
+  growth: (crowd) => crowd.mesh.removeInstances(addOthers(crowd)),
   'the removal of others and defragmenting'(crowd) {
-    // The instances come back behind the strangers, so that they must move when those go.
-    const [records, others] = [takeAll(crowd.mesh), strangers(crowd)];
+    // The instances come back behind the others, so that they must move when those go.
+    const [records, others] = [takeAll(crowd.mesh), addOthers(crowd)];
     for (const record of records) crowd.mesh.restoreInstance(record);
     crowd.mesh.removeInstances(others).defragment();
     return crowd.mesh.shrinkToFit();
   },
   'the removal of another animated model'({ mesh, character }) {
     const model = mesh.addModel(character.scene, { animations: character.animations.toReversed() });
-    strangers({ mesh, model, character });
+    addOthers({ mesh, model, character });
     mesh.removeModel(model);
     return mesh;
   },
@@ -76,7 +76,7 @@ const ORDEALS = {
   },
 };
 
-for (const [name, ordeal] of Object.entries(ORDEALS)) {
+for (const [name, operation] of Object.entries(OPERATIONS)) {
   test(`clips, fades and poses go on after ${name}`, () => {
     const random = seeded(1);
     const crowd = new Crowd().update(500.3).addEveryState(random);
@@ -86,7 +86,7 @@ for (const [name, ordeal] of Object.entries(ORDEALS)) {
         return clip && { name: clip.name, ...others };
       });
     const before = playing();
-    crowd.mesh = ordeal(crowd);
+    crowd.mesh = operation(crowd);
     assertClose(playing(), before, 1e-4);
     crowd.assertHits(random, 15).assertBonesOver([0.4, 0.9, 0.7]);
     crowd.addEveryState(random).assertBones();

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { memoryStats } from 'myriad-mesh';
 import { seeded } from '../support/random.mjs';
 import { forEachMesh } from './entries.mjs';
-import { assertRefused, ordeals, row } from './helpers.mjs';
+import { assertRefused, preservingOperations, row } from './helpers.mjs';
 
 const age = { itemSize: 1 };
 const wind = { itemSize: 2, default: [3, 4] };
@@ -65,7 +65,7 @@ forEachMesh(({ create, entry }) => {
         }
       },
       () => {
-        mesh = random.pick(Object.values(ordeals(create)))(mesh);
+        mesh = random.pick(Object.values(preservingOperations(create)))(mesh);
       },
     ];
     for (let step = 0; step < 400; step++) {

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
 import { forEachDynamicMesh, forEachMesh } from './entries.mjs';
-import { assertClose, assertRefused, at, awkwardMatrix, ordeals, placeInWorld, row } from './helpers.mjs';
+import { assertClose, assertRefused, at, awkwardMatrix, placeInWorld, preservingOperations, row } from './helpers.mjs';
 
 const corners = ({ min, max }) => [min.x, min.y, min.z, max.x, max.y, max.z];
 
@@ -27,8 +27,8 @@ forEachMesh(({ create, entry }) => {
       mesh.setInstanceVisible(handle, i % 3 > 0);
       return handle;
     });
-    for (const [name, ordeal] of Object.entries({ nothing: (same) => same, ...ordeals(create) })) {
-      mesh = ordeal(mesh);
+    for (const [name, operation] of Object.entries({ nothing: (same) => same, ...preservingOperations(create) })) {
+      mesh = operation(mesh);
       for (const count of [1, 2, 5, 90]) {
         const chosen = Array.from({ length: count }, () => random.below(60));
         const expected = stockBox(

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
 import { forEachMesh } from './entries.mjs';
-import { assertRefused, ordeals, row, sorted } from './helpers.mjs';
+import { assertRefused, preservingOperations, row, sorted } from './helpers.mjs';
 
 const everywhere = { center: [0, 0, 0], radius: 1e6 };
 const alongX = new THREE.Raycaster(new THREE.Vector3(-9, 0.1, 0.2), new THREE.Vector3(1, 0, 0));
@@ -49,8 +49,8 @@ forEachMesh(({ create }) => {
       flags(40, () => true),
     );
     mesh.updateInstances(handles, { visible }).updateInstances(handles, { positions: row(40) });
-    for (const [name, ordeal] of Object.entries(ordeals(create))) {
-      mesh = ordeal(mesh);
+    for (const [name, operation] of Object.entries(preservingOperations(create))) {
+      mesh = operation(mesh);
       assertShown(mesh, handles, visible, `after ${name}`);
     }
   });

@@ -6,14 +6,14 @@ import { test } from 'node:test';
 const MIB = 2 ** 20;
 
 /** Runs `program(library, MIB)` in a new process, and gives what it returns. */
-function alone(entry, program, prelude = '') {
+function inNewProcess(entry, program, prelude = '') {
   const text = `${prelude}; console.log(JSON.stringify((${program})(await import('${entry}'), ${MIB})));`;
   return JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', text], { encoding: 'utf8' }));
 }
 
 for (const entry of ['myriad-mesh', 'myriad-mesh/three']) {
   test(`${entry}: the heap may take 4 GiB unless told otherwise`, () => {
-    const granted = alone(entry, ({ configure, DynamicInstancedMesh, memoryStats }) => {
+    const granted = inNewProcess(entry, ({ configure, DynamicInstancedMesh, memoryStats }) => {
       configure({});
       new DynamicInstancedMesh();
       return memoryStats().maxHeapBytes;
@@ -22,7 +22,7 @@ for (const entry of ['myriad-mesh', 'myriad-mesh/three']) {
   });
 
   test(`${entry}: a configured heap can be filled to its end, and no further`, () => {
-    const { error, stats } = alone(entry, ({ configure, DynamicInstancedMesh, memoryStats }, mib) => {
+    const { error, stats } = inNewProcess(entry, ({ configure, DynamicInstancedMesh, memoryStats }, mib) => {
       configure({ maxHeapBytes: 100 * mib + 1000 });
       const meshes = [];
       try {
@@ -37,7 +37,7 @@ for (const entry of ['myriad-mesh', 'myriad-mesh/three']) {
   });
 
   test(`${entry}: configure refuses bad values, and any after the first mesh`, () => {
-    const { errors, granted } = alone(entry, ({ configure, DynamicInstancedMesh, memoryStats }, mib) => {
+    const { errors, granted } = inNewProcess(entry, ({ configure, DynamicInstancedMesh, memoryStats }, mib) => {
       const errorOf = (configuration) => {
         try {
           configure(configuration);
@@ -67,11 +67,11 @@ for (const entry of ['myriad-mesh', 'myriad-mesh/three']) {
 }
 
 test('maxHeapBytes is what the browser granted, not what was asked for', () => {
-  const stingy = `const { Memory } = WebAssembly;
+  const refuseLargeHeaps = `const { Memory } = WebAssembly;
     WebAssembly.Memory = function (limits) {
       if (limits.maximum > 1024) throw new RangeError('could not allocate memory');
       return new Memory(limits);
     }`;
   const program = ({ DynamicInstancedMesh, memoryStats }) => new DynamicInstancedMesh() && memoryStats().maxHeapBytes;
-  assert.equal(alone('myriad-mesh', program, stingy), 64 * MIB);
+  assert.equal(inNewProcess('myriad-mesh', program, refuseLargeHeaps), 64 * MIB);
 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
 import { forEachMesh } from './entries.mjs';
-import { assertRefused, at, awkwardMatrix, ordeals, placeInWorld, sorted } from './helpers.mjs';
+import { assertRefused, at, awkwardMatrix, placeInWorld, preservingOperations, sorted } from './helpers.mjs';
 
 const EXACT = { exact: true };
 const vector = (values) => new THREE.Vector3(...values);
@@ -132,8 +132,8 @@ forEachMesh(({ create }) => {
   test('exact queries hold through growth, defragmenting, undo, snapshots, copies and dispose', () => {
     let mesh = create({}, geometries.unindexed);
     const compare = populate(mesh, seeded(6), 120);
-    for (const ordeal of Object.values(ordeals(create))) {
-      mesh = ordeal(mesh);
+    for (const operation of Object.values(preservingOperations(create))) {
+      mesh = operation(mesh);
       compare(mesh, 6);
     }
   });

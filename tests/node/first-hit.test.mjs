@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import * as THREE from 'three';
 import { seeded } from '../support/random.mjs';
 import { box, forEachMesh } from './entries.mjs';
-import { assertClose, at, awkwardMatrix, ordeals, placeInWorld } from './helpers.mjs';
+import { assertClose, at, awkwardMatrix, placeInWorld, preservingOperations } from './helpers.mjs';
 
 const { FrontSide, BackSide, DoubleSide } = THREE;
 const basic = (side) => new THREE.MeshBasicMaterial({ side });
@@ -51,8 +51,8 @@ forEachMesh(({ create, entry }) => {
   test('first hits hold through growth, defragmenting, undo, snapshots, copies and dispose', () => {
     let mesh = create();
     const compare = populate(mesh, basic(FrontSide), seeded(4));
-    for (const ordeal of Object.values(ordeals(create))) {
-      mesh = ordeal(mesh);
+    for (const operation of Object.values(preservingOperations(create))) {
+      mesh = operation(mesh);
       compare(mesh, 30);
     }
   });

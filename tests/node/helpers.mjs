@@ -88,15 +88,15 @@ export function placeInWorld(mesh, random) {
   return world;
 }
 
-/** What may befall a mesh while its instances stay as they are. Each gives the mesh to go on with. */
-export function ordeals(create) {
-  const crowd = (mesh) => mesh.addInstances({ positions: row(300) });
+/** Operations that must leave a mesh's instances as they are. Each returns the mesh to go on with. */
+export function preservingOperations(create) {
+  const addOthers = (mesh) => mesh.addInstances({ positions: row(300) });
   return {
-    growth: (mesh) => mesh.removeInstances(crowd(mesh)),
+    growth: (mesh) => mesh.removeInstances(addOthers(mesh)),
     defragmenting(mesh) {
-      // The instances come back behind the crowd, so that they must move when it goes.
+      // The instances come back behind the others, so that they must move when those go.
       const records = Array.from(mesh.handles(), (handle) => mesh.takeInstance(handle));
-      const others = crowd(mesh);
+      const others = addOthers(mesh);
       for (const record of records) mesh.restoreInstance(record);
       return mesh.removeInstances(others).shrinkToFit();
     },

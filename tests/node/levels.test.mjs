@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
 import { box, ENTRIES, forEachMesh } from './entries.mjs';
-import { assertRefused, at, ordeals } from './helpers.mjs';
+import { assertRefused, at, preservingOperations } from './helpers.mjs';
 
 const [near, far, shadow] = [1, 2, 30].map((size) => new THREE.PlaneGeometry(size, size));
 
@@ -45,8 +45,8 @@ forEachMesh(({ create, entry, Class }) => {
     let mesh = create().addLevel(near, 10, 0.5).addLevel(far, 20, options);
     mesh.maxDistance = 70;
     mesh.addInstance(at(5));
-    for (const [name, ordeal] of Object.entries(ordeals(create))) {
-      mesh = ordeal(mesh);
+    for (const [name, operation] of Object.entries(preservingOperations(create))) {
+      mesh = operation(mesh);
       assertLevels(mesh, both, `after ${name}`);
       assert.deepEqual([mesh.maxDistance, mesh.boundingBox.max.x], [70, 6], `after ${name}`);
     }
@@ -122,8 +122,8 @@ forEachMesh(({ create, entry, Class }) => {
     mesh.addInstance();
     assert.deepEqual([mesh.shadowGeometry, mesh.boundingSphere.radius < 1], [null, true]);
     mesh.shadowGeometry = shadow;
-    for (const [name, ordeal] of Object.entries({ nothing: (same) => same, ...ordeals(create) })) {
-      mesh = ordeal(mesh);
+    for (const [name, operation] of Object.entries({ nothing: (same) => same, ...preservingOperations(create) })) {
+      mesh = operation(mesh);
       assert.equal(mesh.shadowGeometry, shadow, `after ${name}`);
       assert.ok(mesh.boundingSphere.radius >= Math.hypot(15, 15) - 1e-4, `after ${name}`);
     }

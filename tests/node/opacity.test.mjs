@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryStats } from 'myriad-mesh';
 import { forEachMesh } from './entries.mjs';
-import { assertRefused, ordeals, row } from './helpers.mjs';
+import { assertRefused, preservingOperations, row } from './helpers.mjs';
 
 const opacitiesOf = (mesh, handles) => Array.from(handles, (handle) => mesh.getInstanceOpacity(handle));
 
@@ -22,8 +22,8 @@ forEachMesh(({ create, chunked }) => {
     mesh
       .updateInstances([handles[3]], { opacities: Float64Array.of(0.125) })
       .updateInstances(null, { positions: row(4) });
-    for (const [name, ordeal] of Object.entries(ordeals(create))) {
-      mesh = ordeal(mesh);
+    for (const [name, operation] of Object.entries(preservingOperations(create))) {
+      mesh = operation(mesh);
       assert.deepEqual(opacitiesOf(mesh, handles), [1, 0, 0.25, 0.125], `after ${name}`);
     }
     assert.equal(mesh.removeInstance(handles[1]).getInstanceOpacity(mesh.addInstance()), 1);
@@ -32,10 +32,10 @@ forEachMesh(({ create, chunked }) => {
   test('a mesh pays for opacities only once one is set, whatever else has befallen it', () => {
     const count = 2000;
     const elsewhere = (mesh) => create(chunked ? { chunkSize: 1000 } : {}).deserialize(mesh.serialize());
-    for (const [name, ordeal] of Object.entries({ ...ordeals(create), elsewhere })) {
+    for (const [name, operation] of Object.entries({ ...preservingOperations(create), elsewhere })) {
       const original = create(chunked ? { chunkSize: 1000 } : {});
       const [handle] = original.addInstances({ positions: row(count) });
-      const mesh = ordeal(original);
+      const mesh = operation(original);
       assert.equal(mesh.getInstanceOpacity(handle), 1);
       const bytes = bytesTakenBy(() => mesh.setInstanceOpacity(handle, 0.5));
       assert.ok(bytes >= 4 * count, `after ${name}, the column took only ${bytes} bytes more`);

@@ -16,7 +16,7 @@ const fresh = (x) => ({ x, red: 1, visible: true, age: 0 });
 const positionsOf = (xs) => xs.flatMap((x) => [x, 0, 0]);
 
 /** Runs `call` with about `room` bytes free in each heap. Gives its result, or its error if that is a lack of room. */
-export function squeezed(room, call) {
+export function withFreeBytes(room, call) {
   const taken = engines().map(({ c }) => {
     const spared = c._myr_alloc(room, 1);
     const pointers = [];
@@ -256,7 +256,7 @@ function run(kind, random, refused) {
     const before = [contentsOf(mesh), events];
     // More room each time, so that the call runs out at one allocation after another. Some are given up.
     for (let room = random.below(64); ; room = Math.ceil(room * random.between(1, 2)) + 16) {
-      const { result, error } = squeezed(room, call);
+      const { result, error } = withFreeBytes(room, call);
       if (!error) {
         apply?.(result);
         break;

@@ -6,7 +6,7 @@ import * as THREE from 'three';
 import { soaked } from '../support/soak.mjs';
 import { forEachDynamicMesh, forEachMesh } from './entries.mjs';
 import { contentsOf } from './helpers.mjs';
-import { checkRandomCalls, ROOM_BYTES, squeezed } from './scarce-heap.mjs';
+import { checkRandomCalls, ROOM_BYTES, withFreeBytes } from './scarce-heap.mjs';
 
 configure({ maxHeapBytes: ROOM_BYTES });
 
@@ -16,7 +16,7 @@ forEachDynamicMesh(({ create }) => {
     const instanceColor = new THREE.InstancedBufferAttribute(new Float32Array(300 * 3).fill(0.5), 3);
     const before = contentsOf(mesh);
     let room = 0;
-    for (; squeezed(room, () => Object.assign(mesh, { instanceColor })).error; room += 64)
+    for (; withFreeBytes(room, () => Object.assign(mesh, { instanceColor })).error; room += 64)
       assert.deepEqual(contentsOf(mesh), before, `with ${room} B`);
     assert.ok(room > 300 * 80);
     assert.deepEqual([mesh.capacity, mesh.getColorAt(0, [])], [300, [0.5, 0.5, 0.5]]);

@@ -25,12 +25,12 @@ test('importing starts nothing, and first use needs no eval', () => {
 });
 
 test('a smaller heap is reserved where a large one is refused', () => {
-  const stingy = `const { Memory } = WebAssembly;
+  const refuseLargeHeaps = `const { Memory } = WebAssembly;
     WebAssembly.Memory = function (limits) {
       if (limits.maximum > 1000) throw new RangeError('could not allocate memory');
       return new Memory(limits);
     };`;
-  assert.equal(run(stingy).count, 3);
+  assert.equal(run(refuseLargeHeaps).count, 3);
 });
 
 test('a missing WebAssembly is named', () => {

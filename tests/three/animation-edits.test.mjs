@@ -2,9 +2,9 @@
 import { drawnCrowd, ON_WEBGL } from './crowds.mjs';
 
 drawnCrowd('clips, fades and poses go on through growth, removal, undo, snapshots and copies', async (kit) => {
-  const { at, lambert, makeCharacter, makeWindmill, six, standing } = kit;
+  const { at, lambert, makeCharacter, makeWindmill, crowdOfSix, standing } = kit;
   const material = lambert(0xff8060);
-  const crowd = six(makeCharacter({ materials: material }));
+  const crowd = crowdOfSix(makeCharacter({ materials: material }));
   const { clones, handles, mesh, model } = crowd;
   await crowd.checkPlaying('at first');
   crowd.play(handles[5], 'Wave', { fade: 4 });
@@ -58,7 +58,7 @@ drawnCrowd('clips, fades and poses go on through growth, removal, undo, snapshot
     await crowd.check(name);
   }
 
-  const other = six(makeCharacter({ detail: 0.3, materials: material }));
+  const other = crowdOfSix(makeCharacter({ detail: 0.3, materials: material }));
   await other.checkPlaying('another');
   other.update(5.3);
   other.mesh.copy(mesh);
@@ -89,8 +89,8 @@ drawnCrowd('clips, fades and poses go on through growth, removal, undo, snapshot
 
 drawnCrowd(
   'a crowd comes back with a lost context, with what it was told meanwhile',
-  async ({ draw, lambert, makeCharacter, renderer, six }) => {
-    const crowd = six(makeCharacter({ materials: lambert(0xff8060) }));
+  async ({ draw, lambert, makeCharacter, renderer, crowdOfSix }) => {
+    const crowd = crowdOfSix(makeCharacter({ materials: lambert(0xff8060) }));
     const event = (name) =>
       new Promise((resolve) => renderer.domElement.addEventListener(name, resolve, { once: true }));
     await crowd.checkPlaying('at first');

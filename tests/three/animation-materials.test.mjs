@@ -4,11 +4,11 @@ import { drawnCrowd, ON_WEBGL, WITH_NODES } from './crowds.mjs';
 drawnCrowd(
   'normal maps with tangents, and the colours, opacities and attributes of instances, follow the pose',
   async (kit) => {
-    const { THREE, checker, forMeshes, lambert, makeCharacter, nodes, six } = kit;
+    const { THREE, checker, forMeshes, lambert, makeCharacter, nodes, crowdOfSix } = kit;
     const normalMap = checker([210, 170, 215, 255], [60, 90, 225, 255]);
     const bumpy = makeCharacter({ materials: lambert(0xffffff, { normalMap }) });
     forMeshes(bumpy.scene, ({ geometry }) => geometry.computeTangents());
-    await six(bumpy).checkPlaying('tangents');
+    await crowdOfSix(bumpy).checkPlaying('tangents');
 
     const glowing = nodes ? new nodes.MeshLambertNodeMaterial() : lambert(0xffffff);
     if (nodes) glowing.emissiveNode = nodes.TSL.attribute('glow', 'vec3');
@@ -26,7 +26,7 @@ drawnCrowd(
     }
     // Added light is the same in any order of drawing.
     const blending = { transparent: true, depthWrite: false, blending: THREE.AdditiveBlending };
-    const crowd = six(makeCharacter({ materials: Object.assign(glowing, blending) }), {
+    const crowd = crowdOfSix(makeCharacter({ materials: Object.assign(glowing, blending) }), {
       attributes: { glow: { itemSize: 3 } },
     });
     for (const [i, handle] of crowd.handles.entries()) {
@@ -43,7 +43,7 @@ drawnCrowd(
 
 drawnCrowd(
   "a caller's onBeforeCompile and ShaderMaterials see the vertices of a SkinnedMesh",
-  async ({ THREE, lambert, makeCharacter, six, unlike }) => {
+  async ({ THREE, lambert, makeCharacter, crowdOfSix, unlike }) => {
     const patched = (chunk) =>
       Object.assign(lambert(0xffffff), {
         customProgramCacheKey: () => chunk,
@@ -75,7 +75,7 @@ drawnCrowd(
     };
     let before;
     for (const [name, materials] of Object.entries(cases)) {
-      const picture = await six(makeCharacter({ materials })).checkPlaying(name);
+      const picture = await crowdOfSix(makeCharacter({ materials })).checkPlaying(name);
       if (before) unlike(name, picture, before);
       before = picture;
     }
@@ -86,12 +86,12 @@ drawnCrowd(
 
 drawnCrowd(
   "a node material's own nodes see the vertices of a SkinnedMesh",
-  async ({ makeCharacter, nodes, six, unlike }) => {
+  async ({ makeCharacter, nodes, crowdOfSix, unlike }) => {
     const { normalWorld, positionLocal, positionWorld, vec3 } = nodes.TSL;
     const colorNode = positionWorld.mul(0.1).add(normalWorld.mul(0.3)).add(0.5);
     const positionNode = positionLocal.add(vec3(positionLocal.z.mul(0.2).sub(positionLocal.y.mul(0.1)), 0, 0));
     const picture = (name, members) =>
-      six(makeCharacter({ materials: new nodes.MeshBasicNodeMaterial(members) })).checkPlaying(name);
+      crowdOfSix(makeCharacter({ materials: new nodes.MeshBasicNodeMaterial(members) })).checkPlaying(name);
     const unmoved = await picture('colorNode', { colorNode });
     unlike('positionNode', await picture('positionNode', { colorNode, positionNode }), unmoved);
   },

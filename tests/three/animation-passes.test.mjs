@@ -3,8 +3,8 @@ import { ALL, drawnCrowd } from './crowds.mjs';
 
 drawnCrowd(
   'the shadows of a sun, a spot and a point light follow the pose, also under a still camera',
-  async ({ THREE, draw, front, lambert, makeCharacter, scene, six, sun, unlike, wall }) => {
-    const crowd = Object.assign(six(makeCharacter({ materials: lambert(0xff8060) })), { beside: [wall] });
+  async ({ THREE, draw, front, lambert, makeCharacter, scene, crowdOfSix, sun, unlike, wall }) => {
+    const crowd = Object.assign(crowdOfSix(makeCharacter({ materials: lambert(0xff8060) })), { beside: [wall] });
     const { mesh } = crowd;
     await crowd.checkPlaying('no shadows');
     const lights = [sun.clone(), new THREE.SpotLight(0xffffff, 120), new THREE.PointLight(0xffffff, 120)];
@@ -32,8 +32,9 @@ drawnCrowd(
 );
 
 drawnCrowd('scene.overrideMaterial, subsets and outlines follow the pose', async (kit) => {
-  const { THREE, forMeshes, front, lambert, makeCharacter, nodes, renderer, same, scene, shownBy, six, unlike } = kit;
-  const crowd = six(makeCharacter({ materials: lambert(0xff8060) }));
+  const { THREE, forMeshes, front, lambert, makeCharacter, nodes, renderer, same, scene, shownBy, crowdOfSix, unlike } =
+    kit;
+  const crowd = crowdOfSix(makeCharacter({ materials: lambert(0xff8060) }));
   const { clones, handles, mesh } = crowd;
   await crowd.check('at rest');
   // Normals as colours and blurred outlines both magnify a fraction of a pixel, so all times here are on samples.

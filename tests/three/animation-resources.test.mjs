@@ -34,9 +34,9 @@ drawnCrowd(
 
 drawnCrowd(
   'a crowd is drawn without multi-draw, and by two renderers at once',
-  async ({ THREE, anotherStage, front, gpu, lambert, makeCharacter, makeWindmill, at, renderer, same, six }) => {
+  async ({ THREE, anotherStage, front, gpu, lambert, makeCharacter, makeWindmill, at, renderer, same, crowdOfSix }) => {
     const material = lambert(0xff8060);
-    const crowd = six(makeCharacter({ materials: material }));
+    const crowd = crowdOfSix(makeCharacter({ materials: material }));
     crowd.add(crowd.addModel(makeWindmill(material)), at(0.9, -1, 1), ['Spin', { time: 0.4 }]);
     await crowd.checkPlaying('with it');
     gpu.spyOnMultiDraw(false);

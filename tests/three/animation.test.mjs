@@ -3,8 +3,8 @@ import { ALL, drawnCrowd } from './crowds.mjs';
 
 drawnCrowd(
   'each instance plays its own clip at its own time and speed, holds a last frame, and is still smooth after a day',
-  async ({ THREE, six }) => {
-    const crowd = six();
+  async ({ THREE, crowdOfSix }) => {
+    const crowd = crowdOfSix();
     const { handles, mesh } = crowd;
     await crowd.checkPlaying('at first');
     // The first step is shorter than a sample, and the last goes round every clip.
@@ -57,7 +57,7 @@ drawnCrowd(
 );
 
 drawnCrowd('cross-fades and poses blend as in the mixer, and a fade that is interrupted does not jump', async (kit) => {
-  const crowd = kit.six();
+  const crowd = kit.crowdOfSix();
   const { handles } = crowd;
   // The clock is kept in two parts, and the first fade runs across a carry from one to the other.
   const { MYR_CLOCK_STEP } = await import('/dist/generated/abi.js');

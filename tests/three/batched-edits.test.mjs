@@ -4,9 +4,9 @@ import { BATCHED, drawn } from './harness.mjs';
 
 drawn(
   'each edit of a batched mesh shows in the next frame',
-  async ({ THREE, BatchedInstancedMesh, at, box, checker, ground, lambert, ledgerOf, likePlain, placeOf, ...kit }) => {
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const { mesh, instances } = ledger;
+  async ({ THREE, BatchedInstancedMesh, at, box, checker, ground, lambert, trackerOf, likePlain, placeOf, ...kit }) => {
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const { mesh, instances } = tracker;
     const [models, handles] = [mesh.models(), mesh.handles()];
     const ball = new THREE.SphereGeometry(0.7, 20, 14);
     const painted = new THREE.TorusKnotGeometry(0.5, 0.2, 16, 4);
@@ -18,28 +18,28 @@ drawn(
         mesh.setInstanceMatrix(handles[0], at(-3, 1, 0));
         instances.get(handles[0]).matrix = at(-3, 1, 0);
       },
-      'first mirrored instance': () => ledger.add(models[1], placeOf(1).setPosition(1, 1.5, 1)),
-      'first colour': () => ledger.add(models[0], at(-1, 1.5, 1), new THREE.Color(0.2, 0.3, 1)),
+      'first mirrored instance': () => tracker.add(models[1], placeOf(1).setPosition(1, 1.5, 1)),
+      'first colour': () => tracker.add(models[0], at(-1, 1.5, 1), new THREE.Color(0.2, 0.3, 1)),
       growth() {
-        for (let i = 0; i < 700; i++) ledger.add(models[i % 3], at(i < 699 ? 500 + i : 3, 1, -1));
+        for (let i = 0; i < 700; i++) tracker.add(models[i % 3], at(i < 699 ? 500 + i : 3, 1, -1));
       },
       removal() {
-        for (const handle of [...instances.keys()].slice(11)) ledger.remove(handle);
-        ledger.remove(handles[7]);
+        for (const handle of [...instances.keys()].slice(11)) tracker.remove(handle);
+        tracker.remove(handles[7]);
         mesh.shrinkToFit();
       },
       setInstanceModel() {
         mesh.setInstanceModel(handles[8], models[0]);
         instances.get(handles[8]).model = models[0];
       },
-      'a larger model': () => ledger.add(ledger.addModel([{ geometry: ball }]), at(0, 0, 3)),
-      removeModel: () => ledger.removeModel(models[2]),
-      'a model in freed space': () => ledger.add(ledger.addModel([{ geometry: box.clone() }]), at(2, 0, 3)),
+      'a larger model': () => tracker.add(tracker.addModel([{ geometry: ball }]), at(0, 0, 3)),
+      removeModel: () => tracker.removeModel(models[2]),
+      'a model in freed space': () => tracker.add(tracker.addModel([{ geometry: box.clone() }]), at(2, 0, 3)),
       'first part with a matrix': () =>
-        ledger.add(ledger.addModel([{ geometry: box, matrix: placeOf(5) }, { geometry: ball }]), at(0, 2, -2)),
+        tracker.add(tracker.addModel([{ geometry: box, matrix: placeOf(5) }, { geometry: ball }]), at(0, 2, -2)),
       'a vertex attribute': () =>
-        ledger.add(
-          ledger.addModel([{ geometry: painted, material: lambert(0xffffff, { vertexColors: true }) }]),
+        tracker.add(
+          tracker.addModel([{ geometry: painted, material: lambert(0xffffff, { vertexColors: true }) }]),
           at(-2, 0, 3),
         ),
       'an instance attribute, and a take'() {
@@ -54,7 +54,7 @@ drawn(
       },
       'dispose, and fewer'() {
         mesh.dispose();
-        for (const i of [1, 3, 4]) ledger.remove(handles[i]);
+        for (const i of [1, 3, 4]) tracker.remove(handles[i]);
       },
       deserialize() {
         mesh.deserialize(saved.bytes);
@@ -70,15 +70,15 @@ drawn(
       },
     };
     const beside = [ground];
-    let unlikeThis = await likePlain('at first', ledger.plain(), { mesh, beside });
+    let unlikeThis = await likePlain('at first', tracker.plain(), { mesh, beside });
     for (const [name, edit] of Object.entries(edits)) {
       edit();
-      unlikeThis = await likePlain(name, ledger.plain(), { mesh, beside, unlikeThis });
+      unlikeThis = await likePlain(name, tracker.plain(), { mesh, beside, unlikeThis });
     }
-    const [clone, other] = [mesh.clone(), ledgerOf([lambert(0x4040ff)])];
+    const [clone, other] = [mesh.clone(), trackerOf([lambert(0x4040ff)])];
     await likePlain('another', other.plain(), { mesh: other.mesh });
     other.mesh.copy(mesh);
-    const plain = ledger.plain();
+    const plain = tracker.plain();
     mesh.delete();
     await likePlain('clone', plain, { mesh: clone, beside });
     await likePlain('copy', plain, { mesh: other.mesh, beside });
@@ -91,14 +91,14 @@ drawn(
 
 drawn(
   "a subset draws a batched mesh's instances in its place, with its own material and settings",
-  async ({ THREE, at, ground, lambert, ledgerOf, likePlain, sun }) => {
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const { mesh } = ledger;
+  async ({ THREE, at, ground, lambert, trackerOf, likePlain, sun }) => {
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const { mesh } = tracker;
     const handles = mesh.handles();
     const subset = mesh.createSubset([handles[4], handles[6], handles[8]]);
     const options = { mesh: new THREE.Group().add(subset, mesh), beside: [ground] };
     const check = async (label, ofChosen) => {
-      const plain = ledger.plain();
+      const plain = tracker.plain();
       for (const i of [4, 6, 8]) Object.assign(plain.children[i], ofChosen);
       options.unlikeThis = await likePlain(label, plain, options);
     };
@@ -113,7 +113,7 @@ drawn(
     await check('another layer', { visible: false });
     subset.layers.set(0);
     mesh.setInstanceMatrix(handles[4], at(0, 2, 0));
-    ledger.instances.get(handles[4]).matrix = at(0, 2, 0);
+    tracker.instances.get(handles[4]).matrix = at(0, 2, 0);
     await check('an edit', { material, castShadow: false });
     subset.dispose();
     await check('given back');
@@ -124,22 +124,22 @@ drawn(
 
 drawn(
   'hooks may edit, empty or delete a batched mesh in the middle of a frame, or throw',
-  async ({ THREE, above, at, draw, ground, lambert, ledgerOf, likePlain, nodes, sun }) => {
+  async ({ THREE, above, at, draw, ground, lambert, trackerOf, likePlain, nodes, sun }) => {
     const ball = new THREE.SphereGeometry(0.7, 20, 14);
     const actions = {
-      grow(ledger) {
-        const model = ledger.addModel([{ geometry: ball, material: lambert(0x4040ff), matrix: at(0, 1, 0) }]);
-        for (let i = 0; i < 700; i++) ledger.add(model, at(i ? 500 + i : 3, 0, 0).scale(new THREE.Vector3(-1, 1, 1)));
+      grow(tracker) {
+        const model = tracker.addModel([{ geometry: ball, material: lambert(0x4040ff), matrix: at(0, 1, 0) }]);
+        for (let i = 0; i < 700; i++) tracker.add(model, at(i ? 500 + i : 3, 0, 0).scale(new THREE.Vector3(-1, 1, 1)));
       },
-      removeModels(ledger) {
-        for (const model of ledger.mesh.models()) ledger.removeModel(model);
+      removeModels(tracker) {
+        for (const model of tracker.mesh.models()) tracker.removeModel(model);
       },
       dispose: ({ mesh }) => mesh.dispose(),
-      copy(ledger) {
-        const other = ledgerOf([lambert(0x4040ff)]);
+      copy(tracker) {
+        const other = trackerOf([lambert(0x4040ff)]);
         other.mesh.castShadow = true;
-        ledger.mesh.copy(other.mesh);
-        Object.assign(ledger, { shapes: other.shapes, instances: other.instances });
+        tracker.mesh.copy(other.mesh);
+        Object.assign(tracker, { shapes: other.shapes, instances: other.instances });
       },
       delete({ mesh, instances }) {
         mesh.delete();
@@ -151,33 +151,33 @@ drawn(
     sun.castShadow = true;
     for (const hook of ['onBeforeRender', 'onAfterRender', 'onBeforeShadow']) {
       for (const [name, action] of Object.entries(actions)) {
-        const ledger = ledgerOf(materials);
-        const { mesh } = ledger;
+        const tracker = trackerOf(materials);
+        const { mesh } = tracker;
         let runs = 0;
         mesh.castShadow = true;
         await draw([mesh, ground], above);
         mesh[hook] = function () {
           callers.add(this === mesh);
-          if (runs++ === 0) action(ledger);
+          if (runs++ === 0) action(tracker);
         };
         await draw([mesh, ground], above);
         callers.add(runs > 0);
-        await likePlain(`${name} in ${hook}`, ledger.plain(), { mesh, beside: [ground] });
+        await likePlain(`${name} in ${hook}`, tracker.plain(), { mesh, beside: [ground] });
         mesh.delete();
       }
     }
     if (nodes) return [...callers];
 
-    const ledger = ledgerOf([lambert(0xff8060)]);
-    const { mesh } = ledger;
+    const tracker = trackerOf([lambert(0xff8060)]);
+    const { mesh } = tracker;
     for (const thrower of ['onBeforeCompile', 'onBeforeRender']) {
       mesh.material[thrower] = () => {
         throw new Error('mine');
       };
       callers.add(await draw(mesh, above).catch(({ message }) => message === 'mine'));
       delete mesh.material[thrower];
-      ledger.remove(mesh.handles()[0]);
-      await likePlain(`after a throw in ${thrower}`, ledger.plain(), { mesh });
+      tracker.remove(mesh.handles()[0]);
+      await likePlain(`after a throw in ${thrower}`, tracker.plain(), { mesh });
     }
     return [...callers];
   },
@@ -187,17 +187,17 @@ drawn(
 
 drawn(
   "a batched mesh is drawn through Vue's reactive Proxy",
-  async ({ THREE, at, ground, lambert, ledgerOf, likePlain, sun }) => {
+  async ({ THREE, at, ground, lambert, trackerOf, likePlain, sun }) => {
     const { reactive } = await import('/tests/three/packages/node_modules/vue/dist/vue.esm-browser.prod.js');
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const mesh = reactive(ledger.mesh);
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const mesh = reactive(tracker.mesh);
     const beside = [ground];
-    ledger.mesh = mesh;
+    tracker.mesh = mesh;
     mesh.castShadow = sun.castShadow = true;
-    const unlikeThis = await likePlain('at first', ledger.plain(), { mesh, beside });
-    const handle = ledger.add(ledger.addModel([{ geometry: new THREE.SphereGeometry(0.8) }]), at(0, 2, 0));
+    const unlikeThis = await likePlain('at first', tracker.plain(), { mesh, beside });
+    const handle = tracker.add(tracker.addModel([{ geometry: new THREE.SphereGeometry(0.8) }]), at(0, 2, 0));
     const both = new THREE.Group().add(mesh, reactive(mesh.createSubset([handle])));
-    await likePlain('edited', ledger.plain(), { mesh: both, beside, unlikeThis });
+    await likePlain('edited', tracker.plain(), { mesh: both, beside, unlikeThis });
   },
   undefined,
   BATCHED,

@@ -7,8 +7,8 @@ const WITH_NODES = { on: BATCHED.on.slice(2) };
 
 drawn(
   'maps, normal maps, vertex colours, sides and wireframes look as on plain meshes',
-  async ({ THREE, checker, lambert, likePlain, nine, threeShapes }) => {
-    const unlikeThis = await likePlain('nothing', nine(lambert(0xffffff)));
+  async ({ THREE, checker, lambert, likePlain, nineMeshes, threeShapes }) => {
+    const unlikeThis = await likePlain('nothing', nineMeshes(lambert(0xffffff)));
     const map = checker([255, 80, 0, 255], [0, 120, 255, 255]);
     const normalMap = checker([210, 170, 215, 255], [60, 90, 225, 255]);
     const withTangents = threeShapes();
@@ -26,11 +26,11 @@ drawn(
       back: [{ side: THREE.BackSide }],
     };
     for (const [name, [settings, geometries]] of Object.entries(cases))
-      await likePlain(name, nine(lambert(0xffffff, settings), geometries), { unlikeThis });
+      await likePlain(name, nineMeshes(lambert(0xffffff, settings), geometries), { unlikeThis });
     // Unlit, since rounding decides which of two lines on one edge shows.
-    await likePlain('wireframe', nine(new THREE.MeshBasicMaterial({ wireframe: true })), { unlikeThis });
+    await likePlain('wireframe', nineMeshes(new THREE.MeshBasicMaterial({ wireframe: true })), { unlikeThis });
     const kinds = ['Normal', 'Phong', 'Toon', 'Matcap'].map((kind) => new THREE[`Mesh${kind}Material`]());
-    await likePlain('other materials', nine(kinds), { unlikeThis });
+    await likePlain('other materials', nineMeshes(kinds), { unlikeThis });
   },
   undefined,
   BATCHED,
@@ -39,7 +39,7 @@ drawn(
 drawn(
   'transmission goes by the scale of each instance, and sorted transparent parts by their distance across models',
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, at, checker, ground, lambert, likePlain, nine, perspective } = kit;
+    const { THREE, BatchedInstancedMesh, at, checker, ground, lambert, likePlain, nineMeshes, perspective } = kit;
     ground.material.map = checker([255, 80, 0, 255], [0, 120, 255, 255]);
     const glass = new THREE.MeshPhysicalMaterial({ transmission: 1, roughness: 0, thickness: 0 });
     const balls = (scaleOf) => {
@@ -58,7 +58,7 @@ drawn(
     await likePlain('thick and stretched', balls(uneven), { beside, unlikeThis: thin });
 
     const map = checker([255, 0, 0, 255], [0, 255, 255, 255]);
-    const plain = nine(lambert(0xffffff, { map, transparent: true, opacity: 0.6, depthWrite: false }), [
+    const plain = nineMeshes(lambert(0xffffff, { map, transparent: true, opacity: 0.6, depthWrite: false }), [
       new THREE.BoxGeometry(1.2, 1.5, 1),
       new THREE.SphereGeometry(0.8, 8, 6),
     ]);
@@ -80,10 +80,22 @@ drawn(
 
 drawn(
   'clipping planes cut a batched mesh and its shadow',
-  async ({ THREE, BatchedInstancedMesh, above, draw, ground, lambert, likePlain, nine, nodes, renderer, ...kit }) => {
+  async ({
+    THREE,
+    BatchedInstancedMesh,
+    above,
+    draw,
+    ground,
+    lambert,
+    likePlain,
+    nineMeshes,
+    nodes,
+    renderer,
+    ...kit
+  }) => {
     const planes = [new THREE.Plane(new THREE.Vector3(0, -1, 0), 0.2), new THREE.Plane(new THREE.Vector3(1, 0, 0), 1)];
     const materials = [lambert(0xff8060, { side: THREE.DoubleSide }), lambert(0x60ff80)];
-    const plain = nine(materials);
+    const plain = nineMeshes(materials);
     const mesh = BatchedInstancedMesh.from(plain);
     const beside = [ground];
     kit.sun.castShadow = true;
@@ -113,7 +125,7 @@ drawn(
 drawn(
   "a caller's onBeforeCompile and ShaderMaterials work, with uniforms that change later",
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, above, draw, lambert, likePlain, nine, same, unlike } = kit;
+    const { THREE, BatchedInstancedMesh, above, draw, lambert, likePlain, nineMeshes, same, unlike } = kit;
     const patched = () => {
       const material = lambert(0xffffff);
       material.onBeforeCompile = (shader) => {
@@ -132,7 +144,11 @@ drawn(
     };
     for (const order of ['alone', 'batched first', 'plain first']) {
       const [ours, theirs] = [patched(), patched()];
-      const [mesh, plain, sharing] = [BatchedInstancedMesh.from(nine(ours)), nine(theirs), nine(ours)];
+      const [mesh, plain, sharing] = [
+        BatchedInstancedMesh.from(nineMeshes(ours)),
+        nineMeshes(theirs),
+        nineMeshes(ours),
+      ];
       if (order === 'plain first') await draw(sharing, above);
       const before = await likePlain(order, plain, { mesh });
       if (order === 'batched first') await draw(sharing, above);
@@ -154,8 +170,8 @@ drawn(
     const forInstances = shaderWith(`mat4 placed = modelViewMatrix * instanceMatrix;
       shown = normalize(transpose(inverse(mat3(placed))) * normal) + 0.2 * instanceMatrix[3].xyz;
       gl_Position = projectionMatrix * placed * vec4(position, 1);`);
-    const plain = nine(forPlain);
-    const meshes = [plain, nine(forInstances)].map((each) => BatchedInstancedMesh.from(each));
+    const plain = nineMeshes(forPlain);
+    const meshes = [plain, nineMeshes(forInstances)].map((each) => BatchedInstancedMesh.from(each));
     const pictures = [];
     for (const gain of [0.5, -0.4]) {
       uniforms.gain.value = gain;
@@ -169,7 +185,7 @@ drawn(
 
 drawn(
   "a node material's own nodes see each part as a plain mesh",
-  async ({ BatchedInstancedMesh, ground, likePlain, nine, nodes, renderer, sun }) => {
+  async ({ BatchedInstancedMesh, ground, likePlain, nineMeshes, nodes, renderer, sun }) => {
     const { modelPosition, normalLocal, normalWorld, positionGeometry, positionLocal, positionWorld } = nodes.TSL;
     const { cameraProjectionMatrix, modelDirection, modelScale, modelViewMatrix, modelViewPosition } = nodes.TSL;
     const { modelWorldMatrixInverse, uniform, vec3, vec4 } = nodes.TSL;
@@ -177,8 +193,8 @@ drawn(
     const beside = [ground];
     const material = (members) => new nodes.MeshLambertNodeMaterial(members);
     sun.castShadow = true;
-    const unlikeThis = await likePlain('none', nine(material()), { beside });
-    const plain = nine(material({ positionNode: positionLocal.add(vec3(positionLocal.y.mul(lean), 0, 0)) }));
+    const unlikeThis = await likePlain('none', nineMeshes(material()), { beside });
+    const plain = nineMeshes(material({ positionNode: positionLocal.add(vec3(positionLocal.y.mul(lean), 0, 0)) }));
     const mesh = BatchedInstancedMesh.from(plain);
     const leaning = await likePlain('positionNode', plain, { mesh, beside, unlikeThis });
     lean.value = -0.8;
@@ -202,9 +218,9 @@ drawn(
       maskNode: { maskNode: positionGeometry.y.lessThan(0.1) },
     };
     for (const [name, members] of Object.entries(cases))
-      await likePlain(name, nine(material(members)), { beside, unlikeThis });
+      await likePlain(name, nineMeshes(material(members)), { beside, unlikeThis });
     renderer.highPrecision = true;
-    await likePlain('highPrecision', nine(material({ color: 0xff8060 })), { beside, unlikeThis });
+    await likePlain('highPrecision', nineMeshes(material({ color: 0xff8060 })), { beside, unlikeThis });
   },
   undefined,
   WITH_NODES,
@@ -212,20 +228,20 @@ drawn(
 
 drawn(
   "the caller's materials stay as they are, draw plain meshes beside the batched one, and can be changed",
-  async ({ THREE, BatchedInstancedMesh, above, at, box, checker, draw, ground, lambert, ledgerOf, ...kit }) => {
+  async ({ THREE, BatchedInstancedMesh, above, at, box, checker, draw, ground, lambert, trackerOf, ...kit }) => {
     const materials = [lambert(0xff8060), lambert(0x60ff80, { transparent: true, side: THREE.DoubleSide })];
     const describe = () =>
       materials.map((each) => JSON.stringify([each, Object.keys(each).filter((key) => key !== '_listeners')]));
     const before = describe();
-    const ledger = ledgerOf(materials);
-    const { mesh } = ledger;
-    ledger.add(mesh.models()[0], at(0, 2, 0), new THREE.Color(0.2, 0.5, 1));
+    const tracker = trackerOf(materials);
+    const { mesh } = tracker;
+    tracker.add(mesh.models()[0], at(0, 2, 0), new THREE.Color(0.2, 0.5, 1));
     mesh.castShadow = kit.sun.castShadow = mesh.sortObjects = true;
     const others = materials.map((material, i) => kit.placed(new THREE.Mesh(box, material), at(6 * i - 3, 1, 0)));
     for (const each of others) each.castShadow = true;
     const beside = [ground, ...others];
     materials[1].side = THREE.FrontSide;
-    let unlikeThis = await kit.likePlain('side by side', ledger.plain(), { mesh, beside });
+    let unlikeThis = await kit.likePlain('side by side', tracker.plain(), { mesh, beside });
     materials[1].side = THREE.DoubleSide;
     await draw([mesh, ...beside], above);
     const after = describe();
@@ -239,7 +255,7 @@ drawn(
     };
     for (const [name, change] of Object.entries(changes)) {
       change();
-      unlikeThis = await kit.likePlain(name, ledger.plain(), { mesh, beside, unlikeThis });
+      unlikeThis = await kit.likePlain(name, tracker.plain(), { mesh, beside, unlikeThis });
     }
     return { before, after };
   },
@@ -250,7 +266,8 @@ drawn(
 drawn(
   "instances' colours, opacities and attributes combine with vertex colours, alpha tests and shadows",
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, ground, lambert, likePlain, nine, nodes, placeOf, sun, threeShapes } = kit;
+    const { THREE, BatchedInstancedMesh, ground, lambert, likePlain, nineMeshes, nodes, placeOf, sun, threeShapes } =
+      kit;
     const geometries = threeShapes();
     // Three floats and four, so they cannot share a buffer.
     for (const [i, geometry] of geometries.entries()) {
@@ -259,11 +276,11 @@ drawn(
       geometry.setAttribute('color', new THREE.BufferAttribute(values, i ? 4 : 3));
     }
     const painted = lambert(0xffffff, { vertexColors: true, alphaTest: 0.4 });
-    const plain = nine(painted, geometries);
+    const plain = nineMeshes(painted, geometries);
     const mesh = BatchedInstancedMesh.from(plain);
     // The same material, and so the same shader, with other textures.
-    const second = BatchedInstancedMesh.from(nine(painted, geometries.slice(1)));
-    const ofSecond = nine(painted, geometries.slice(1));
+    const second = BatchedInstancedMesh.from(nineMeshes(painted, geometries.slice(1)));
+    const ofSecond = nineMeshes(painted, geometries.slice(1));
     for (const each of [second, ofSecond]) each.position.set(0.9, 1, 0);
     const unlikeThis = await likePlain('two meshes', new THREE.Group().add(plain.clone(), ofSecond), {
       mesh: new THREE.Group().add(mesh, second),
@@ -292,7 +309,7 @@ drawn(
     if (THREE.REVISION === '172') depth.depthPacking = THREE.RGBADepthPacking;
     const sized = new BatchedInstancedMesh(stretching, { attributes: { size: { itemSize: 1 } } });
     const model = sized.addModel(geometries[0]);
-    const scaled = nine(lambert(0xffffff), [geometries[0]]);
+    const scaled = nineMeshes(lambert(0xffffff), [geometries[0]]);
     for (const [i, { matrix }] of scaled.children.entries()) {
       sized.setInstanceAttribute(sized.addInstance(model, placeOf(i)), 'size', 1.3 - i / 9);
       matrix.scale(new THREE.Vector3().setScalar(1.3 - i / 9));

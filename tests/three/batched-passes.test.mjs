@@ -7,8 +7,8 @@ const WITH_NODES = { on: BATCHED.on.slice(2) };
 
 drawn(
   'scene.overrideMaterial, and traversals that swap materials or set castShadow, reach a batched mesh',
-  async ({ THREE, BatchedInstancedMesh, ground, lambert, likePlain, nine, scene, sun }) => {
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80), lambert(0x6080ff, { transparent: true })]);
+  async ({ THREE, BatchedInstancedMesh, ground, lambert, likePlain, nineMeshes, scene, sun }) => {
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80), lambert(0x6080ff, { transparent: true })]);
     const mesh = BatchedInstancedMesh.from(plain);
     const options = { mesh, beside: [ground] };
     sun.castShadow = true;
@@ -92,7 +92,7 @@ drawn(
       pipeline.render();
     });
 
-    const plain = kit.nine(new nodes.MeshToonNodeMaterial());
+    const plain = kit.nineMeshes(new nodes.MeshToonNodeMaterial());
     const picture = (object) => kit.shownBy(() => toon.render(), [object]);
     const thickness = nodes.TSL.uniform(0.03);
     const toon = new nodes.RenderPipeline(
@@ -110,7 +110,7 @@ drawn(
 
 drawn(
   'GTAOPass darkens a batched mesh and the ground by it',
-  async ({ BatchedInstancedMesh, above, ground, lambert, nine, renderer, same, scene, shownBy, unlike }) => {
+  async ({ BatchedInstancedMesh, above, ground, lambert, nineMeshes, renderer, same, scene, shownBy, unlike }) => {
     const { EffectComposer } = await import('three/addons/postprocessing/EffectComposer.js');
     const { GTAOPass } = await import('three/addons/postprocessing/GTAOPass.js');
     const { RenderPass } = await import('three/addons/postprocessing/RenderPass.js');
@@ -119,7 +119,7 @@ drawn(
     occlusion.updateGtaoMaterial({ radius: 1.5 });
     composer.addPass(new RenderPass(scene, above));
     composer.addPass(occlusion);
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80)]);
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80)]);
     const mesh = BatchedInstancedMesh.from(plain);
     const picture = (object) => shownBy(() => composer.render(), [object, ground]);
     const expected = await picture(plain);
@@ -133,7 +133,19 @@ drawn(
 
 drawn(
   'the GTAO node darkens a batched mesh and the ground by it, and motion vectors follow the camera',
-  async ({ BatchedInstancedMesh, above, ground, lambert, nine, nodes, renderer, same, scene, shownBy, unlike }) => {
+  async ({
+    BatchedInstancedMesh,
+    above,
+    ground,
+    lambert,
+    nineMeshes,
+    nodes,
+    renderer,
+    same,
+    scene,
+    shownBy,
+    unlike,
+  }) => {
     const { ao } = await import('three/addons/tsl/display/GTAONode.js');
     const { mrt, normalView, output, pass, uniform, vec4, velocity } = nodes.TSL;
     const drawing = pass(scene, above).setMRT(mrt({ output, normal: normalView, velocity }));
@@ -143,7 +155,7 @@ drawn(
     const lit = drawing.getTextureNode('output').rgb.mul(strength.mix(1, occlusion.getTextureNode().r));
     occlusion.radius.value = 1.5;
     pipeline.outputNode = vec4(lit.add(drawing.getTextureNode('velocity').xy.length().mul(4)), 1);
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80)]);
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80)]);
     const mesh = BatchedInstancedMesh.from(plain);
     const picture = async (object, step = 0) => {
       const frame = () => shownBy(() => pipeline.render(), [object, ground]);
@@ -169,8 +181,9 @@ drawn(
 drawn(
   'an ArrayCamera, a mirror and a BundleGroup each show what they would of plain meshes',
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, draw, ground, lambert, likePlain, nine, nodes, perspective, renderer } = kit;
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80)]);
+    const { THREE, BatchedInstancedMesh, draw, ground, lambert, likePlain, nineMeshes, nodes, perspective, renderer } =
+      kit;
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80)]);
     const mesh = BatchedInstancedMesh.from(plain);
     kit.sun.castShadow = true;
     const plane = new THREE.PlaneGeometry(9, 6);
@@ -232,8 +245,8 @@ drawn(
 
 drawn(
   'compileAsync takes a batched mesh, which is then drawn in its first frame',
-  async ({ BatchedInstancedMesh, above, draw, ground, lambert, nine, renderer, same, scene }) => {
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80, { flatShading: true })]);
+  async ({ BatchedInstancedMesh, above, draw, ground, lambert, nineMeshes, renderer, same, scene }) => {
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80, { flatShading: true })]);
     const mesh = BatchedInstancedMesh.from(plain);
     // WebGPURenderer has an output pass, which only a render compiles.
     await draw(ground, above);

@@ -6,8 +6,8 @@ const ON_GL = { on: BATCHED.on.filter(({ renderer, forceWebGL }) => forceWebGL |
 
 drawn(
   'a batched mesh takes one multi-draw for each material and pass, and gives the same picture without the extension',
-  async ({ BatchedInstancedMesh, above, anotherStage, draw, ground, lambert, nine, renderer, same, sun }) => {
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80)]);
+  async ({ BatchedInstancedMesh, above, anotherStage, draw, ground, lambert, nineMeshes, renderer, same, sun }) => {
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80)]);
     const mesh = BatchedInstancedMesh.from(plain);
     const extension = renderer.getContext().getExtension('WEBGL_multi_draw');
     const { multiDrawElementsInstancedWEBGL } = extension ?? {};
@@ -123,19 +123,19 @@ drawn(
 
 drawn(
   'two renderers draw one batched mesh, whichever sees an edit first',
-  async ({ THREE, above, anotherStage, at, draw, lambert, ledgerOf, nodes, same }) => {
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const { mesh } = ledger;
+  async ({ THREE, above, anotherStage, at, draw, lambert, trackerOf, nodes, same }) => {
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const { mesh } = tracker;
     const draws = [draw, (await anotherStage()).draw];
     if (nodes) draws.push((await anotherStage({ renderer: 'WebGLRenderer' })).draw);
     await draw(mesh, above);
     for (let round = 0; round < 4; round++) {
       const geometry = new THREE.TetrahedronGeometry(0.6 + 0.1 * round);
-      ledger.removeModel(mesh.models()[0]);
-      ledger.add(ledger.addModel([{ geometry }]), at(round - 2, 1.5, 0));
+      tracker.removeModel(mesh.models()[0]);
+      tracker.add(tracker.addModel([{ geometry }]), at(round - 2, 1.5, 0));
       draws.reverse();
       for (const [i, each] of draws.entries())
-        same(`round ${round}, renderer ${i}`, await each(mesh, above), await each(ledger.plain(), above));
+        same(`round ${round}, renderer ${i}`, await each(mesh, above), await each(tracker.plain(), above));
     }
   },
   undefined,
@@ -144,9 +144,9 @@ drawn(
 
 drawn(
   'a batched mesh comes back with a lost context, with the edits made meanwhile',
-  async ({ above, at, draw, ground, lambert, ledgerOf, likePlain, renderer, scene, sun }) => {
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const { mesh } = ledger;
+  async ({ above, at, draw, ground, lambert, trackerOf, likePlain, renderer, scene, sun }) => {
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const { mesh } = tracker;
     const event = (name) =>
       new Promise((resolve) => renderer.domElement.addEventListener(name, resolve, { once: true }));
     mesh.castShadow = sun.castShadow = true;
@@ -159,12 +159,12 @@ drawn(
       renderer.debug.checkShaderErrors = false;
       renderer.render(scene, above);
       await lost;
-      ledger.add(mesh.models()[round], at(round, 2, 0));
+      tracker.add(mesh.models()[round], at(round, 2, 0));
       await draw([mesh, ground], above);
       renderer.forceContextRestore();
       await event('webglcontextrestored');
       renderer.setClearColor(0, 1);
-      unlikeThis = await likePlain(`round ${round}`, ledger.plain(), { mesh, beside: [ground], unlikeThis });
+      unlikeThis = await likePlain(`round ${round}`, tracker.plain(), { mesh, beside: [ground], unlikeThis });
     }
     mesh.delete();
     await draw(ground, above);
@@ -175,7 +175,7 @@ drawn(
 
 drawn(
   'on WebGPURenderer, a batched mesh without the webgpu entry says what to import',
-  ({ above, draw, lambert, ledgerOf }) => draw(ledgerOf([lambert(0xff8060)]).mesh, above).catch(String),
+  ({ above, draw, lambert, trackerOf }) => draw(trackerOf([lambert(0xff8060)]).mesh, above).catch(String),
   (error) => assert.match(error, /^TypeError: .*import it from 'myriad-mesh\/three\/webgpu'/),
   { on: [GPU] },
 );

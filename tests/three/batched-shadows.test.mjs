@@ -3,8 +3,20 @@ import { BATCHED, drawn } from './harness.mjs';
 
 drawn(
   'a batched mesh casts and receives the shadows of a sun, a spot and a point light, also from out of view',
-  async ({ THREE, BatchedInstancedMesh, draw, ground, lambert, likePlain, nine, perspective, scene, sun, unlike }) => {
-    const plain = nine([lambert(0xff8060), lambert(0x60ff80)]);
+  async ({
+    THREE,
+    BatchedInstancedMesh,
+    draw,
+    ground,
+    lambert,
+    likePlain,
+    nineMeshes,
+    perspective,
+    scene,
+    sun,
+    unlike,
+  }) => {
+    const plain = nineMeshes([lambert(0xff8060), lambert(0x60ff80)]);
     for (const each of plain.children) each.receiveShadow = true;
     const mesh = BatchedInstancedMesh.from(plain);
     const [spot, point] = [new THREE.SpotLight(0xffffff, 90), new THREE.PointLight(0xffffff, 30)];
@@ -30,18 +42,18 @@ drawn(
 drawn(
   "a batched mesh's shadows go by alpha tests, sides, displacement, custom materials and `shadow` shapes",
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, above, checker, draw, ground, lambert, likePlain, nine, nodes } = kit;
+    const { THREE, BatchedInstancedMesh, above, checker, draw, ground, lambert, likePlain, nineMeshes, nodes } = kit;
     const { placed, placeOf, same, scene, sun, threeShapes, unlike } = kit;
     const beside = [ground];
     const holes = checker([255, 255, 255, 255], [0, 0, 0, 0]);
     const grey = lambert(0xc0a080);
     sun.castShadow = true;
-    const solid = await likePlain('solid', nine(grey), { beside });
+    const solid = await likePlain('solid', nineMeshes(grey), { beside });
     const cut = [lambert(0xff8060, { map: holes, alphaTest: 0.5, side: THREE.DoubleSide }), grey];
     cut.push(lambert(0x6080ff, { alphaMap: holes, alphaTest: 0.5 }));
-    await likePlain('alpha tests', nine(cut), { beside, unlikeThis: solid });
+    await likePlain('alpha tests', nineMeshes(cut), { beside, unlikeThis: solid });
     const swollen = lambert(0xc0a080, { displacementMap: holes, displacementScale: 0.3 });
-    await likePlain('displacement', nine([swollen, grey]), { beside, unlikeThis: solid });
+    await likePlain('displacement', nineMeshes([swollen, grey]), { beside, unlikeThis: solid });
 
     const mesh = Object.assign(new BatchedInstancedMesh(grey), { castShadow: true });
     const [box, cone, torus] = threeShapes();
@@ -63,7 +75,7 @@ drawn(
     const point = Object.assign(new THREE.PointLight(0xffffff, 30), { castShadow: true });
     point.position.set(0.9, 2.6, 0.8);
     scene.add(point);
-    const usual = await draw([nine(grey), ground], above);
+    const usual = await draw([nineMeshes(grey), ground], above);
     const onBeforeCompile = (shader) => {
       shader.vertexShader = shader.vertexShader.replace('#include <begin_vertex>', '$&\ntransformed.x *= 0.3;');
     };
@@ -72,7 +84,7 @@ drawn(
       customDistanceMaterial: new THREE.MeshDistanceMaterial(),
     };
     for (const [key, material] of Object.entries(custom)) {
-      const [all, some] = [nine(grey), nine(grey)];
+      const [all, some] = [nineMeshes(grey), nineMeshes(grey)];
       const whole = Object.assign(BatchedInstancedMesh.from(all), { [key]: material });
       Object.assign(material, { onBeforeCompile });
       for (const each of [...all.children, ...some.children.slice(3)]) each[key] = material;

@@ -4,7 +4,7 @@ import { BATCHED, drawn } from './harness.mjs';
 drawn(
   'from and toGroup keep the picture of geometries and nodes as loaders give them',
   async (kit) => {
-    const { THREE, BatchedInstancedMesh, above, at, checker, draw, ground, lambert, likePlain, nine, same } = kit;
+    const { THREE, BatchedInstancedMesh, above, at, checker, draw, ground, lambert, likePlain, nineMeshes, same } = kit;
     const { interleaveAttributes } = await import('three/addons/utils/BufferGeometryUtils.js');
     const map = checker([255, 80, 0, 255], [0, 120, 255, 255]);
     const [mapped, green, blue] = [lambert(0xffffff, { map }), lambert(0x60ff80), lambert(0x6080ff)];
@@ -17,7 +17,7 @@ drawn(
       geometry.setAttribute(name, packed);
     };
     const nested = () => {
-      const inner = nine([mapped, green]);
+      const inner = nineMeshes([mapped, green]);
       inner.rotation.z = 0.5;
       const outer = new THREE.Group().add(inner);
       outer.scale.set(-0.8, 1.2, 0.9);
@@ -34,7 +34,7 @@ drawn(
       return new THREE.Group().add(kit.stockMesh(kit.box, green, instances), lod);
     };
     const mixed = () => {
-      const group = nine([green, blue]);
+      const group = nineMeshes([green, blue]);
       for (const [i, each] of group.children.entries())
         Object.assign(each, { castShadow: i % 3 > 0, receiveShadow: i > 4 });
       Object.assign(group.children[4], { material: lambert(0xff0000, { depthTest: false }), renderOrder: 1 });
@@ -46,14 +46,14 @@ drawn(
       const geometries = changed((each, i) =>
         i === 0 ? each.toNonIndexed() : each.deleteAttribute(i === 1 ? 'normal' : 'uv'),
       );
-      const group = nine(green, geometries);
+      const group = nineMeshes(green, geometries);
       // WebGLRenderer keeps the shading of a material's first geometry, and r172 lights none without normals.
       const flat = lambert(0xff8060, { flatShading: THREE.REVISION === '172' });
       for (const each of group.children) if (!each.geometry.attributes.normal) each.material = flat;
       return group;
     };
     const objects = {
-      interleaved: nine(
+      interleaved: nineMeshes(
         mapped,
         changed((geometry) => {
           const { position, normal, uv } = geometry.attributes;
@@ -61,7 +61,7 @@ drawn(
           geometry.attributes = { position: packed[0], normal: packed[1], uv: packed[2] };
         }),
       ),
-      quantised: nine(
+      quantised: nineMeshes(
         mapped,
         changed((geometry) => {
           quantise(geometry, 'position', Int16Array);
@@ -70,8 +70,8 @@ drawn(
         }),
       ),
       'no index, normals or uvs': lacking(),
-      groups: nine([[mapped, green, blue, green, mapped, blue]], kit.threeShapes().slice(0, 2)),
-      'a draw range': nine(
+      groups: nineMeshes([[mapped, green, blue, green, mapped, blue]], kit.threeShapes().slice(0, 2)),
+      'a draw range': nineMeshes(
         green,
         changed((geometry) => geometry.setDrawRange(6, 30)),
       ),
@@ -98,7 +98,7 @@ drawn(
 
 drawn(
   'a glTF looks the same batched, and so does a batched mesh that is exported through toGroup',
-  async ({ THREE, BatchedInstancedMesh, above, draw, likePlain, nine, same }) => {
+  async ({ THREE, BatchedInstancedMesh, above, draw, likePlain, nineMeshes, same }) => {
     const { GLTFExporter } = await import('three/addons/exporters/GLTFExporter.js');
     const { GLTFLoader } = await import('three/addons/loaders/GLTFLoader.js');
     const throughFile = async (object) =>
@@ -107,7 +107,7 @@ drawn(
     Object.assign(canvas.getContext('2d'), { fillStyle: 'orange' }).fillRect(0, 0, 3, 2);
     const settings = [{ map: new THREE.CanvasTexture(canvas) }, { color: 0x60ff80, side: THREE.DoubleSide }, {}];
     const materials = settings.map((each) => new THREE.MeshStandardMaterial(each));
-    const source = nine(materials);
+    const source = nineMeshes(materials);
     source.children[0].material = [...materials, ...materials];
     source.children[2].geometry = new THREE.IcosahedronGeometry(0.7).deleteAttribute('normal');
     const loaded = await throughFile(source);

@@ -109,7 +109,7 @@ export class GlHost {
     this.screen = { framebuffer: null, width, height, format: 'RGBA8' };
   }
 
-  invite(options) {
+  createGuest(options) {
     return createRenderer({ context: this.gl, ...options });
   }
 

@@ -2,8 +2,8 @@
 import { BatchedInstancedMesh, Camera, DynamicInstancedMesh, Geometry, Material } from 'myriad-mesh';
 import * as THREE from 'three';
 import { seeded } from '../../support/random.mjs';
-import { gallery } from './gallery.mjs';
 import { Picture } from './pictures.mjs';
+import { sampleScene } from './sample-scene.mjs';
 
 export const HALF_SPAN = 4;
 export const HALF_DEPTH = 20;
@@ -38,12 +38,12 @@ export function faultyMesh() {
 }
 
 /**
- * The gallery, a batched mesh, and a map whose rows differ and have an odd length and some alpha. The camera's near
+ * The sample scene, a batched mesh, and a map whose rows differ and have an odd length and some alpha. The camera's near
  * plane cuts through it. `opaque` leaves out what blends. `grow` makes the GPU copy what it holds.
  */
 export function fullScene() {
   const random = seeded(11);
-  const { meshes, grow } = gallery();
+  const { meshes, grow } = sampleScene();
   const data = Uint8Array.from({ length: 3 * 3 * 4 }, () => random.vector(40, 255)[0]);
   const mapped = new Material({ map: { width: 3, height: 3, data }, side: 'double' });
   const batch = new BatchedInstancedMesh(new Material({ color: 0x80c0ff }), { capacity: 4 });

@@ -21,7 +21,7 @@ export class WebgpuHost {
     });
   }
 
-  invite(options) {
+  createGuest(options) {
     return createRenderer({ device: this.device, ...options });
   }
 

@@ -19,7 +19,7 @@ export class Layer {
   renderingMode = '3d';
   meshes = [];
   /** Gets the context and the map's matrix before each frame, and returns the matrix to use. */
-  tamper = (_gl, matrix) => matrix;
+  beforeRender = (_gl, matrix) => matrix;
 
   constructor({ originIn = 'camera', north = 1 } = {}) {
     Object.assign(this, { originIn, north });
@@ -59,7 +59,7 @@ export class Layer {
   }
 
   render(gl, { defaultProjectionData }) {
-    const main = this.tamper(gl, defaultProjectionData.mainMatrix);
+    const main = this.beforeRender(gl, defaultProjectionData.mainMatrix);
     const matrix = this.originIn === 'mesh' ? main : multiply(main, this.toMercator);
     this.camera = this.camera?.setViewProjection(matrix) ?? Camera.fromViewProjection(matrix);
     this.renderer?.render(this.meshes, this.camera);

@@ -23,7 +23,7 @@ function placed(object, matrix) {
 }
 
 /** Nine plain meshes that cast shadows, and take turns at the materials and geometries. */
-function nine(materials, geometries = threeShapes()) {
+function nineMeshes(materials, geometries = threeShapes()) {
   const group = new THREE.Group();
   const list = [materials].flat();
   for (let i = 0; i < 9; i++) {
@@ -42,7 +42,7 @@ function checker(first, second) {
 }
 
 /** Keeps its own record of what a batched mesh is told, from which it makes the plain meshes to expect. */
-class Ledger {
+class MeshTracker {
   shapes = new Map();
   instances = new Map();
 
@@ -105,13 +105,13 @@ export function batchedKit({ BatchedInstancedMesh, draw, perspective, same, scen
     return expected;
   }
 
-  /** A ledger of a mesh with the instances of `nine`. */
-  function ledgerOf(materials) {
-    const ledger = new Ledger(new BatchedInstancedMesh(materials[0], { capacity: 2 }));
+  /** A tracker of a new batched mesh with nine instances of three models. */
+  function trackerOf(materials) {
+    const tracker = new MeshTracker(new BatchedInstancedMesh(materials[0], { capacity: 2 }));
     const parts = threeShapes().map((geometry, i) => [{ geometry, material: materials[i % materials.length] }]);
-    const models = parts.map((each) => ledger.addModel(each));
-    for (let i = 0; i < 9; i++) ledger.add(models[i % 3], placeOf(4 * i).copyPosition(placeOf(i)));
-    return ledger;
+    const models = parts.map((each) => tracker.addModel(each));
+    for (let i = 0; i < 9; i++) tracker.add(models[i % 3], placeOf(4 * i).copyPosition(placeOf(i)));
+    return tracker;
   }
 
   /** The picture that `render` gives of the scene with these objects. */
@@ -125,10 +125,10 @@ export function batchedKit({ BatchedInstancedMesh, draw, perspective, same, scen
 
   /** `render` is given the selected objects: subsets, and then a whole mesh. A wall hides a part of them. */
   async function compareOutlines(label, render) {
-    const ledger = ledgerOf([lambert(0xff8060), lambert(0x60ff80)]);
-    const { mesh } = ledger;
-    ledger.add(mesh.models()[1], placeOf(1).setPosition(0.6, 1, 0.8), new THREE.Color(0.2, 0.4, 1));
-    const [plain, handles] = [ledger.plain(), [...ledger.instances.keys()]];
+    const tracker = trackerOf([lambert(0xff8060), lambert(0x60ff80)]);
+    const { mesh } = tracker;
+    tracker.add(mesh.models()[1], placeOf(1).setPosition(0.6, 1, 0.8), new THREE.Color(0.2, 0.4, 1));
+    const [plain, handles] = [tracker.plain(), [...tracker.instances.keys()]];
     const wall = new THREE.Mesh(new THREE.BoxGeometry(0.6, 3, 0.2).translate(-1.6, 0, 3), lambert(0x808080));
     const picture = (objects, selected) => shownBy(() => render(selected), [...objects, wall]);
     const unselected = await picture([plain], []);
@@ -143,6 +143,6 @@ export function batchedKit({ BatchedInstancedMesh, draw, perspective, same, scen
     same(`${label} of nothing`, await picture([mesh, subset], []), unselected);
   }
 
-  const scenery = { above, checker, ground, lambert, nine, placed, placeOf, threeShapes };
-  return { ...scenery, compareOutlines, ledgerOf, likePlain, shownBy };
+  const scenery = { above, checker, ground, lambert, nineMeshes, placed, placeOf, threeShapes };
+  return { ...scenery, compareOutlines, trackerOf, likePlain, shownBy };
 }

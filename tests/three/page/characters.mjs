@@ -25,7 +25,7 @@ const turn = (angles) => new THREE.Quaternion().setFromEuler(new THREE.Euler(...
 const named = (object, name) => Object.assign(object, { name });
 
 /** Adds `object` to `parent`, so that it has this place, turn and scale in the scene. */
-function hang(object, parent, position, angles = [0, 0, 0], scale = [1, 1, 1]) {
+function addAt(object, parent, position, angles = [0, 0, 0], scale = [1, 1, 1]) {
   parent.updateWorldMatrix(true, false);
   const world = new THREE.Matrix4().compose(vector(position), turn(angles), vector(scale));
   world.premultiply(parent.matrixWorld.clone().invert()).decompose(object.position, object.quaternion, object.scale);
@@ -154,9 +154,9 @@ export function makeCharacter({ detail = 1, materials } = {}) {
   const scene = named(new THREE.Group(), 'Character');
   const node = (name) => scene.getObjectByName(name);
   const small = [UNIT, UNIT, UNIT];
-  const armature = hang(named(new THREE.Object3D(), 'Armature'), scene, [0.05, 0, -0.1], [Math.PI / 2, 0, 0.3], small);
+  const armature = addAt(named(new THREE.Object3D(), 'Armature'), scene, [0.05, 0, -0.1], [Math.PI / 2, 0, 0.3], small);
   const bones = BONES.map(([name, parent, position, angles]) =>
-    hang(named(new THREE.Bone(), name), node(parent), position, angles, small),
+    addAt(named(new THREE.Bone(), name), node(parent), position, angles, small),
   );
   for (const bone of bones) bone.scale.setScalar(1);
 
@@ -165,12 +165,12 @@ export function makeCharacter({ detail = 1, materials } = {}) {
   const body = named(new THREE.SkinnedMesh(trunk, material(0)), 'Body');
   const sleeves = named(new THREE.SkinnedMesh(arms.applyMatrix4(bindMatrix.clone().invert()), material(1)), 'Sleeves');
   armature.add(body);
-  hang(sleeves, scene, [-0.4, 0.2, 0.3], [0, -0.7, 0.5], [2, 2, 2]);
+  addAt(sleeves, scene, [-0.4, 0.2, 0.3], [0, -0.7, 0.5], [2, 2, 2]);
 
   const cone = new THREE.ConeGeometry(1, 1, Math.max(3, Math.round(7 * detail)));
-  hang(named(new THREE.Mesh(cone, material(2)), 'Hat'), node('Head'), [0, 1.93, 0], [0.2, 0.5, 0], [0.32, 0.24, 0.2]);
-  hang(named(new THREE.Object3D(), 'Socket'), node('ForearmR'), [-0.5, 0.6, 0.05], [0.5, 0, 0]);
-  hang(named(new THREE.Mesh(new THREE.BoxGeometry(0.8, 0.06, 0.6), material(3)), 'Base'), scene, [0, 0.03, 0]);
+  addAt(named(new THREE.Mesh(cone, material(2)), 'Hat'), node('Head'), [0, 1.93, 0], [0.2, 0.5, 0], [0.32, 0.24, 0.2]);
+  addAt(named(new THREE.Object3D(), 'Socket'), node('ForearmR'), [-0.5, 0.6, 0.05], [0.5, 0, 0]);
+  addAt(named(new THREE.Mesh(new THREE.BoxGeometry(0.8, 0.06, 0.6), material(3)), 'Base'), scene, [0, 0.03, 0]);
 
   scene.updateMatrixWorld(true);
   const skeleton = new THREE.Skeleton(bones);

@@ -139,7 +139,7 @@ export function crowdKit({ BatchedInstancedMesh, draw, perspective, renderer, sa
   }
 
   /** Six instances at rest, of which the second and the last are mirrored. */
-  function six(character = makeCharacter(), options = undefined) {
+  function crowdOfSix(character = makeCharacter(), options = undefined) {
     const crowd = new Crowd(options);
     const model = crowd.addModel(character);
     const handles = PLAYS.map((_, i) => crowd.add(model, standing(i, i % 4 === 1 ? -1 : 1)));
@@ -151,5 +151,5 @@ export function crowdKit({ BatchedInstancedMesh, draw, perspective, renderer, sa
   wall.receiveShadow = true;
 
   const characters = { makeCharacter, makeWindmill, referenceOf, throughGltf };
-  return { ...characters, Crowd, PLAYS, forMeshes, front, six, standing, wall };
+  return { ...characters, Crowd, PLAYS, forMeshes, front, crowdOfSix, standing, wall };
 }

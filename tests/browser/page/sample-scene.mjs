@@ -3,7 +3,7 @@ import { ChunkedInstancedMesh, DynamicInstancedMesh, Geometry, Material } from '
 import { seeded } from '../../support/random.mjs';
 
 /** Two meshes, the same for each call, and `grow(count)`, which adds to both and returns the handles. */
-export function gallery() {
+export function sampleScene() {
   const random = seeded(5);
   const map = { width: 2, height: 1, data: Uint8Array.of(255, 255, 0, 255, 0, 255, 255, 255) };
   const textured = new DynamicInstancedMesh(Geometry.box(), new Material({ map, mapFilter: 'nearest' }), {
