@@ -5,7 +5,7 @@ import { needing } from '../support/browsers.mjs';
 import { assertSamePicture, inPage, onBothBackends, WGSL_COMPLAINTS } from './harness.mjs';
 
 onBothBackends(
-  "renderers that draw, pick, grow and lose their GPU leave Emscripten's tables empty and no longer",
+  "renderers that draw, pick, grow and lose their GPU leave Emscripten's tables empty, and do not lengthen them",
   async ({ GPUDynamicInstances, Geometry, gpu, stage }, backend) => {
     const engine = (await import('/dist/engine/root.js')).rootEngine();
     const { loseGpu, nextTask } = await import('./gpu-faults.mjs');

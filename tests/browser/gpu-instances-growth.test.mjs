@@ -96,7 +96,7 @@ test('a step uploads under 1 kB, growth copies on the GPU, and dispose leaves no
 });
 
 test(
-  'it works past 2,097,152 instances',
+  'more than 2,097,152 instances are spawned and updated',
   async () => {
     const shaders = { spawn: NUMBERED, update: update('return (*instance).data.x % 1000 == 0;') };
     const { full, ids } = await inPage(async ({ GPUDynamicInstances, Geometry, gpu, stage }, shaders) => {

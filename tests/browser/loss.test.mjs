@@ -155,7 +155,7 @@ onBothBackends(
 );
 
 onBothBackends(
-  'a renderer that is disposed of from its own events leaves nothing, and stays away',
+  'a renderer that is disposed of from its own events leaves nothing, and is not restored afterwards',
   async ({ gpu, memoryStats, stage }, backend) => {
     const { loseGpu, nextTask } = await import('./gpu-faults.mjs');
     const { meshes } = (await import('./sample-scene.mjs')).sampleScene();

@@ -1,4 +1,4 @@
-// Runs a test program with an owner and with a guest, and with the calls that they make at hand.
+// Runs a test program with a renderer that owns its canvas, and with a guest in another program's context or device.
 import { test } from 'node:test';
 import { needing } from '../support/browsers.mjs';
 import { inPage } from './harness.mjs';

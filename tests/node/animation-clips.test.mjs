@@ -10,9 +10,9 @@ import { assertClose } from './helpers.mjs';
 const { NumberKeyframeTrack, VectorKeyframeTrack } = THREE;
 const RISE = [0, 0, -90, 20, 10, -130, -10, 0, -100];
 
-function assertPlays(character, tolerance, options) {
+function assertPlays(character, tolerance) {
   const crowd = new Crowd(character);
-  crowd.add().play('Clip', options);
+  crowd.add().play('Clip');
   return crowd.assertBonesOver(steps(seeded(1), 60, 0.1), tolerance);
 }
 

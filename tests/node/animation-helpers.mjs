@@ -20,10 +20,10 @@ export function evenCharacter(options) {
 }
 
 /** A character whose one clip, 'Clip', has these tracks. `tracksFor` is given a way to find objects by name. */
-export function characterWith(tracksFor, duration = -1, blendMode = undefined) {
+export function characterWith(tracksFor, duration = -1) {
   const { scene } = makeCharacter();
   const tracks = tracksFor((name) => scene.getObjectByName(name));
-  return { scene, animations: [new THREE.AnimationClip('Clip', duration, tracks, blendMode)] };
+  return { scene, animations: [new THREE.AnimationClip('Clip', duration, tracks)] };
 }
 
 /** Keys that turn the named object about an axis of its parent. */
@@ -165,7 +165,7 @@ export class Crowd {
     return this;
   }
 
-  /** The twins' meshes, which know what a hit on them should say. */
+  /** The twins' meshes. The `userData` of each has the handle, part and model that a hit on it should report. */
   parts() {
     return this.actors.flatMap(({ handle, reference }) =>
       meshesOf(reference.object).map((mesh, part) =>

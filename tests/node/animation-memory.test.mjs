@@ -38,7 +38,7 @@ const CYCLES = {
 };
 
 for (const [name, cycle] of Object.entries(CYCLES)) {
-  test(`the heap stays flat over thousands of times ${name}`, async () => {
+  test(`the heap stays flat over thousands of cycles (${name})`, async () => {
     await settledBytes();
     const crowd = new Crowd();
     const handle = posed(crowd);

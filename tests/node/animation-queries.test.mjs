@@ -56,7 +56,7 @@ test('the same ray sees each change of time, clip and pose at once', () => {
   }
 });
 
-test('static models among the animated ones are hit as before', () => {
+test('a ray hits a static model and an animated one behind it, nearest first', () => {
   const crowd = new Crowd();
   const rock = crowd.mesh.addInstance(crowd.mesh.addModel(box), at(0, 1, 5));
   const { handle } = crowd.add().play('Walk');

@@ -92,7 +92,7 @@ test('a level on bones that the shape does not have is refused', () => {
   assertModelsKept(mesh, () => mesh.addModel(scene, { animations, levels }), TypeError, /Bone0|bone/);
 });
 
-test('from still refuses a character', () => {
+test('from refuses a skinned character', () => {
   assert.throws(() => BatchedInstancedMesh.from(evenCharacter().scene), { name: 'TypeError', message: /is skinned/ });
 });
 

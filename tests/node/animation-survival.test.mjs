@@ -102,7 +102,7 @@ test('a record that lacks an animation restores at rest', () => {
   crowd.assertBonesOver([0.3]);
 });
 
-test('a random mix of all of these keeps every instance with its twin', () => {
+test('every instance matches its stock twin through random plays, poses, removals, undo, snapshots and clones', () => {
   const [crowd, random, taken] = [new Crowd(), seeded(2), []];
   const pick = () => random.pick(crowd.actors);
   const drop = () => crowd.actors.splice(random.below(crowd.actors.length), 1)[0];

@@ -1,4 +1,4 @@
-// Rows have one home, whichever meshes have the attribute.
+// An attribute that is assigned to meshes, or shared between them: all of them read and write the same rows.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';

@@ -96,7 +96,7 @@ forEachMesh(({ create, entry }) => {
     }
   });
 
-  test('a record is still refused for an attribute that was never there, or for lacking one that always was', () => {
+  test('a record is refused for an attribute that was never there, or for lacking one that always was', () => {
     const mesh = create({ attributes: { wind } }).addAttribute('age', age);
     const record = mesh.takeInstance(mesh.addInstance());
     const restore = (attributes) => () => mesh.restoreInstance({ ...record, attributes });

@@ -81,7 +81,7 @@ forEachBatchedMesh(({ create, entry }) => {
 });
 
 forEachMesh(({ create }) => {
-  test('a mesh without models still writes version 1, and refuses instances that have one', () => {
+  test('a mesh without models writes version 1, and refuses instances that have one', () => {
     const mesh = create({ attributes });
     mesh.addInstance();
     assert.equal(Buffer.from(mesh.serialize()).readUInt32LE(8), 1);

@@ -27,7 +27,7 @@ forEachBatchedMesh(({ create, Class, entry }) => {
     assert.equal(mesh instanceof THREE.Object3D, entry.isThree);
   });
 
-  test('it grows by its options, and tells listeners', () => {
+  test('a mesh grows by its options, and tells listeners', () => {
     const mesh = create({ capacity: 2, growthFactor: 3, maxCapacity: 10 });
     const heard = [];
     mesh.addEventListener('resize', ({ previousCapacity, capacity }) => heard.push([previousCapacity, capacity]));

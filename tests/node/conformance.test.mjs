@@ -209,7 +209,8 @@ function randomProgram(seed) {
   };
 }
 
-for (const seed of [1, 2, 3]) programs[`random program ${seed}`] = randomProgram(seed);
+for (const seed of [1, 2, 3])
+  programs[`random edits give the rows, bounds and hits of a stock mesh (seed ${seed})`] = randomProgram(seed);
 
 forEachDynamicMesh(({ entry, Class }) => {
   for (const [name, program] of Object.entries(programs)) {

@@ -60,7 +60,7 @@ forEachMesh(({ create, chunked, entry }) => {
     return () => meshes.map((mesh) => mesh.delete());
   }
 
-  test('a source whose assigned bounds are broken', () => {
+  test('copy refuses a source whose assigned bounds are broken', () => {
     for (const [bounds, member] of [
       ['boundingBox', 'max'],
       ['boundingSphere', 'center'],
@@ -71,7 +71,7 @@ forEachMesh(({ create, chunked, entry }) => {
     }
   });
 
-  test('a source that the heap has no room for', () => {
+  test('copy refuses a source that the heap has no room for', () => {
     const source = createSource(5000);
     assertUnchanged(source, RangeError, /more than the heap has room for/, fillHeap);
     if (!isThree) {
@@ -85,14 +85,14 @@ forEachMesh(({ create, chunked, entry }) => {
   const stock = (count = 100) => Object.assign(new THREE.InstancedMesh(ball, undefined, count), { name: 'source' });
   const sources = () => (chunked ? [createSource()] : [createSource(), stock()]);
 
-  test('a source whose userData JSON cannot hold', () => {
+  test('copy refuses a source whose userData JSON cannot hold', () => {
     for (const source of sources()) {
       source.userData.self = source.userData;
       assertUnchanged(source, TypeError, /circular/);
     }
   });
 
-  test('a source whose second child cannot be cloned', () => {
+  test('copy refuses a source whose second child cannot be cloned', () => {
     for (const source of sources()) {
       const deleted = create();
       source.add(new THREE.Group(), deleted);
@@ -116,12 +116,12 @@ forEachMesh(({ create, chunked, entry }) => {
 
   if (chunked) return;
 
-  test("a source that three.js's own copy throws for", () => {
+  test("copy refuses a source that three.js's own copy throws for", () => {
     for (const source of sources())
       assertUnchanged(Object.assign(source, { morphTargetInfluences: null }), TypeError, /null/);
   });
 
-  test('a stock source whose count is no number of instances', () => {
+  test('copy refuses a stock source whose count is no number of instances', () => {
     for (const count of [-1, NaN]) assertUnchanged(Object.assign(stock(), { count }), RangeError, /source.count/);
   });
 
@@ -139,7 +139,7 @@ forEachMesh(({ create, chunked, entry }) => {
     assert.deepEqual(tints, [Array(4).fill(7), [1, 2, 3, 4]]);
   });
 
-  test('a stock source with an attribute that is not finite, which no snapshot could bring back', () => {
+  test('copy refuses a stock source with an attribute that is not finite, which no snapshot could bring back', () => {
     const source = new THREE.InstancedMesh(ball.clone(), undefined, 2);
     source.geometry.setAttribute('age', new THREE.InstancedBufferAttribute(Float32Array.of(1, NaN), 1));
     const mesh = create({ attributes: { age: { itemSize: 1 } } });
@@ -147,7 +147,7 @@ forEachMesh(({ create, chunked, entry }) => {
     assertRefused(mesh, () => mesh.copy(source), RangeError, /^copy: .*"age".* NaN/);
   });
 
-  test('a stock source with too many morph targets, or too large for the heap', () => {
+  test('copy refuses a stock source with too many morph targets, or too large for the heap', () => {
     const source = stock();
     source.setMatrixAt(0, at(9));
     source.setMorphAt(0, { morphTargetInfluences: Array(300).fill(0), geometry: ball });

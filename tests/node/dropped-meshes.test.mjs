@@ -36,7 +36,7 @@ test('in a small heap, meshes that grew and were only dropped make room for othe
   assert.equal(made, 300 * 10_000);
 });
 
-test('so do the arrays that one mesh has handed out and left behind', async () => {
+test('in a small heap, the arrays that one mesh has handed out and left behind make room for others', async () => {
   const floats = await run('myriad-mesh', async ({ DynamicInstancedMesh, configure }) => {
     configure({ maxHeapBytes: 2 ** 25 });
     const mesh = new DynamicInstancedMesh();

@@ -80,7 +80,7 @@ forEachDynamicMesh(({ create, entry }) => {
   }
 
   if (entry.name === 'myriad-mesh/three') {
-    test('so are the morph weights', async () => {
+    test('morph weights that are kept are harmless, and freed once dropped', async () => {
       const weightsOf = (mesh) =>
         mesh.setMorphAt(0, { morphTargetInfluences: [0, 1] }).morphTexture.image.data.subarray(1);
       for (const event of ['delete()', 'garbage collection', 'growth']) await assertHarmless(weightsOf, events[event]);

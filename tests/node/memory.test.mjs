@@ -11,7 +11,7 @@ import { at, collectUntil, row, xOf } from './helpers.mjs';
 
 const everywhere = { center: [0, 0, 0], radius: 1e6 };
 
-/** The figures once earlier tests' leavings have been collected, and the shared geometry has its native copy. */
+/** The figures once what earlier tests dropped has been collected, and the shared geometry has its native copy. */
 async function baseline(create) {
   const mesh = create();
   mesh.querySphere(everywhere);

@@ -29,7 +29,7 @@ forEachMesh(({ create, chunked }) => {
     assert.equal(mesh.removeInstance(handles[1]).getInstanceOpacity(mesh.addInstance()), 1);
   });
 
-  test('a mesh pays for opacities only once one is set, whatever else has befallen it', () => {
+  test('a mesh pays for opacities only once one is set, whatever else was done to it', () => {
     const count = 2000;
     const elsewhere = (mesh) => create(chunked ? { chunkSize: 1000 } : {}).deserialize(mesh.serialize());
     for (const [name, operation] of Object.entries({ ...preservingOperations(create), elsewhere })) {

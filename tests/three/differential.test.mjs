@@ -47,7 +47,7 @@ drawn(
 );
 
 drawn(
-  'so do programs that rest for some frames after each step',
+  'random programs that rest for some frames after each step give the pictures of stock meshes',
   async ({ DynamicInstancedMesh, camera, renderer, same, scene, snap }) => {
     const { Program } = await import('../programs.mjs');
     const draw = (meshes) => {

@@ -69,7 +69,7 @@ drawn(
 );
 
 drawn(
-  'small programs that other libraries get wrong',
+  'pixels and hits are right after a first add, a far move, a first colour, a reused slot and a NaN matrix',
   async ({ DynamicInstancedMesh, ChunkedInstancedMesh, THREE, at, box, draw, flatCamera, unlit }) => {
     const hits = (mesh, x) =>
       new THREE.Raycaster(new THREE.Vector3(x + 0.1, 0, 9), new THREE.Vector3(0, 0, -1)).intersectObject(mesh).length;

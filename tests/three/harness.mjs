@@ -8,14 +8,14 @@ export const GL_172 = { revision: 172, renderer: 'WebGLRenderer' };
 export const GL = { revision: 188, renderer: 'WebGLRenderer' };
 export const GPU = { revision: 188, renderer: 'WebGPURenderer' };
 export const GPU_ON_GL = { revision: 188, renderer: 'WebGPURenderer', forceWebGL: true };
-/** With the entry that brings nodes. */
+/** With the entry that batched meshes and some opacities need on WebGPURenderer. */
 export const GPU_NODES = { ...GPU, entry: 'myriad-mesh/three/webgpu' };
 /** Where batched meshes are drawn. */
 export const BATCHED = { on: [GL_172, GL, GPU_NODES, { ...GPU_NODES, forceWebGL: true }] };
 export const EVERYWHERE = { on: [GL_172, GL, GPU, GPU_ON_GL] };
 
 /** Resolves to what `program` returns. Its source is sent to the page, so it cannot close over anything. */
-export function onPairing(pairing, program, options) {
+function onPairing(pairing, program, options) {
   const call = `import('./kit.mjs').then((kit) => kit.run(${program}, ${JSON.stringify(pairing)}))`;
   return withPage(`/tests/three/page/r${pairing.revision}.html`, (page) => page.evaluate(call), options);
 }

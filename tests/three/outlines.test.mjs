@@ -1,4 +1,4 @@
-// Subsets under the passes that single objects out. The reference is a plain mesh for each instance.
+// Subsets under passes that highlight selected objects. The reference is a plain mesh for each instance.
 import assert from 'node:assert/strict';
 import { drawn, GL, GL_172, GPU } from './harness.mjs';
 

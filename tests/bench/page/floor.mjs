@@ -1,4 +1,5 @@
-// What memory alone costs: copying a 64 B matrix, or reading a 16 B sphere, for each instance. All of it is warm.
+// What memory alone costs: copying a 64 B matrix, or reading a 16 B sphere, for each instance.
+// The memory is allocated and written beforehand.
 import { time } from './timing.mjs';
 
 function copying(count) {

@@ -22,7 +22,7 @@ function copyOf(value) {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, copyOf(each)]));
 }
 
-/** The dynamic offsets may be a stretch of the heap, which is soon overwritten. */
+/** The dynamic offsets may be a view of the wasm heap, which is soon overwritten. */
 function withOffsets([index, group, offsets = [], first = 0, length = offsets.length]) {
   return [index, group, [...offsets.slice(first, first + length)]];
 }

@@ -6,7 +6,7 @@ import { collectGarbage } from './garbage.mjs';
 import { gpu } from './gpu-spy.mjs';
 import { compare, Picture } from './pictures.mjs';
 
-export const SIZE = 128;
+const SIZE = 128;
 
 /** Our renderer on a new canvas. Its `camera` looks down -z at x and y from -4 to 4. */
 async function stage(backend, { size = SIZE, antialias = false } = {}) {

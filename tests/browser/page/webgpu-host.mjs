@@ -13,11 +13,11 @@ const COPY_TEXELS = `
 const hasStencil = ({ format }) => format.includes('stencil');
 
 export class WebgpuHost {
-  static async create(descriptor) {
+  static async create() {
     const adapter = await navigator.gpu.requestAdapter();
     const requiredFeatures = ['depth32float-stencil8'].filter((feature) => adapter.features.has(feature));
     return Object.assign(new WebgpuHost(), {
-      device: await adapter.requestDevice({ requiredFeatures, ...descriptor }),
+      device: await adapter.requestDevice({ requiredFeatures }),
     });
   }
 

@@ -12,7 +12,7 @@ export function lngLatOf([east, north]) {
   return new MercatorCoordinate(center.x + east * METRE, center.y - north * METRE).toLngLat().toArray();
 }
 
-export function pointOf(lngLat) {
+function pointOf(lngLat) {
   const { x, y } = MercatorCoordinate.fromLngLat(lngLat);
   return [(x - center.x) / METRE, (center.y - y) / METRE, 0];
 }

@@ -14,7 +14,7 @@ function standing(i, mirror = 1) {
   );
 }
 
-/** What the six play. No time is on a sample. */
+/** The clip and options for each instance of `crowdOfSix`. Every time lies between two samples. */
 const PLAYS = [
   ['Walk', { time: 0.225 }],
   ['Wave', { time: 0.59, speed: 1.25 }],
