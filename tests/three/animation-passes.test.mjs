@@ -32,8 +32,7 @@ drawnCrowd(
 );
 
 drawnCrowd('scene.overrideMaterial, subsets and outlines follow the pose', async (kit) => {
-  const { THREE, forMeshes, front, lambert, makeCharacter, nodes, renderer, same, scene, shownBy, crowdOfSix, unlike } =
-    kit;
+  const { THREE, forMeshes, front, lambert, makeCharacter, nodes, same, scene, shownBy, crowdOfSix, unlike } = kit;
   const crowd = crowdOfSix(makeCharacter({ materials: lambert(0xff8060) }));
   const { clones, handles, mesh } = crowd;
   await crowd.check('at rest');
@@ -53,25 +52,9 @@ drawnCrowd('scene.overrideMaterial, subsets and outlines follow the pose', async
   crowd.update(1 / 6);
   await crowd.check('a subset, later', { shown });
 
-  let outline;
-  let composer;
-  if (nodes) {
-    const { pass, vec3 } = nodes.TSL;
-    outline = (await import('three/addons/tsl/display/OutlineNode.js')).outline(scene, front, { selectedObjects: [] });
-    const edges = vec3(outline.hiddenEdge, outline.visibleEdge, 0).mul(3);
-    composer = new nodes.RenderPipeline(renderer, pass(scene, front).add(edges));
-  } else {
-    const { EffectComposer } = await import('three/addons/postprocessing/EffectComposer.js');
-    const { OutlinePass } = await import('three/addons/postprocessing/OutlinePass.js');
-    const { RenderPass } = await import('three/addons/postprocessing/RenderPass.js');
-    outline = new OutlinePass(renderer.getSize(new THREE.Vector2()), scene, front);
-    composer = new EffectComposer(renderer);
-    for (const pass of [new RenderPass(scene, front), outline]) composer.addPass(pass);
-  }
-  const outlined = (object, selectedObjects) => {
-    Object.assign(outline, { selectedObjects });
-    return shownBy(() => composer.render(), [object]);
-  };
+  const { outlineNode, outlinePass } = await import('./highlights.mjs');
+  const render = await (nodes ? outlineNode : outlinePass)(kit, front);
+  const outlined = (object, selected) => shownBy(() => render(selected), [object]);
   const expected = await outlined(crowd.plain(), objects);
   same('an outline', await outlined(shown, [subset]), expected);
   unlike('an outline', await outlined(shown, []), expected);

@@ -51,29 +51,10 @@ drawn(
 
 drawn(
   "OutlinePass and the postprocessing package's outline show a batched mesh and its subsets",
-  async ({ THREE, above, compareOutlines, renderer, scene }) => {
-    const { EffectComposer } = await import('three/addons/postprocessing/EffectComposer.js');
-    const { OutlinePass } = await import('three/addons/postprocessing/OutlinePass.js');
-    const { RenderPass } = await import('three/addons/postprocessing/RenderPass.js');
-    const composer = new EffectComposer(renderer);
-    const outline = new OutlinePass(new THREE.Vector2(96, 96), scene, above);
-    outline.hiddenEdgeColor.set(0xff0000);
-    composer.addPass(new RenderPass(scene, above));
-    composer.addPass(outline);
-    await compareOutlines('OutlinePass', (selectedObjects) => {
-      Object.assign(outline, { selectedObjects });
-      composer.render();
-    });
-
-    const post = await import('/tests/three/packages/node_modules/postprocessing/build/index.js');
-    const other = new post.EffectComposer(renderer);
-    const effect = new post.OutlineEffect(scene, above, { edgeStrength: 5, hiddenEdgeColor: 0xff0000 });
-    other.addPass(new post.RenderPass(scene, above));
-    other.addPass(new post.EffectPass(above, effect));
-    await compareOutlines('OutlineEffect', (selected) => {
-      effect.selection.set(selected);
-      other.render();
-    });
+  async (kit) => {
+    const { outlineEffect, outlinePass } = await import('./highlights.mjs');
+    await kit.compareOutlines('OutlinePass', await outlinePass(kit, kit.above));
+    await kit.compareOutlines('OutlineEffect', await outlineEffect(kit, kit.above));
   },
   undefined,
   ON_WEBGL,
@@ -81,17 +62,12 @@ drawn(
 
 drawn(
   'the outline nodes show a batched mesh and its subsets',
-  async ({ above, compareOutlines, nodes, renderer, scene, ...kit }) => {
-    const { outline } = await import('three/addons/tsl/display/OutlineNode.js');
-    const edges = outline(scene, above, { selectedObjects: [] });
-    const pipeline = new nodes.RenderPipeline(renderer);
-    const { pass, vec3 } = nodes.TSL;
-    pipeline.outputNode = pass(scene, above).add(vec3(edges.hiddenEdge, edges.visibleEdge, 0).mul(3));
-    await compareOutlines('outline', (selectedObjects) => {
-      Object.assign(edges, { selectedObjects });
-      pipeline.render();
-    });
+  async (kit) => {
+    const { above, nodes, renderer, scene } = kit;
+    const { outlineNode } = await import('./highlights.mjs');
+    await kit.compareOutlines('outline', await outlineNode(kit, above));
 
+    const { vec3 } = nodes.TSL;
     const plain = kit.nineMeshes(new nodes.MeshToonNodeMaterial());
     const picture = (object) => kit.shownBy(() => toon.render(), [object]);
     const thickness = nodes.TSL.uniform(0.03);

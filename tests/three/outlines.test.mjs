@@ -9,20 +9,9 @@ const showed = (pixels) =>
 drawn(
   "three.js's OutlinePass outlines a subset",
   async (kit) => {
-    const { THREE, camera, renderer, scene } = kit;
-    const { EffectComposer } = await import('three/addons/postprocessing/EffectComposer.js');
-    const { OutlinePass } = await import('three/addons/postprocessing/OutlinePass.js');
-    const { RenderPass } = await import('three/addons/postprocessing/RenderPass.js');
-    const composer = new EffectComposer(renderer);
-    const outline = new OutlinePass(new THREE.Vector2(96, 96), scene, camera);
-    outline.hiddenEdgeColor.set(0xff0000);
-    composer.addPass(new RenderPass(scene, camera));
-    composer.addPass(outline);
-    const { compareSelections } = await import('/tests/three/page/selections.mjs');
-    return compareSelections(kit, (selectedObjects) => {
-      Object.assign(outline, { selectedObjects });
-      composer.render();
-    });
+    const { outlinePass } = await import('./highlights.mjs');
+    const { compareSelections } = await import('./selections.mjs');
+    return compareSelections(kit, await outlinePass(kit, kit.camera));
   },
   showed,
   { on: [GL_172, GL] },
@@ -31,17 +20,9 @@ drawn(
 drawn(
   "the postprocessing package's outline outlines a subset",
   async (kit) => {
-    const { camera, renderer, scene } = kit;
-    const post = await import('/tests/three/packages/node_modules/postprocessing/build/index.js');
-    const composer = new post.EffectComposer(renderer);
-    const effect = new post.OutlineEffect(scene, camera, { edgeStrength: 5, hiddenEdgeColor: 0xff0000 });
-    composer.addPass(new post.RenderPass(scene, camera));
-    composer.addPass(new post.EffectPass(camera, effect));
-    const { compareSelections } = await import('/tests/three/page/selections.mjs');
-    return compareSelections(kit, (selected) => {
-      effect.selection.set(selected);
-      composer.render();
-    });
+    const { outlineEffect } = await import('./highlights.mjs');
+    const { compareSelections } = await import('./selections.mjs');
+    return compareSelections(kit, await outlineEffect(kit, kit.camera));
   },
   showed,
   { on: [GL_172, GL] },
@@ -50,18 +31,9 @@ drawn(
 drawn(
   "the postprocessing package's selective bloom lights a subset",
   async (kit) => {
-    const { camera, renderer, scene } = kit;
-    const post = await import('/tests/three/packages/node_modules/postprocessing/build/index.js');
-    const composer = new post.EffectComposer(renderer);
-    const effect = new post.SelectiveBloomEffect(scene, camera, { luminanceThreshold: 0, intensity: 4, levels: 3 });
-    effect.ignoreBackground = true;
-    composer.addPass(new post.RenderPass(scene, camera));
-    composer.addPass(new post.EffectPass(camera, effect));
-    const { compareSelections } = await import('/tests/three/page/selections.mjs');
-    return compareSelections(kit, (selected) => {
-      effect.selection.set(selected);
-      composer.render();
-    });
+    const { selectiveBloom } = await import('./highlights.mjs');
+    const { compareSelections } = await import('./selections.mjs');
+    return compareSelections(kit, await selectiveBloom(kit, kit.camera));
   },
   showed,
   { on: [GL_172, GL] },
@@ -73,7 +45,7 @@ drawn(
     const { THREE, renderer, scene, camera } = kit;
     // Unlike black, it shows where it is used.
     const dark = new THREE.MeshNormalMaterial();
-    const { compareSelections } = await import('/tests/three/page/selections.mjs');
+    const { compareSelections } = await import('./selections.mjs');
     const render = (selected) => {
       for (const object of selected) object.layers.enable(1);
       const materials = new Map();
@@ -94,17 +66,9 @@ drawn(
 drawn(
   "WebGPURenderer's outline node outlines a subset",
   async (kit) => {
-    const { camera, nodes, renderer, scene } = kit;
-    const { outline } = await import('three/addons/tsl/display/OutlineNode.js');
-    const edges = outline(scene, camera, { selectedObjects: [] });
-    const pipeline = new nodes.RenderPipeline(renderer);
-    const { pass, vec3 } = nodes.TSL;
-    pipeline.outputNode = pass(scene, camera).add(vec3(edges.hiddenEdge, edges.visibleEdge, 0).mul(3));
-    const { compareSelections } = await import('/tests/three/page/selections.mjs');
-    return compareSelections(kit, (selectedObjects) => {
-      Object.assign(edges, { selectedObjects });
-      pipeline.render();
-    });
+    const { outlineNode } = await import('./highlights.mjs');
+    const { compareSelections } = await import('./selections.mjs');
+    return compareSelections(kit, await outlineNode(kit, kit.camera));
   },
   showed,
   { on: [GPU] },
