@@ -2,17 +2,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { crc32 } from 'node:zlib';
 import { BatchedInstancedMesh as RootMesh } from 'myriad-mesh';
 import * as THREE from 'three';
 import { Crowd, chain, skeletonOf } from './animation-helpers.mjs';
 import { box } from './entries.mjs';
 import { assertClose, assertRefused, at } from './helpers.mjs';
+import { singles, withHeader, words } from './snapshot-bytes.mjs';
 
 const fixture = readFileSync(new URL('fixtures/snapshot-v3.bin', import.meta.url));
 
-const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-const singles = (...values) => Buffer.from(new Float32Array(values.flat(2)).buffer);
 const versionOf = (mesh) => Buffer.from(mesh.serialize()).readUInt32LE(8);
 
 /** Two bones. In its one clip, the first turns about z by a quarter of a radian a second, for two seconds. */
@@ -50,8 +48,7 @@ function documented({ playbacks = PLAYBACKS, poses = POSES, version = 3 } = {}) 
     singles(...playbacks),
     ...poses.flatMap((pose) => [words(pose.length), singles(pose)]),
   ]);
-  const checked = Buffer.concat([words(body.length + 20), body]);
-  return Buffer.concat([Buffer.from('MYRIAD\r\n'), words(version, crc32(checked)), checked]);
+  return withHeader(version, body);
 }
 
 /** For each instance, the angle of its first bone and how far that has moved along z. */

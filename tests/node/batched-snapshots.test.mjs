@@ -1,17 +1,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { crc32 } from 'node:zlib';
 import { BOX_MODEL, box, forEachBatchedMesh, forEachMesh } from './entries.mjs';
 import { assertRefused, at, colorOf, xOf } from './helpers.mjs';
+import { singles, withHeader, words } from './snapshot-bytes.mjs';
 
 const attributes = { age: { itemSize: 1 } };
 const fixture = readFileSync(new URL('fixtures/snapshot-v2.bin', import.meta.url));
 const HANDLES = [0x2000000, 0x2000003, 0x6000001];
 const MODELS = [3, 1, 3];
-
-const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-const singles = (...values) => Buffer.from(new Float32Array(values.flat()).buffer);
 
 /** The fixture, laid out from the format alone: colours (1) and models (8), one attribute and one run. */
 function documented(models = MODELS, version = 2) {
@@ -25,8 +22,7 @@ function documented(models = MODELS, version = 2) {
     singles(10, 20, 30),
     singles(models),
   ]);
-  const checked = Buffer.concat([words(body.length + 20), body]);
-  return Buffer.concat([Buffer.from('MYRIAD\r\n'), words(version, crc32(checked)), checked]);
+  return withHeader(version, body);
 }
 
 test('the fixture of version 2 is what the documented format gives', () => {

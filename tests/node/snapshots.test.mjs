@@ -1,17 +1,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { crc32 } from 'node:zlib';
 import { memoryStats } from 'myriad-mesh';
 import { forEachChunkedMesh, forEachDynamicMesh, forEachMesh } from './entries.mjs';
 import { assertRefused, at, colorOf, matrixOf, row, xOf } from './helpers.mjs';
+import { singles, withHeader, words } from './snapshot-bytes.mjs';
 
 const attributes = { wind: { itemSize: 2 }, age: { itemSize: 1 } };
 const fixture = readFileSync(new URL('fixtures/snapshot-v1.bin', import.meta.url));
 const HANDLES = [0x2000000, 0x2000003, 0x6000001];
-
-/** A gzip file ends with the CRC-32 of its contents. */
-const crc32 = (bytes) => gzipSync(bytes).subarray(-8).readUInt32LE();
 
 function withWord(bytes, offset, value, { reseal = false } = {}) {
   const copy = Buffer.from(bytes);
@@ -20,17 +18,11 @@ function withWord(bytes, offset, value, { reseal = false } = {}) {
   return copy;
 }
 
-const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-const singles = (...values) => Buffer.from(new Float32Array(values.flat()).buffer);
 const named = (number, name) =>
   Buffer.concat([words(number, name.length), Buffer.from(name), Buffer.alloc(4 - (name.length % 4))]);
 
 /** `parts` are all from the number of instances on. */
-function snapshotOf(...parts) {
-  const body = Buffer.concat(parts);
-  const checked = Buffer.concat([words(body.length + 20), body]);
-  return Buffer.concat([Buffer.from('MYRIAD\r\n'), words(1, crc32(checked)), checked]);
-}
+const snapshotOf = (...parts) => withHeader(1, Buffer.concat(parts));
 
 /** The fixture, laid out from docs/snapshots.md alone. */
 function documented() {
