@@ -118,6 +118,7 @@ test('two guests share a context and a mesh, and one outlives the other', async 
   });
   assert.deepEqual(changes, []);
   assertSamePictures(pictures);
+  assert.ok(picked[1][0] >= 0, 'the owner picked nothing');
   assert.deepEqual(picked[0], picked[1]);
 });
 

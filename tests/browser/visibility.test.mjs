@@ -314,7 +314,7 @@ onBothBackends(
       );
       results[`${Class.name} without levels`] = {
         ...compare(await draw(mesh, cameras[1]), drawStock(plain, cameras[1])),
-        fewDraws: true,
+        fewDraws: renderer.info.drawCalls <= (mesh.chunkCount ?? 1),
       };
     }
     return results;
