@@ -12,7 +12,7 @@ void *myr_cache_create(size_t size, myr_list *source, myr_list *owner, void (*re
 void myr_cache_destroy(myr_cache *cache) {
     myr_list_remove(cache->source, &cache->of_source);
     if (cache->owner) myr_list_remove(cache->owner, &cache->of_owner);
-    cache->release(cache);
+    if (cache->release) cache->release(cache);
     myr_release(cache);
 }
 

@@ -9,7 +9,7 @@
 typedef struct myr_cache {
     myr_link of_source, of_owner;
     myr_list *source, *owner;
-    void (*release)(struct myr_cache *cache); /* frees what the struct points to */
+    void (*release)(struct myr_cache *cache); /* frees what the struct points to; NULL if there is nothing */
 } myr_cache;
 
 /* Allocates `size` zeroed bytes that start with a myr_cache. With no owner, it goes with its source alone. */

@@ -92,7 +92,7 @@ void myr_enclose_boxes(const float *matrices, size_t count, const myr_extent *sh
     wide_extent all = widen(extent);
     const myr_extent box = *shape;
     for (const float *matrix = matrices; matrix < matrices + count * 16; matrix += 16) {
-        if (i32x4_bits(myr_matrix_poison(matrix) == 0) != 0xF) continue;
+        if (!myr_is_finite_matrix(matrix)) continue;
         f32x4 min = f32x4_load(matrix + 12), max = min;
         for (size_t axis = 0; axis < 3; axis++) {
             f32x4 column = f32x4_load(matrix + axis * 4), low = column * box.min[axis], high = column * box.max[axis];

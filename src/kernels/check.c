@@ -12,7 +12,7 @@ size_t myr_find_not_finite_scalar(const float *values, size_t count) {
 
 size_t myr_find_not_finite(const float *values, size_t count) {
     size_t i = 0;
-    while (i + 16 <= count && i32x4_bits(myr_matrix_poison(values + i) == 0) == 0xF) i += 16;
+    while (i + 16 <= count && myr_is_finite_matrix(values + i)) i += 16;
     return i + myr_find_not_finite_scalar(values + i, count - i);
 }
 

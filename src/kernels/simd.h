@@ -3,6 +3,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -108,13 +109,8 @@ static inline f32x4 myr_quad_dot(myr_quad a, myr_quad b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/* Zero in each lane whose four members are finite; otherwise NaN. */
-static inline f32x4 myr_quad_poison(myr_quad quad) {
-    return (quad.x * 0 + quad.y * 0) + (quad.z * 0 + quad.w * 0);
-}
-
-/* Zero in every lane if the matrix is finite; otherwise NaN in at least one. */
-static inline f32x4 myr_matrix_poison(const float *matrix) {
-    return myr_quad_poison(
-        (myr_quad){f32x4_load(matrix), f32x4_load(matrix + 4), f32x4_load(matrix + 8), f32x4_load(matrix + 12)});
+/* Whether all sixteen floats are finite. Times zero, any other value gives NaN, which the sum keeps. */
+static inline bool myr_is_finite_matrix(const float *matrix) {
+    f32x4 x = f32x4_load(matrix), y = f32x4_load(matrix + 4), z = f32x4_load(matrix + 8), w = f32x4_load(matrix + 12);
+    return i32x4_bits((x * 0 + y * 0) + (z * 0 + w * 0) == 0) == 0xF;
 }

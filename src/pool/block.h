@@ -141,7 +141,7 @@ static inline uint32_t myr_block_written(const myr_block *block) {
     return block->exposed ? block->initialized : MYR_MAX(block->count, block->written);
 }
 
-/* Takes the lowest hole, or else the row at `count`. The caller writes every column. */
+/* Takes the lowest hole, or else the row at `count`. After this and the next two, the caller writes every column. */
 static inline uint32_t myr_block_claim(myr_block *block) {
     if (block->hole_count) {
         block->holes_from = myr_bitset_next(&block->storage.holes, block->holes_from);
@@ -151,6 +151,22 @@ static inline uint32_t myr_block_claim(myr_block *block) {
     }
     block->initialized += block->initialized == block->count;
     return block->count++;
+}
+
+/* Takes the lowest holes, at least one and up to `most`. Writes them to `rows`, and returns how many. */
+static inline uint32_t myr_block_claim_holes(myr_block *block, uint32_t most, uint32_t *rows) {
+    uint32_t count = myr_bitset_take(&block->storage.holes, block->holes_from, most, rows);
+    block->hole_count -= count;
+    block->holes_from = rows[count - 1];
+    return count;
+}
+
+/* Takes up to `most` rows from `count` on, in a block without holes. */
+static inline myr_rows myr_block_claim_run(myr_block *block, uint32_t most) {
+    myr_rows rows = {block, block->count, MYR_MIN(most, myr_block_room(block))};
+    block->count += rows.count;
+    block->initialized = MYR_MAX(block->initialized, block->count);
+    return rows;
 }
 
 /* The live rows from `row` on, up to the next hole; none at the end of the block. */

@@ -63,9 +63,7 @@ static inline void push(slice_writer *writer, myr_rows rows) {
 /* This and `append` take up to `wanted` rows, give them handles, and return how many. */
 static uint32_t fill_holes(slice_writer *writer, myr_block *block, uint32_t wanted, myr_handle *handles) {
     uint32_t rows[MOST_RUNS];
-    uint32_t count = myr_bitset_take(&block->storage.holes, block->holes_from, MYR_MIN(wanted, MOST_RUNS), rows);
-    block->hole_count -= count;
-    block->holes_from = rows[count - 1];
+    uint32_t count = myr_block_claim_holes(block, MYR_MIN(wanted, MOST_RUNS), rows);
     for (uint32_t i = 0; i < count; i++) handles[i] = myr_handles_issue(&writer->pool->handles, block, rows[i]);
     for (uint32_t i = 0; i < count; i++) myr_block_set_handle(block, rows[i], handles[i]);
     for (uint32_t i = 0; i < count; i++) push(writer, (myr_rows){block, rows[i], 1});
@@ -74,9 +72,7 @@ static uint32_t fill_holes(slice_writer *writer, myr_block *block, uint32_t want
 
 /* Takes up to `wanted` rows from the block's count on, and gives them handles. */
 static myr_rows extend(myr_pool *pool, myr_block *block, uint32_t wanted, myr_handle *handles) {
-    myr_rows rows = {block, block->count, MYR_MIN(wanted, myr_block_room(block))};
-    block->count += rows.count;
-    block->initialized = MYR_MAX(block->initialized, block->count);
+    myr_rows rows = myr_block_claim_run(block, wanted);
     myr_handles_issue_run(&pool->handles, block, rows.first, rows.count, handles);
     memcpy(myr_block_handles(block) + rows.first, handles, rows.count * sizeof *handles);
     myr_block_mark_range(block, MYR_COLUMN_HANDLE, rows.first, block->count);

@@ -255,5 +255,5 @@ uint32_t myr_handles_number(const myr_handle_table *table, uint32_t place) {
 myr_status myr_handles_refuse(myr_handle handle, uint32_t position) {
     myr_status status = MYR_ERROR_STALE_HANDLE;
     if (handle < MYR_MAX_INSTANCES) status = MYR_ERROR_INDEX_FOR_HANDLE;
-    return myr_fail_at(status, position == UINT32_MAX ? "handle" : "handles", position, handle);
+    return myr_fail_at(status, position == MYR_NONE ? "handle" : "handles", position, handle);
 }

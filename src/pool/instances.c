@@ -14,17 +14,13 @@ static inline myr_status check_value(const myr_pool *pool, uint32_t column, cons
     return myr_check_floats(myr_layout_name(&pool->layout, column), value, width);
 }
 
-/* These two are for the commonest column, whose width the compiler then knows. */
-static inline bool is_finite_matrix(const float *matrix) {
-    return i32x4_bits(myr_matrix_poison(matrix) == 0) == 0xF;
-}
-
+/* myr_block_write for the commonest column, whose width the compiler then knows. */
 static inline void write_matrix(myr_block *block, uint32_t row, const float *matrix) {
     myr_copy_row(myr_block_matrix(block, row), matrix, MYR_MATRIX_FLOATS);
     myr_block_mark(block, MYR_COLUMN_MATRIX, row);
 }
 
-myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *value) {
+myr_status myr_pool_check_write(const myr_pool *pool, uint32_t column, const float *value) {
     MYR_TRY(myr_layout_check_column(&pool->layout, column));
     if (column == MYR_COLUMN_MODEL) return myr_model_table_check(pool->models, "model", MYR_NONE, *value);
     return check_value(pool, column, value);
@@ -32,7 +28,7 @@ myr_status myr_pool_check_write(myr_pool *pool, uint32_t column, const float *va
 
 static myr_status add(myr_pool *pool, const float *matrix, const float *color, myr_handle *handle) {
     const myr_layout *layout = &pool->layout;
-    if (matrix && !is_finite_matrix(matrix)) MYR_TRY(check_value(pool, MYR_COLUMN_MATRIX, matrix));
+    if (matrix && !myr_is_finite_matrix(matrix)) MYR_TRY(check_value(pool, MYR_COLUMN_MATRIX, matrix));
     if (color) MYR_TRY(check_value(pool, MYR_COLUMN_COLOR, color));
     myr_columns colors = color ? MYR_COLUMN_BIT(MYR_COLUMN_COLOR) : 0;
     MYR_TRY(myr_pool_prepare_add(pool, pool->ungrouped, colors, 1));
@@ -106,7 +102,7 @@ myr_status myr_pool_set(myr_pool *pool, myr_handle handle, uint32_t column, cons
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
     myr_block *block = myr_pool_block_of(pool, entry);
-    if (column == MYR_COLUMN_MATRIX && is_finite_matrix(value)) {
+    if (column == MYR_COLUMN_MATRIX && myr_is_finite_matrix(value)) {
         write_matrix(block, myr_entry_row(entry), value);
     } else {
         MYR_TRY(myr_pool_check_write(pool, column, value));

@@ -3,6 +3,8 @@
 /* Shorter fades are over before any clock can tell. */
 static const double SHORTEST_FADE = 1e-9;
 
+static const myr_action POSING = {MYR_CLIP_POSE, 0, 1, 1};
+
 static myr_status find_row(const myr_pool *pool, myr_handle handle, uint32_t *row) {
     const myr_entry *entry = myr_handles_find(&pool->handles, handle);
     if (!entry) return myr_handles_refuse(handle, MYR_NONE);
@@ -59,7 +61,7 @@ static myr_status fade_to(myr_pool *pool, uint32_t row, myr_action action, doubl
     myr_playback next = {action, now.weight > 0 ? now.current : now.previous, 0, (float)(1 / seconds)};
     myr_pose *pose = NULL;
     if (next.previous.clip == MYR_CLIP_POSE || (now.weight > 0 && now.weight < 1)) {
-        next.previous = (myr_action){MYR_CLIP_POSE, 0, 1, 1};
+        next.previous = POSING;
         MYR_TRY(myr_pool_pose_now(pool, row, &pose));
     }
     return replace(pool, row, next, pose);
@@ -84,7 +86,7 @@ myr_status myr_pool_set_pose(myr_pool *pool, myr_handle handle, const float *tra
     myr_pose *pose;
     MYR_TRY(find_row(pool, handle, &row));
     MYR_TRY(myr_pose_create(myr_pool_sources(pool, row).skeleton, transforms, &pose));
-    return replace(pool, row, myr_playback_of((myr_action){MYR_CLIP_POSE, 0, 1, 1}), pose);
+    return replace(pool, row, myr_playback_of(POSING), pose);
 }
 
 static uint32_t row_of(const myr_pool *pool, myr_handle handle) {

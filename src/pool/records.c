@@ -30,7 +30,7 @@ myr_status myr_pool_take_record(myr_pool *pool, myr_handle handle, myr_record *r
 }
 
 /* Checks the values, and finds the columns in which they differ from the initial ones. */
-static myr_status check_record(myr_pool *pool, const myr_record *record, myr_columns *needed) {
+static myr_status check_record(const myr_pool *pool, const myr_record *record, myr_columns *needed) {
     const myr_layout *layout = &pool->layout;
     const float *values = record->values;
     if (pool->models && !record->widths[MYR_COLUMN_MODEL]) return myr_refuse_missing_models(1);

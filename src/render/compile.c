@@ -4,7 +4,6 @@
 #include "base/doubles.h"
 #include "kernels/check.h"
 #include "render/draws.h"
-#include "render/indirect.h"
 #include "render/level_materials.h"
 #include "render/part_materials.h"
 #include "spatial/camera.h"

@@ -9,10 +9,6 @@ typedef struct table_progress {
     uint32_t count;
 } table_progress;
 
-static void release_progress(myr_cache *cache) {
-    (void)cache;
-}
-
 static void release(myr_cache *cache) {
     myr_gpu_models *gpu_models = (myr_gpu_models *)cache;
     myr_caches_destroy_of_owner(&gpu_models->part_draws);
@@ -82,7 +78,7 @@ myr_status myr_gpu_models_update(myr_gpu_mesh *gpu_mesh, myr_mesh *mesh, myr_gpu
     gpu_models->version++;
     MYR_TRY(upload_geometries(gpu_models, models));
     MYR_TRY(upload_matrices(gpu_models, models, done ? done->last_number : 0));
-    done = myr_cache_ensure(sizeof *done, &models->caches, &gpu_models->progress, release_progress);
+    done = myr_cache_ensure(sizeof *done, &models->caches, &gpu_models->progress, NULL);
     if (!done) return MYR_ERROR_OUT_OF_MEMORY;
     done->last_number = models->table.last_number;
     done->count = models->table.count;

@@ -15,17 +15,13 @@ static level_material *find(const myr_mesh *mesh, uint32_t level) {
     return NULL;
 }
 
-static void release(myr_cache *cache) {
-    (void)cache;
-}
-
 myr_status myr_mesh_set_level_material(myr_mesh *mesh, uint32_t level, myr_material *material) {
     if (level < 1 || level >= mesh->level_count)
         return myr_fail(MYR_ERROR_OUT_OF_RANGE, "level (from 1 to the number added)", level);
     level_material *old = find(mesh, level);
     if (old && old->material == material) return MYR_OK;
     if (material) {
-        level_material *link = myr_cache_create(sizeof *link, &material->caches, &mesh->level_materials, release);
+        level_material *link = myr_cache_create(sizeof *link, &material->caches, &mesh->level_materials, NULL);
         if (!link) return MYR_ERROR_OUT_OF_MEMORY;
         link->material = material;
         link->level = level;

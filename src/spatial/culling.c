@@ -10,10 +10,9 @@ enum { SAMPLES = 32, SMALLEST_SAMPLED_BLOCK = 8192 };
 /* One instance in view is enough, and spares a moving mesh a pass over all its matrices on every frame. */
 static bool sample_is_in_view(const myr_mesh *mesh, const myr_block *block, const myr_volume *frustum) {
     for (uint32_t row = 0; row < block->count; row += block->count / SAMPLES) {
-        float sphere[4];
-        myr_transform_spheres(myr_block_matrix(block, row), 1, mesh->shape.sphere, sphere);
         if (myr_block_is_hole(block, row)) continue;
-        if (mesh->pool->models) myr_fit_sphere_to_model(mesh->pool, row, sphere);
+        float sphere[4];
+        myr_mesh_row_sphere(mesh, block, row, sphere);
         if (myr_cull_spheres(frustum, sphere, 1)) return true;
     }
     return false;

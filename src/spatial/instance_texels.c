@@ -1,8 +1,8 @@
 #include "spatial/instance_texels.h"
 
+#include "base/doubles.h"
 #include "pool/feed.h"
 #include "pool/ranges.h"
-#include "spatial/models.h"
 
 struct myr_texel_tracker {
     myr_list feeds;      /* one; it goes when the pool's instances are replaced, or its attributes change */
@@ -54,11 +54,17 @@ static void write_column(const myr_pool *pool, uint32_t column, myr_range rows, 
         myr_copy_row(texels + offset, from, (uint32_t)width);
 }
 
+static void write_matrix_rows(const float matrix[16], float rows[MYR_AFFINE_FLOATS]) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) rows[row * 4 + column] = matrix[column * 4 + row];
+    }
+}
+
 void myr_pool_write_texels(const myr_pool *pool, uint32_t first, uint32_t end, float *texels) {
     uint32_t attribute_count = pool->layout.attribute_count;
     float *texel = texels;
     for (uint32_t row = first; row < end; row++) {
-        myr_affine_rows(myr_block_matrix(pool->only_block, row), texel);
+        write_matrix_rows(myr_block_matrix(pool->only_block, row), texel);
         texel += 4 * MYR_FIRST_ATTRIBUTE_TEXEL;
         /* What a vertex attribute has for the components that it lacks. */
         for (uint32_t i = 0; i < attribute_count; i++, texel += 4)

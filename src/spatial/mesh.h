@@ -90,6 +90,12 @@ static inline myr_parts myr_mesh_nearest_parts(const myr_mesh *mesh, uint32_t ro
     return (myr_parts){own, own + 1};
 }
 
+/* The bounding sphere of one live row, hidden or not, computed without the block's cached spheres. */
+static inline void myr_mesh_row_sphere(const myr_mesh *mesh, const myr_block *block, uint32_t row, float sphere[4]) {
+    myr_transform_spheres(myr_block_matrix(block, row), 1, mesh->shape.sphere, sphere);
+    if (mesh->pool->models) myr_fit_sphere_to_model(mesh->pool, row, sphere);
+}
+
 /* Changes whenever an instance or the shape does. Never 0. */
 static inline uint64_t myr_mesh_stamp(const myr_mesh *mesh) {
     return (uint64_t)mesh->version << 32 | mesh->pool->version;

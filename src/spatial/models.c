@@ -77,24 +77,20 @@ static uint32_t slots_for(uint32_t part_count) {
     return MYR_MAX(part_count, 1);
 }
 
-void myr_affine_rows(const float matrix[16], float rows[MYR_AFFINE_FLOATS]) {
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) rows[row * 4 + column] = matrix[column * 4 + row];
-    }
-}
-
 static myr_status take_slots(myr_models *models, myr_model_data *model) {
+    static const double identity[16] = MYR_IDENTITY;
     uint32_t count = slots_for(model->part_count);
     MYR_TRY(MYR_RESERVE(models->part_matrices, (models->slots->end + count) * MYR_AFFINE_FLOATS));
     MYR_TRY(myr_free_ranges_take(models->slots, count, &model->first_slot));
     models->part_matrices.count = models->slots->end * MYR_AFFINE_FLOATS;
     for (uint32_t i = 0; i < count; i++) {
-        float matrix[16] = MYR_IDENTITY;
+        const double *matrix = NULL;
         if (i < model->part_count) {
             model->parts[i].slot = model->first_slot + i;
-            if (model->parts[i].matrix) myr_narrow(model->parts[i].matrix, 16, matrix);
+            matrix = model->parts[i].matrix;
         }
-        myr_affine_rows(matrix, models->part_matrices.items + (size_t)(model->first_slot + i) * MYR_AFFINE_FLOATS);
+        float *rows = models->part_matrices.items + (size_t)(model->first_slot + i) * MYR_AFFINE_FLOATS;
+        myr_narrow_to_rows(matrix ? matrix : identity, rows);
     }
     return MYR_OK;
 }

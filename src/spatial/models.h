@@ -32,7 +32,6 @@ typedef struct myr_part_matrices {
 
 /* For a copy of the part matrices, which is up to date as far as `last_model` of the call before, or else 0. */
 myr_part_matrices myr_pool_part_matrices(const myr_pool *pool, myr_model last_model);
-void myr_affine_rows(const float matrix[16], float rows[MYR_AFFINE_FLOATS]);
 
 /* NULL for a pool without models. */
 static inline myr_models *myr_models_of(const myr_pool *pool) {

@@ -131,8 +131,7 @@ static myr_status locate_members(myr_subset *subset, myr_keyed *order) {
         subset->runs.items[subset->runs.count - 1].count++;
         subset->rows.items[subset->rows.count++] = myr_entry_row(entry);
         float sphere[4];
-        myr_transform_spheres(myr_block_matrix(block, myr_entry_row(entry)), 1, mesh->shape.sphere, sphere);
-        if (mesh->pool->models) myr_fit_sphere_to_model(mesh->pool, myr_entry_row(entry), sphere);
+        myr_mesh_row_sphere(mesh, block, myr_entry_row(entry), sphere);
         myr_enclose_spheres(sphere, 1, &subset->extent);
     }
     return MYR_OK;

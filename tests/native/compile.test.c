@@ -172,14 +172,9 @@ TEST(frames_of_random_models_need_only_what_was_compiled) {
     CHECK(drawn > 100);
 }
 
-static void release_nothing(myr_cache *cache) {
-    (void)cache;
-}
-
 TEST(instances_that_the_gpu_keeps_are_compiled_for_both_windings) {
     rig r = rig_create(create_pool(0, 0), MYR_LANGUAGE_WGSL);
-    CHECK(myr_cache_create(sizeof(myr_indirect_source), &r.mesh->caches, &r.gpu->renderer->indirect_sources,
-                           release_nothing));
+    CHECK(myr_cache_create(sizeof(myr_indirect_source), &r.mesh->caches, &r.gpu->renderer->indirect_sources, NULL));
     CHECK_EQUAL(compile(&r, NULL), 2);
     const recorded_draw *draws = r.gpu->compiled.draws;
     CHECK(draws[0].state.side == MYR_SIDE_FRONT && draws[1].state.side == MYR_SIDE_BACK);
