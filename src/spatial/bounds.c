@@ -1,6 +1,7 @@
 #include "spatial/bounds.h"
 
 #include "base/doubles.h"
+#include "spatial/block_search.h"
 
 #include <cglm/vec3.h>
 
@@ -14,12 +15,6 @@ typedef struct box_source {
     const myr_mesh *mesh;
     const myr_block *block;
 } box_source;
-
-/* What the callbacks of a chunk tree's pyramid are given. Each call is for one chunk. */
-typedef struct chunk_source {
-    myr_mesh *mesh;
-    myr_status *status; /* receives a failure */
-} chunk_source;
 
 static void release(myr_cache *cache) {
     myr_pyramid_destroy(&((block_boxes *)cache)->pyramid);
@@ -76,16 +71,16 @@ static void add_boxes(myr_mesh *mesh, myr_block *block, myr_extent *all) {
     }
 }
 
+/* A leaf of a chunk tree is one chunk, so `end` is always `first + 1`. */
 static void enclose_chunk_boxes(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
-    myr_mesh *mesh = ((const chunk_source *)source)->mesh;
+    myr_mesh *mesh = (myr_mesh *)source;
     (void)end;
     add_boxes(mesh, mesh->box_tree->blocks[first], extent);
 }
 
 static myr_extent enclose_boxes(myr_mesh *mesh) {
     myr_chunk_tree_update(&mesh->box_tree, mesh->pool);
-    if (mesh->box_tree)
-        return *myr_pyramid_extent(&mesh->box_tree->pyramid, enclose_chunk_boxes, &(chunk_source){mesh, NULL});
+    if (mesh->box_tree) return *myr_pyramid_extent(&mesh->box_tree->pyramid, enclose_chunk_boxes, mesh);
     myr_extent all = MYR_EMPTY_EXTENT;
     MYR_EACH_BLOCK(block, mesh->pool) add_boxes(mesh, block, &all);
     return all;
@@ -117,44 +112,13 @@ myr_status myr_mesh_bounds_of(myr_mesh *mesh, const myr_handle *handles, uint32_
     return MYR_OK;
 }
 
-static myr_status add_spheres(myr_mesh *mesh, myr_block *block, myr_extent *all) {
-    myr_spheres *spheres;
-    MYR_TRY(myr_mesh_update_spheres(mesh, block, &spheres));
-    myr_extent_add(all, myr_spheres_enclose(spheres));
-    return MYR_OK;
-}
-
-static void enclose_chunk_spheres(const void *source, uint32_t first, uint32_t end, myr_extent *extent) {
-    const chunk_source *chunks = source;
-    (void)end;
-    if (*chunks->status == MYR_OK)
-        *chunks->status = add_spheres(chunks->mesh, chunks->mesh->sphere_tree->blocks[first], extent);
-}
-
-myr_status myr_mesh_start_search(myr_mesh *mesh) {
-    myr_status status = MYR_OK;
-    myr_chunk_tree_update(&mesh->sphere_tree, mesh->pool);
-    if (mesh->sphere_tree)
-        myr_pyramid_extent(&mesh->sphere_tree->pyramid, enclose_chunk_spheres, &(chunk_source){mesh, &status});
-    if (status != MYR_OK) myr_chunk_tree_destroy(&mesh->sphere_tree);
-    return status;
-}
-
-myr_block *myr_mesh_next_block(myr_mesh *mesh, const myr_volume *volume, const myr_block *block) {
-    myr_chunk_tree *tree = mesh->sphere_tree;
-    if (!tree || !volume)
-        return MYR_CONTAINER(block ? block->of_pool.next : mesh->pool->blocks.first, myr_block, of_pool);
-    uint32_t next = myr_pyramid_next(&tree->pyramid, volume, block ? block->number + 1 : 0);
-    return next == MYR_NONE ? NULL : tree->blocks[next];
-}
-
 static myr_status enclose_spheres(myr_mesh *mesh, myr_extent *all) {
     MYR_TRY(myr_mesh_start_search(mesh));
     if (mesh->sphere_tree) {
         *all = mesh->sphere_tree->pyramid.root.extent;
         return MYR_OK;
     }
-    MYR_EACH_BLOCK(block, mesh->pool) MYR_TRY(add_spheres(mesh, block, all));
+    MYR_EACH_BLOCK(block, mesh->pool) MYR_TRY(myr_mesh_enclose_block(mesh, block, all));
     return MYR_OK;
 }
 
@@ -205,7 +169,7 @@ myr_sphere myr_sphere_around(const myr_extent *extent) {
 myr_status myr_mesh_loose_sphere(myr_mesh *mesh, myr_block *block, myr_sphere *sphere) {
     myr_extent all = MYR_EMPTY_EXTENT;
     myr_mesh_refresh_shape(mesh);
-    MYR_TRY(block ? add_spheres(mesh, block, &all) : enclose_spheres(mesh, &all));
+    MYR_TRY(block ? myr_mesh_enclose_block(mesh, block, &all) : enclose_spheres(mesh, &all));
     *sphere = myr_sphere_around(&all);
     return MYR_OK;
 }

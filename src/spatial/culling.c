@@ -1,6 +1,6 @@
 #include "spatial/culling.h"
 
-#include "spatial/bounds.h"
+#include "spatial/block_search.h"
 #include "spatial/distances.h"
 #include "spatial/order.h"
 #include "spatial/volumes.h"

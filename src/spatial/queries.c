@@ -1,7 +1,7 @@
 /* Which instances touch a box, a sphere or a frustum: by their spheres, or exactly. */
 #include "base/doubles.h"
 #include "pool/instances.h"
-#include "spatial/bounds.h"
+#include "spatial/block_search.h"
 #include "spatial/camera.h"
 #include "spatial/posed_instance.h"
 #include "spatial/triangles.h"

@@ -4,7 +4,7 @@
 #include "base/doubles.h"
 #include "kernels/sort.h"
 #include "pool/instances.h"
-#include "spatial/bounds.h"
+#include "spatial/block_search.h"
 #include "spatial/posed_instance.h"
 #include "spatial/volumes.h"
 
