@@ -2,9 +2,9 @@
 #include "pool/bulk.h"
 
 #include "pool/defragment.h"
-#include "pool/draft.h"
 #include "pool/growth.h"
 #include "pool/playback_column.h"
+#include "pool/speculative_write.h"
 
 enum { MOST_RUNS = 1024, REMOVED_TOGETHER = 256 };
 
@@ -85,9 +85,9 @@ static uint32_t append(slice_writer *writer, myr_block *block, uint32_t wanted, 
     return rows.count;
 }
 
-static myr_status add_by_draft(myr_pool *pool, const myr_batch *batch, myr_handle *handles) {
+static myr_status add_speculatively(myr_pool *pool, const myr_batch *batch, myr_handle *handles) {
     myr_block *block = pool->only_block;
-    MYR_TRY(myr_draft_write(pool, batch));
+    MYR_TRY(myr_write_speculatively(pool, batch));
     for (uint32_t added = 0; added < batch->count; added += MYR_SLICE_INSTANCES)
         extend(pool, block, MYR_MIN(batch->count - added, MYR_SLICE_INSTANCES), handles + added);
     MYR_EACH_COLUMN(column, pool->layout.in_use)
@@ -102,7 +102,7 @@ myr_status myr_pool_add_batch(myr_pool *pool, const myr_batch *batch, const char
     if (pool->models && batch->count && !(batch->fields & MYR_COLUMN_BIT(MYR_COLUMN_MODEL)))
         return myr_refuse_missing_models(batch->count);
     MYR_TRY(myr_batch_check_models(batch, pool->models));
-    if (!group_name && myr_draft_suits(pool, batch)) return add_by_draft(pool, batch, handles);
+    if (!group_name && myr_can_write_speculatively(pool, batch)) return add_speculatively(pool, batch, handles);
     MYR_TRY(myr_batch_check_values(batch, &pool->layout, true));
     MYR_TRY(myr_pool_open_group(pool, group_name, &group));
     myr_status status =

@@ -172,41 +172,41 @@ static bool inherit_entry(myr_entry *entry, const myr_entry *before) {
     return false;
 }
 
-/* Sparse entries in use may lie in it. */
-static uint32_t detour_length(const myr_handle_table *table) {
-    return MYR_DETOUR + MYR_QUARANTINE + table->sparse_in_use;
+/* Of the stretch that delay_rewound_entries sends the cursor through. Sparse entries in use may lie in it. */
+static uint32_t delay_length(const myr_handle_table *table) {
+    return MYR_REWIND_DELAY + MYR_QUARANTINE + table->sparse_in_use;
 }
 
 /* An entry that went back to an earlier generation will repeat the later ones. To put that off, the cursor first goes
  * through a stretch of entries past all that are in use. */
-static myr_status start_detour(myr_handle_table *table) {
-    uint32_t start = MYR_MAX(table->size, table->detour_from);
-    while (start > table->detour_from && myr_bitset_has(&table->free, start - 1)) start--;
-    MYR_TRY(extend(table, MYR_MIN(start + detour_length(table), MOST_ENTRIES)));
-    table->detour_from = start;
-    if (table->cursor < start || table->cursor + MYR_DETOUR > table->size) table->cursor = start;
+static myr_status delay_rewound_entries(myr_handle_table *table) {
+    uint32_t start = MYR_MAX(table->size, table->rewound_end);
+    while (start > table->rewound_end && myr_bitset_has(&table->free, start - 1)) start--;
+    MYR_TRY(extend(table, MYR_MIN(start + delay_length(table), MOST_ENTRIES)));
+    table->rewound_end = start;
+    if (table->cursor < start || table->cursor + MYR_REWIND_DELAY > table->size) table->cursor = start;
     return MYR_OK;
 }
 
 myr_status myr_handles_inherit(myr_handle_table *table, const myr_handle_table *old) {
     MYR_TRY(
         cover(table, old->size, (myr_entry_numbers){old->sparse.items, old->sparse.count, sizeof(myr_sparse_entry)}));
-    table->detour_from = old->detour_from;
+    table->rewound_end = old->rewound_end;
     if (old->size) table->cursor = old->cursor;
     bool rewound = false;
     for (uint32_t number = 0; number < old->size; number++)
         rewound |= inherit_entry(myr_handles_paged_entry(table, number), myr_handles_paged_entry(old, number));
-    /* The detour must not lead through a sparse entry that went back, so it starts past it, and may then meet the
-     * next. A long chain of them would bring pages for all numbers, so this stops at what a snapshot may cost. */
-    const uint32_t limit = table->size + detour_length(table) + table->sparse_in_use * PAGED_PER_HANDLE;
+    /* The stretch that delays reuse must hold no sparse entry that went back, so it starts past one, and may then meet
+     * the next. A long chain of them would bring pages for all numbers, so this stops at what a snapshot may cost. */
+    const uint32_t limit = table->size + delay_length(table) + table->sparse_in_use * PAGED_PER_HANDLE;
     for (uint32_t i = old->sparse.count; i-- > 0;) {
         const myr_sparse_entry *before = &old->sparse.items[i];
         if (!inherit_entry(myr_handles_entry(table, before->number), before->entry)) continue;
         rewound = true;
-        if (before->number < MYR_MIN(table->size + detour_length(table), limit))
+        if (before->number < MYR_MIN(table->size + delay_length(table), limit))
             MYR_TRY(extend(table, before->number + 1));
     }
-    return rewound ? start_detour(table) : MYR_OK;
+    return rewound ? delay_rewound_entries(table) : MYR_OK;
 }
 
 bool myr_handles_revive(myr_handle_table *table, myr_handle handle, struct myr_block *block, uint32_t row) {

@@ -12,10 +12,10 @@
 
 enum {
     MYR_PAGE_ENTRIES = 4096,
-    /* This many entries stay free, so a round takes as many adds, and a handle returns after 30 rounds. */
+    /* This many entries stay free, so a round of the cursor takes as many adds. A handle returns after 30 rounds. */
     MYR_QUARANTINE = 512,
-    /* About as many adds: the wait of an entry that a copy or a snapshot has set back to an earlier generation. */
-    MYR_DETOUR = 15000,
+    /* An entry that a copy or a snapshot has set back to an earlier generation is not reused for this many adds. */
+    MYR_REWIND_DELAY = 15000,
     /* Set forward by this many generations, an entry still needs over 10,000 adds to repeat a handle. */
     MYR_HARMLESS_SKIP = 5,
 };
@@ -28,7 +28,7 @@ typedef struct myr_handle_table {
     myr_bitset free;         /* in the pages */
     myr_bitset listed;       /* the places of those in the bulk removal under way */
     uint32_t free_count, cursor;
-    uint32_t detour_from;      /* no entry from here on has gone back to an earlier generation */
+    uint32_t rewound_end;      /* no entry from here on has gone back to an earlier generation */
     myr_sparse_entries sparse; /* all numbered from `size` on */
     uint32_t sparse_in_use;
 } myr_handle_table;

@@ -12,7 +12,7 @@ static bool has_known_model(const myr_pool *pool, const myr_block *block, uint32
     return myr_model_table_has(pool->models, block->storage.columns[MYR_COLUMN_MODEL][row]);
 }
 
-static const char *validate_rows(const myr_pool *pool, const myr_block *block, uint32_t *named) {
+static const char *validate_rows(const myr_pool *pool, const myr_block *block, uint32_t *handle_count) {
     for (uint32_t row = 0; row < block->initialized; row++) {
         myr_handle handle = myr_block_handles(block)[row];
         bool live = myr_block_is_live(block, row);
@@ -23,7 +23,7 @@ static const char *validate_rows(const myr_pool *pool, const myr_block *block, u
         if (!handle) continue;
         const myr_entry *entry = myr_handles_find(&pool->handles, handle);
         REQUIRE(entry && myr_pool_block_of(pool, entry) == block && myr_entry_row(entry) == row);
-        ++*named;
+        ++*handle_count;
     }
     MYR_EACH_ROW(row, &block->storage.holes, 0, MYR_NONE) {
         const float *matrix = myr_block_matrix(block, row);
@@ -34,7 +34,7 @@ static const char *validate_rows(const myr_pool *pool, const myr_block *block, u
     return NULL;
 }
 
-static const char *validate_block(const myr_pool *pool, const myr_block *block, uint32_t *named) {
+static const char *validate_block(const myr_pool *pool, const myr_block *block, uint32_t *handle_count) {
     const myr_storage *storage = &block->storage;
     REQUIRE(block->count <= block->initialized && block->initialized <= storage->capacity);
     REQUIRE(block->written <= block->initialized);
@@ -47,7 +47,7 @@ static const char *validate_block(const myr_pool *pool, const myr_block *block, 
         REQUIRE(!storage->columns[column] == !myr_layout_uses(&pool->layout, column));
         REQUIRE(myr_bitset_is_valid(&storage->changed[column]));
     }
-    return validate_rows(pool, block, named);
+    return validate_rows(pool, block, handle_count);
 }
 
 static const char *validate_group(const myr_pool *pool, const myr_group *group, uint32_t *block_count) {
@@ -66,8 +66,8 @@ static const char *validate_group(const myr_pool *pool, const myr_group *group, 
     return NULL;
 }
 
-/* Takes its live entries off `named`. */
-static const char *validate_sparse(const myr_handle_table *table, uint32_t *named) {
+/* Takes its live entries off `handle_count`. */
+static const char *validate_sparse(const myr_handle_table *table, uint32_t *handle_count) {
     const myr_sparse_entries *sparse = &table->sparse;
     uint32_t in_use = 0;
     REQUIRE(!sparse->count || (table->size && table->size == table->capacity));
@@ -77,13 +77,13 @@ static const char *validate_sparse(const myr_handle_table *table, uint32_t *name
         REQUIRE(item->number >= table->size && (i == 0 || item->number < item[-1].number));
         REQUIRE(myr_entry_generation(item->entry) > 0);
         in_use += myr_entry_state_of(item->entry) != MYR_ENTRY_FREE;
-        *named -= myr_entry_state_of(item->entry) == MYR_ENTRY_LIVE;
+        *handle_count -= myr_entry_state_of(item->entry) == MYR_ENTRY_LIVE;
     }
     REQUIRE(in_use == table->sparse_in_use);
     return NULL;
 }
 
-static const char *validate_handles(const myr_handle_table *table, uint32_t named) {
+static const char *validate_handles(const myr_handle_table *table, uint32_t handle_count) {
     uint32_t in_state[4] = {0};
     REQUIRE(table->size <= table->capacity && table->capacity <= table->free.word_count * 64);
     for (uint32_t number = 0; number < table->size; number++) {
@@ -92,14 +92,14 @@ static const char *validate_handles(const myr_handle_table *table, uint32_t name
         REQUIRE(myr_bitset_has(&table->free, number) == (myr_entry_state_of(entry) == MYR_ENTRY_FREE));
         in_state[myr_entry_state_of(entry)]++;
     }
-    REQUIRE(in_state[MYR_ENTRY_LIVE] == named && in_state[MYR_ENTRY_FREE] == table->free_count);
+    REQUIRE(in_state[MYR_ENTRY_LIVE] == handle_count && in_state[MYR_ENTRY_FREE] == table->free_count);
     REQUIRE(myr_bitset_count(&table->listed) == 0);
     REQUIRE(myr_bitset_is_valid(&table->free) && myr_bitset_count(&table->free) == table->free_count);
     return NULL;
 }
 
 const char *myr_pool_validate(const myr_pool *pool) {
-    uint32_t live = 0, capacity = 0, blocks = 0, grouped_blocks = 0, groups = 0, named = 0;
+    uint32_t live = 0, capacity = 0, blocks = 0, grouped_blocks = 0, groups = 0, handle_count = 0;
     const char *fault = validate_group(pool, pool->ungrouped, &grouped_blocks);
     for (uint32_t i = 0; i < pool->groups.bucket_count; i++) {
         for (const myr_group *group = pool->groups.buckets[i]; group && !fault; group = group->next_in_bucket) {
@@ -108,7 +108,7 @@ const char *myr_pool_validate(const myr_pool *pool) {
         }
     }
     MYR_EACH_BLOCK(block, pool) {
-        if (!fault) fault = validate_block(pool, block, &named);
+        if (!fault) fault = validate_block(pool, block, &handle_count);
         live += myr_block_live(block);
         capacity += block->storage.capacity;
         blocks++;
@@ -118,6 +118,6 @@ const char *myr_pool_validate(const myr_pool *pool) {
     REQUIRE(blocks == pool->block_count && blocks == grouped_blocks && groups == pool->groups.count);
     REQUIRE(!pool->only_block || (blocks == 1 && groups == 0));
     REQUIRE(!pool->models || pool->only_block);
-    fault = validate_sparse(&pool->handles, &named);
-    return fault ? fault : validate_handles(&pool->handles, named);
+    fault = validate_sparse(&pool->handles, &handle_count);
+    return fault ? fault : validate_handles(&pool->handles, handle_count);
 }

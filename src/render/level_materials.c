@@ -35,7 +35,7 @@ myr_material *myr_material_of_level(myr_render_item item, uint32_t level) {
     return link ? link->material : item.material;
 }
 
-bool myr_item_has_levels(myr_render_item item, bool blended) {
+bool myr_item_has_level_material(myr_render_item item, bool blended) {
     MYR_EACH(level_material, link, item.mesh->level_materials, cache.of_owner) {
         if (myr_style_is_blended(&link->material->style) == blended) return true;
     }

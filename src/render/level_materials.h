@@ -6,4 +6,4 @@
 /* The material that draws a level of the item. */
 myr_material *myr_material_of_level(myr_render_item item, uint32_t level);
 /* Whether any level of the item has a material that is blended, or with false one that is not. */
-bool myr_item_has_levels(myr_render_item item, bool blended);
+bool myr_item_has_level_material(myr_render_item item, bool blended);

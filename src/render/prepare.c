@@ -86,7 +86,8 @@ static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_
     if (mesh->pool->models) return myr_prepare_parts(renderer, item, number, blended, camera, uniforms);
     myr_indirect_source *source = myr_cache_find(&mesh->caches, &renderer->indirect_sources);
     if (source) return add_indirect(renderer, source, item, camera, uniforms);
-    myr_view_request request = {.cameras = camera, .camera_count = 1, .blended = myr_item_has_levels(item, true)};
+    myr_view_request request = {
+        .cameras = camera, .camera_count = 1, .blended = myr_item_has_level_material(item, true)};
     bool has_mirrored = false;
     myr_view *view;
     myr_gpu_mesh *gpu_mesh;
@@ -103,7 +104,7 @@ static myr_status add_item(myr_renderer *renderer, myr_render_item item, uint32_
 /* Whether the item may draw with a blended material, or with false an opaque one. A mesh with models always comes with
  * the opaque ones, which is when its instances are counted. */
 static bool has_materials(myr_render_item item, bool blended) {
-    if (!item.mesh->pool->models) return myr_item_has_levels(item, blended);
+    if (!item.mesh->pool->models) return myr_item_has_level_material(item, blended);
     return !blended || myr_item_has_blended_parts(item);
 }
 

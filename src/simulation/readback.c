@@ -19,10 +19,10 @@ typedef struct reading {
 } reading;
 
 static void apply_tally(myr_simulation *simulation, const myr_tally *tally, myr_progress sent) {
-    if (sent.passes < simulation->heard.passes) return;
+    if (sent.passes < simulation->received.passes) return;
     simulation->dropped += tally->dropped - simulation->last_tally.dropped;
     simulation->last_tally = *tally;
-    simulation->heard = sent;
+    simulation->received = sent;
     const myr_gpu_instances *owner = simulation->owner;
     if (!owner) return;
     bool may_have_children = owner->emits_children && simulation->sent.steps != sent.steps;
@@ -53,7 +53,7 @@ static void on_mapped(void *user, myr_status status, const void *contents) {
     if (status == MYR_OK) apply_tally(simulation, contents, read->sent);
     if (!read->callback) {
         simulation->counting = NULL;
-        if (status == MYR_OK && simulation->owner && simulation->sent.passes != simulation->heard.passes)
+        if (status == MYR_OK && simulation->owner && simulation->sent.passes != simulation->received.passes)
             myr_simulation_recount(simulation);
     } else if (status == MYR_OK) {
         deliver(read, contents);

@@ -63,7 +63,7 @@ typedef struct myr_simulation {
     uint32_t ceiling;           /* the owner's max_capacity, or less once the GPU has run out of memory */
     uint32_t bound;             /* never below the number of instances */
     myr_wgpu_reading *counting; /* the count that is on its way, if any */
-    myr_progress sent, heard;
+    myr_progress sent, received;
     uint64_t first_good_pass; /* what was read earlier may be of storage that the GPU refused */
     myr_tally last_tally;
     double dropped;

@@ -97,7 +97,7 @@ myr_status myr_simulation_make_room(myr_simulation *simulation, uint32_t capacit
     myr_instance_storage *storage = &simulation->storage;
     /* Children that have yet to be heard of do not count here, or each emit would double the capacity. */
     uint64_t expected =
-        simulation->last_tally.count + simulation->sent.arrivals - simulation->heard.arrivals + arrivals;
+        simulation->last_tally.count + simulation->sent.arrivals - simulation->received.arrivals + arrivals;
     expected = MYR_MAX(expected, simulation->last_tally.wanted);
     uint64_t wanted = MYR_MAX(expected > capacity ? MYR_MAX(expected, 2 * capacity) : capacity, 1);
     capacity = (uint32_t)MYR_MIN(wanted, simulation->ceiling);

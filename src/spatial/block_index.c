@@ -37,11 +37,11 @@ static void forget_rows_from(myr_block_index *index, uint32_t first) {
 static void refit(myr_block_index *index, const myr_bitset *changed) {
     MYR_EACH_ROW(row, changed, 0, MYR_NONE) {
         const float *sphere = myr_sphere_at(index->spheres, row);
-        bool loose = !myr_tree_follow(&index->tree, row, sphere) && myr_sphere_is_shown(sphere);
+        bool loose = !myr_tree_refit(&index->tree, row, sphere) && myr_sphere_is_shown(sphere);
         (loose ? myr_bitset_add : myr_bitset_remove)(&index->loose, row);
     }
-    bool worn = index->tree.wear > (float)index->tree.leaf_count;
-    if (worn || myr_bitset_count(&index->loose) * LOOSE_COST > index->count) drop_tree(index);
+    bool degraded = index->tree.leaf_growth > (float)index->tree.leaf_count;
+    if (degraded || myr_bitset_count(&index->loose) * LOOSE_COST > index->count) drop_tree(index);
 }
 
 static void apply_changes(myr_block_index *index) {

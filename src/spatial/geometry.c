@@ -159,7 +159,7 @@ static myr_status build_tree(myr_geometry *geometry) {
 
 myr_status myr_geometry_search(myr_geometry *geometry, const myr_volume *volume) {
     MYR_TRY(myr_bitset_resize(&geometry->candidate_triangles, geometry->triangle_count));
-    if (geometry->triangle_count < TRIANGLES_WORTH_A_TREE || geometry->searched_once) {
+    if (geometry->triangle_count < TRIANGLES_WORTH_A_TREE || geometry->skips_tree) {
         myr_bitset_add_range(&geometry->candidate_triangles, 0, geometry->triangle_count);
         return MYR_OK;
     }

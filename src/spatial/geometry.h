@@ -22,10 +22,10 @@ struct myr_geometry {
     float sphere[4];
     myr_list caches;       /* copies on GPUs */
     myr_list model_caches; /* those that models are drawn from, which last until its last reference goes */
-    /* Made by the first ray, if there are many triangles. */
+    /* Made by the first ray or exact query, if there are many triangles. */
     myr_tree tree;
     myr_bitset candidate_triangles;
-    bool searched_once; /* a tree would not pay */
+    bool skips_tree; /* it is searched only once, so a tree would not pay */
 };
 
 /* Drops one reference; myr_retain adds one. */

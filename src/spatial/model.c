@@ -108,7 +108,7 @@ static void enclose_parts(myr_model_data *model) {
 }
 
 /* A skinned vertex lies among the places that its joints would each take it to, so each bone's bounds hold it. */
-static void give_vertices_to_bones(myr_skeleton *skeleton, const myr_model_part *part) {
+static void add_vertices_to_bones(myr_skeleton *skeleton, const myr_model_part *part) {
     const myr_geometry *geometry = part->geometry;
     for (size_t i = 0; i < (size_t)geometry->vertex_count * MYR_INFLUENCES; i++) {
         const myr_influences *influences = &geometry->influences[i / MYR_INFLUENCES];
@@ -126,7 +126,7 @@ static void give_vertices_to_bones(myr_skeleton *skeleton, const myr_model_part 
 }
 
 /* A rigid part is sorted and wound as in the rest pose. */
-static void give_part_to_bone(myr_skeleton *skeleton, myr_model_part *part) {
+static void add_part_to_bone(myr_skeleton *skeleton, myr_model_part *part) {
     uint32_t number = part->is_rigid ? skeleton->joints[part->joint].bone : skeleton->bone_count;
     myr_bone *bone = &skeleton->bones[number];
     myr_extent unseen = MYR_EMPTY_EXTENT;
@@ -149,9 +149,9 @@ static myr_status add_skeleton(myr_model_data *model, const myr_skeleton_desc *d
     for (myr_model_part *part = model->parts; part < model->parts + model->part_count; part++) {
         bool repeats = part > model->parts && part->geometry == part[-1].geometry && part->passes == part[-1].passes;
         if (!part->geometry->influences) {
-            give_part_to_bone(model->skeleton, part);
+            add_part_to_bone(model->skeleton, part);
         } else if (!repeats) {
-            give_vertices_to_bones(model->skeleton, part);
+            add_vertices_to_bones(model->skeleton, part);
         }
         model->has_mirrored_parts |= part->mirrored;
     }

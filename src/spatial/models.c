@@ -35,7 +35,7 @@ static myr_model_table *copy(const myr_model_table *table) {
     return NULL;
 }
 
-static myr_status give_models(myr_pool *pool) {
+static myr_status attach_model_table(myr_pool *pool) {
     myr_models *models =
         myr_duplicate(&(myr_models){.table = {.copy = copy, .destroy = destroy}}, 1, sizeof(myr_models));
     if (!models) return MYR_ERROR_OUT_OF_MEMORY;
@@ -52,7 +52,7 @@ myr_status myr_pool_create_with_models(const myr_pool_desc *desc, myr_pool **poo
     if (desc->chunk_size) return myr_fail(MYR_ERROR_OUT_OF_RANGE, "chunk_size (0 with models)", desc->chunk_size);
     myr_pool *created;
     MYR_TRY(myr_pool_create(desc, &created));
-    myr_status status = give_models(created);
+    myr_status status = attach_model_table(created);
     if (status == MYR_OK) {
         *pool = created;
     } else {
@@ -107,7 +107,7 @@ static myr_status place_skeleton(myr_model_table *table, myr_skeleton *skeleton)
     return myr_animations_add_skeleton(table->animations, table->last_number + 1, skeleton);
 }
 
-static void give_slots(myr_models *models, const myr_model_data *model) {
+static void free_slots(myr_models *models, const myr_model_data *model) {
     myr_free_ranges_give(models->slots, model->first_slot, slots_for(model->part_count));
     models->part_matrices.count = models->slots->end * MYR_AFFINE_FLOATS;
 }
@@ -115,7 +115,7 @@ static void give_slots(myr_models *models, const myr_model_data *model) {
 static myr_status place_model(myr_models *models, myr_model_data *model) {
     MYR_TRY(take_slots(models, model));
     myr_status status = model->skeleton ? place_skeleton(&models->table, model->skeleton) : MYR_OK;
-    if (status != MYR_OK) give_slots(models, model);
+    if (status != MYR_OK) free_slots(models, model);
     return status;
 }
 
@@ -161,7 +161,7 @@ myr_status myr_pool_remove_model(myr_pool *pool, myr_model number, uint32_t *rem
     myr_models *models = myr_models_of(pool);
     myr_model_data *model = myr_model_table_entry(&models->table, number)->model;
     myr_model_table_remove(&models->table, number);
-    give_slots(models, model);
+    free_slots(models, model);
     if (model->skeleton) {
         myr_animations_remove_skeleton(models->table.animations, number);
         myr_pool_drop_unused_poses(pool);

@@ -31,7 +31,7 @@ static myr_status start_skinned(myr_posed_instance *posed, const myr_geometry *s
                                     .indices = source->indices,
                                     .vertex_count = source->vertex_count,
                                     .triangle_count = source->triangle_count,
-                                    .searched_once = true};
+                                    .skips_tree = true};
     return posed->skinned.vertices ? myr_bitset_create(&posed->moved, source->vertex_count) : MYR_ERROR_OUT_OF_MEMORY;
 }
 

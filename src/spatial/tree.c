@@ -101,7 +101,7 @@ void myr_tree_remove(myr_tree *tree, uint32_t row) {
     tree->places[row] = MYR_NONE;
 }
 
-bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]) {
+bool myr_tree_refit(myr_tree *tree, uint32_t row, const float sphere[4]) {
     if (row >= tree->row_count || tree->places[row] == MYR_NONE) return false;
     if (myr_sphere_is_shown(sphere)) {
         uint32_t leaf = tree->places[row] / MYR_LEAF_ROWS;
@@ -112,7 +112,7 @@ bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]) {
         float growth = grow(&box, &extent);
         if (growth == 0) return true;
         if (growth < edges * MOST_LEAF_GROWTH) {
-            tree->wear += growth / edges;
+            tree->leaf_growth += growth / edges;
             grow_from_leaf(tree, leaf, &extent);
             return true;
         }

@@ -17,15 +17,15 @@ typedef struct myr_tree {
     myr_bitset packed_leaves;   /* those whose copies are up to date */
     uint32_t row_count, leaf_count, level_count;
     uint32_t level_starts[MYR_TREE_LEVELS]; /* level 0 holds the leaves' boxes */
-    float wear;                             /* the leaves' relative growth since the build, summed */
+    float leaf_growth;                      /* the leaves' relative growth since the build, summed */
 } myr_tree;
 
 /* Takes in the shown spheres. */
 myr_status myr_tree_build(myr_tree *tree, const float *spheres, uint32_t count);
 void myr_tree_destroy(myr_tree *tree);
-/* Follows a row's new sphere if its leaf need grow only a little, and otherwise lets the row go. Returns
+/* Grows the row's leaf around its new sphere if that takes only a little, and otherwise removes the row. Returns
  * whether the row is in the tree afterwards. */
-bool myr_tree_follow(myr_tree *tree, uint32_t row, const float sphere[4]);
+bool myr_tree_refit(myr_tree *tree, uint32_t row, const float sphere[4]);
 void myr_tree_remove(myr_tree *tree, uint32_t row);
 /* Brings the leaf's packed copy up to date. `packed` must be there. */
 void myr_tree_pack_leaf(myr_tree *tree, uint32_t leaf, const float *spheres);

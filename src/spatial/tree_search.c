@@ -35,7 +35,7 @@ static inline void queue_row(search *s, uint32_t row) {
     if (s->row_count == MYR_WORD_ROWS) test_queued_rows(s);
 }
 
-static inline myr_packed_verdict judge_leaf(const search *s, visit leaf) {
+static inline myr_packed_verdict test_leaf(const search *s, visit leaf) {
     if (!leaf.planes || !s->spheres) return (myr_packed_verdict){.touching = WHOLE_LEAF};
     if (!s->packs) return (myr_packed_verdict){.uncertain = WHOLE_LEAF};
     if (!myr_bitset_has(&s->tree->packed_leaves, leaf.item)) myr_tree_pack_leaf(s->tree, leaf.item, s->spheres);
@@ -63,7 +63,7 @@ static void visit_leaves(search *s, const visit *leaves, const visit *end) {
     uint32_t touching[QUEUED_ITEMS * MYR_LEAF_ROWS], count = 0;
     for (const visit *leaf = leaves; leaf < end; leaf++) {
         const uint32_t *rows = myr_tree_leaf_rows(tree, leaf->item);
-        myr_packed_verdict verdict = judge_leaf(s, *leaf);
+        myr_packed_verdict verdict = test_leaf(s, *leaf);
         if (verdict.touching == WHOLE_LEAF) {
             memcpy(touching + count, rows, MYR_LEAF_ROWS * sizeof *rows);
             count += MYR_LEAF_ROWS;

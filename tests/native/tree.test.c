@@ -45,7 +45,7 @@ static void move_row(indexed_rows *f, uint32_t row, scene_kind scene) {
     } else {
         place_row(f, row, scene);
     }
-    bool loose = !myr_tree_follow(&f->tree, row, f->spheres[row]) && myr_sphere_is_shown(f->spheres[row]);
+    bool loose = !myr_tree_refit(&f->tree, row, f->spheres[row]) && myr_sphere_is_shown(f->spheres[row]);
     (loose ? myr_bitset_add : myr_bitset_remove)(&f->loose, row);
 }
 

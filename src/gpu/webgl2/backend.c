@@ -18,7 +18,7 @@ static void delete_object(const myr_gl *gl, myr_resource_kind kind, myr_gl_objec
 }
 
 static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *content) {
-    myr_gl *gl = myr_gl_enter(gpu);
+    myr_gl *gl = myr_gl_make_current(gpu);
     /* A lost context may give null for a program, over which Emscripten would throw. */
     if (emscripten_is_webgl_context_lost(gl->context)) return myr_gpu_lost();
     myr_gl_object *object = myr_alloc_zeroed(1, sizeof *object);
@@ -36,24 +36,24 @@ static myr_status create(myr_gpu *gpu, myr_resource *resource, const void *conte
     }
     myr_status status = emscripten_is_webgl_context_lost(gl->context) ? myr_gpu_lost() : MYR_OK;
     /* A frame's target is checked at once, so that a resize which fails keeps the old one. */
-    if (status == MYR_OK && resource->kind == MYR_RESOURCE_FRAME && myr_gl_flags_memory(gl))
+    if (status == MYR_OK && resource->kind == MYR_RESOURCE_FRAME && myr_gl_take_memory_error(gl))
         status = myr_fail(MYR_ERROR_GPU_MEMORY, "bytes needed", (double)resource->bytes);
     if (status != MYR_OK) {
         delete_object(gl, resource->kind, object);
         return status;
     }
-    if (resource->kind != MYR_RESOURCE_FRAME) myr_gl_trust(gl, resource);
+    if (resource->kind != MYR_RESOURCE_FRAME) myr_gl_note_unchecked(gl, resource);
     resource->object = object;
     return MYR_OK;
 }
 
 static void destroy(myr_resource *resource) {
-    delete_object(myr_gl_enter(resource->gpu), resource->kind, resource->object);
+    delete_object(myr_gl_make_current(resource->gpu), resource->kind, resource->object);
 }
 
 static void shut_down(myr_gpu *gpu) {
     myr_gl_end_waits((myr_gl *)gpu);
-    myr_gl *gl = myr_gl_enter(gpu);
+    myr_gl *gl = myr_gl_make_current(gpu);
     glDeleteVertexArrays(1, &gl->empty_vertex_array);
     glDeleteFramebuffers(1, &gl->copy_framebuffer);
     myr_release(gl->unchecked.largest);
@@ -80,7 +80,7 @@ myr_status myr_gpu_create_webgl2(uintptr_t context, bool antialias, const myr_gl
     if (!gl) return MYR_ERROR_OUT_OF_MEMORY;
     gl->context = context;
     if (host) gl->host = *host;
-    myr_gl_enter(&gl->gpu);
+    myr_gl_make_current(&gl->gpu);
     GLint texture_size = 0, renderbuffer_size = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_size);
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer_size);
@@ -100,7 +100,7 @@ myr_status myr_gpu_create_webgl2(uintptr_t context, bool antialias, const myr_gl
     glGenFramebuffers(1, &gl->copy_framebuffer);
     glGenVertexArrays(1, &gl->empty_vertex_array);
     gl->compiles_in_parallel = emscripten_webgl_enable_extension(context, "KHR_parallel_shader_compile");
-    myr_gl_flags_memory(gl); /* an earlier user of the context may have left the flag */
+    myr_gl_take_memory_error(gl); /* an earlier user of the context may have left the flag */
     *gpu = &gl->gpu;
     return MYR_OK;
 }

@@ -85,7 +85,7 @@ static rectangle first_rectangle(size_t first, size_t count) {
 }
 
 void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t bytes) {
-    myr_gl *gl = myr_gl_enter(buffer->gpu);
+    myr_gl *gl = myr_gl_make_current(buffer->gpu);
     if (buffer->kind <= MYR_RESOURCE_UNIFORMS) {
         glBindBuffer(binding_of(buffer), myr_gl_name(buffer));
         glBufferSubData(binding_of(buffer), (GLintptr)offset, (GLsizeiptr)bytes, data);
@@ -103,7 +103,7 @@ void myr_gl_write(myr_resource *buffer, size_t offset, const void *data, size_t 
 }
 
 void myr_gl_copy(myr_resource *from, size_t from_offset, myr_resource *to, size_t to_offset, size_t bytes) {
-    const myr_gl *gl = myr_gl_enter(to->gpu);
+    const myr_gl *gl = myr_gl_make_current(to->gpu);
     if (to->kind <= MYR_RESOURCE_UNIFORMS) {
         /* Only these two bindings take index buffers as well as others. */
         glBindBuffer(GL_COPY_READ_BUFFER, myr_gl_name(from));

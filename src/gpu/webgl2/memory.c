@@ -3,7 +3,7 @@
 
 enum { BYTES_WORTH_A_QUERY = 1 << 20 };
 
-void myr_gl_trust(myr_gl *gl, myr_resource *resource) {
+void myr_gl_note_unchecked(myr_gl *gl, myr_resource *resource) {
     myr_gl_unchecked *unchecked = &gl->unchecked;
     unchecked->bytes += resource->bytes;
     if (resource->bytes <= (unchecked->largest ? unchecked->largest->bytes : 0)) return;
@@ -12,7 +12,7 @@ void myr_gl_trust(myr_gl *gl, myr_resource *resource) {
 }
 
 /* Each kind of error has a flag of its own, and they come in any order. */
-bool myr_gl_flags_memory(myr_gl *gl) {
+bool myr_gl_take_memory_error(myr_gl *gl) {
     bool found = false;
     for (GLenum error; !gl->gpu.is_guest && (error = glGetError()) != GL_NO_ERROR;) found |= error == GL_OUT_OF_MEMORY;
     gl->memory_failures += found;
@@ -38,9 +38,10 @@ static bool has_storage(const myr_resource *resource) {
 bool myr_gl_lacked_memory(myr_gl *gl, myr_gl_unchecked unchecked) {
     const myr_resource *largest = unchecked.largest;
     if (!largest) return false;
-    myr_gl_enter(&gl->gpu);
-    if (!gl->gpu.is_guest) return myr_gl_flags_memory(gl);
-    bool lacked = largest->gpu && largest->bytes >= BYTES_WORTH_A_QUERY && !has_storage(largest) && myr_gl_answers();
+    myr_gl_make_current(&gl->gpu);
+    if (!gl->gpu.is_guest) return myr_gl_take_memory_error(gl);
+    bool lacked =
+        largest->gpu && largest->bytes >= BYTES_WORTH_A_QUERY && !has_storage(largest) && myr_gl_is_responding();
     gl->memory_failures += lacked;
     return lacked;
 }

@@ -137,7 +137,7 @@ static void end(const myr_gl *gl, const myr_pass *pass) {
 }
 
 void myr_gl_draw(const myr_pass *pass) {
-    myr_gl *gl = myr_gl_enter(pass->gpu);
+    myr_gl *gl = myr_gl_make_current(pass->gpu);
     const myr_resource *bound[MYR_INPUT_COUNT] = {0};
     begin(gl, pass);
     for (uint32_t i = 0; i < pass->draw_count; i++) {

@@ -71,10 +71,10 @@ static void assign_bindings(myr_gl_object *object) {
 myr_status myr_gl_finish_program(myr_resource *program) {
     myr_gl_object *object = program->object;
     if (object->finished) return MYR_OK;
-    myr_gl_enter(program->gpu);
+    myr_gl_make_current(program->gpu);
     GLint linked = 0;
     glGetProgramiv(object->name, GL_LINK_STATUS, &linked);
-    if (!linked && !myr_gl_answers()) return myr_gpu_lost();
+    if (!linked && !myr_gl_is_responding()) return myr_gpu_lost();
     if (linked) {
         assign_bindings(object);
     } else {
@@ -117,7 +117,7 @@ static void end_compiling(myr_gl *gl, myr_gl_wait *wait) {
 
 /* Without the extension, a fence at least tells when the browser has got past the links. */
 void myr_gl_compile(const myr_pass *pass, myr_done_callback callback, void *user) {
-    myr_gl *gl = myr_gl_enter(pass->gpu);
+    myr_gl *gl = myr_gl_make_current(pass->gpu);
     compilation *asked = myr_alloc(1, sizeof *asked);
     if (!asked) {
         callback(user, MYR_ERROR_OUT_OF_MEMORY);

@@ -23,8 +23,8 @@ static myr_status fetch(myr_gl *gl, const reading *asked, uint32_t *pixels) {
     emscripten_glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)((count + 1) * sizeof *pixels), pixels);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     if (pixels[count] == asked->marker) return MYR_OK;
-    if (!myr_gl_answers()) return myr_gpu_lost();
-    myr_gl_flags_memory(gl); /* or the next frame would take the flag for its own */
+    if (!myr_gl_is_responding()) return myr_gpu_lost();
+    myr_gl_take_memory_error(gl); /* or the next frame would take the flag for its own */
     return myr_fail(MYR_ERROR_GPU_MEMORY, "bytes to read", (double)(count * sizeof *pixels));
 }
 
@@ -50,7 +50,7 @@ static void end_reading(myr_gl *gl, myr_gl_wait *wait) {
 
 void myr_gl_read(myr_resource *target, myr_readout_callback callback, void *user) {
     static _Thread_local uint32_t last_marker;
-    myr_gl *gl = myr_gl_enter(target->gpu);
+    myr_gl *gl = myr_gl_make_current(target->gpu);
     if (gl->refuses_reads) {
         callback(user, (myr_readout){.failure = myr_gpu_lost()});
         return;

@@ -17,7 +17,7 @@ typedef enum selection { THOSE_OVER, READS, ALL } selection;
  * anew for each. */
 static bool end_one(myr_gl *gl, selection ended) {
     MYR_EACH(myr_gl_wait, wait, gl->waits, link) {
-        myr_gl_enter(&gl->gpu);
+        myr_gl_make_current(&gl->gpu);
         if (ended == READS && !wait->is_read) continue;
         if (ended == THOSE_OVER && !emscripten_is_webgl_context_lost(gl->context) && !is_over(wait)) continue;
         myr_list_remove(&gl->waits, &wait->link);

@@ -8,7 +8,7 @@
 #include <GLES3/gl3.h>
 #include <emscripten/html5_webgl.h>
 
-/* Objects that were created on trust: asking whether there was memory waits for the GPU. */
+/* Objects for which nobody has yet asked whether there was memory, since asking waits for the GPU. */
 typedef struct myr_gl_unchecked {
     size_t bytes;
     myr_resource *largest; /* retained */
@@ -61,14 +61,14 @@ enum { MYR_GL_UNIFORM_BINDING = 23 };
 /* As in draw.glsl; the least that WebGL2 promises. */
 enum { MYR_LINE_TEXELS = 2048 };
 
-static inline myr_gl *myr_gl_enter(myr_gpu *gpu) {
+static inline myr_gl *myr_gl_make_current(myr_gpu *gpu) {
     emscripten_webgl_make_context_current(((myr_gl *)gpu)->context);
     return (myr_gl *)gpu;
 }
 
 /* Whether the GPU still answers, and so whether its last answer counts. The browser may learn of a crash only in a
  * later task, and until then fails every query while it holds the context for good. This waits for the GPU. */
-static inline bool myr_gl_answers(void) {
+static inline bool myr_gl_is_responding(void) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
     return glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
@@ -91,9 +91,10 @@ void myr_gl_reset_state(myr_gl *gl, uint32_t group);
 void myr_gl_restore_state(myr_gpu *gpu);
 
 /* memory.c */
-void myr_gl_trust(myr_gl *gl, myr_resource *resource);
+/* Leaves a new resource for the next check of memory. */
+void myr_gl_note_unchecked(myr_gl *gl, myr_resource *resource);
 /* Whether the error flags tell of exhausted memory. This clears them, so a guest does not look. */
-bool myr_gl_flags_memory(myr_gl *gl);
+bool myr_gl_take_memory_error(myr_gl *gl);
 bool myr_gl_lacked_memory(myr_gl *gl, myr_gl_unchecked unchecked);
 myr_status myr_gl_check_memory(myr_gpu *gpu);
 

@@ -1,8 +1,8 @@
-#include "pool/draft.h"
+#include "pool/speculative_write.h"
 
 #include "pool/growth.h"
 
-enum { SMALLEST_DRAFT = 64 };
+enum { SMALLEST_BATCH = 64 };
 
 typedef struct checked_source {
     const myr_batch *batch;
@@ -44,15 +44,15 @@ static myr_status write_to_grown_storage(myr_pool *pool, const myr_batch *batch)
     return myr_pool_end_growth(pool, pool->only_block, &storage, write_and_reserve(pool, batch, &layout, &storage));
 }
 
-bool myr_draft_suits(const myr_pool *pool, const myr_batch *batch) {
+bool myr_can_write_speculatively(const myr_pool *pool, const myr_batch *batch) {
     const myr_block *block = pool->only_block;
-    if (!block || batch->count < SMALLEST_DRAFT || batch->count > pool->max_capacity - pool->live) return false;
+    if (!block || batch->count < SMALLEST_BATCH || batch->count > pool->max_capacity - pool->live) return false;
     /* Holes are filled first, and initialized rows past the count hold values that can be read. */
     if (block->initialized != pool->live) return false;
     return batch->count > myr_block_room(block) || !(myr_batch_columns(batch) & ~pool->layout.in_use);
 }
 
-myr_status myr_draft_write(myr_pool *pool, const myr_batch *batch) {
+myr_status myr_write_speculatively(myr_pool *pool, const myr_batch *batch) {
     myr_block *block = pool->only_block;
     myr_status status = batch->count > myr_block_room(block)
                             ? write_to_grown_storage(pool, batch)

@@ -6,7 +6,7 @@
 #include "pool/pool.h"
 
 /* Whether the pool can take the batch this way, and it is worth it. The batch's fields have been checked. */
-bool myr_draft_suits(const myr_pool *pool, const myr_batch *batch);
+bool myr_can_write_speculatively(const myr_pool *pool, const myr_batch *batch);
 /* Does what myr_pool_prepare_add does, and writes the batch to the rows from the block's count on. It is left to the
  * caller to count and mark them, and to give them handles. */
-myr_status myr_draft_write(myr_pool *pool, const myr_batch *batch);
+myr_status myr_write_speculatively(myr_pool *pool, const myr_batch *batch);
