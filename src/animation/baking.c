@@ -4,7 +4,8 @@
 
 #include <cglm/vec3.h>
 
-/* Shares of the bounds' size. A limb swings a little past its places in two neighbouring frames. */
+/* Padding, as a share of the bounds' size. Between two frames a limb moves on an arc, a little outside the box of both.
+ */
 static const float BETWEEN_FRAMES = 0.01F, ROUNDING = 1e-5F;
 
 /* Scratch space for one bone. */
@@ -75,7 +76,8 @@ static void sweep_sphere(myr_bone_range *range, const myr_bone_transform *rest, 
     for (int i = 0; i < 3; i++) sphere[i] += (float)center[i];
 }
 
-/* From the tips inwards. `further` is one more frame's transforms. */
+/* The sphere around every cross-fade among the skeleton's frames and one more, whose transforms are `further`. It
+ * merges each bone's sphere into its parent's, children first. */
 static myr_status enclose_blends(const myr_skeleton *skeleton, const myr_bone_transform *further, placed_bone *placed,
                                  float sphere[4]) {
     const myr_bone_transform *rest = myr_skeleton_rest(skeleton).from;

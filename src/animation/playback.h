@@ -3,7 +3,7 @@
 
 #include "animation/pose.h"
 
-/* In place of a clip's position. */
+/* Values of an action's `clip` for the rest pose and for the instance's own pose. Others count the model's clips. */
 enum { MYR_CLIP_REST = -1, MYR_CLIP_POSE = -2 };
 
 /* Shaders have only floats, so a time on the clock is whole steps of this many seconds, and the rest. */
@@ -27,7 +27,7 @@ typedef struct myr_playback {
 #define MYR_RESTING \
     { MYR_CLIP_REST, 0, 1, 1 }
 
-/* What the clips of a playback stand for. */
+/* Where the actions of a playback find their frames. */
 typedef struct myr_sources {
     myr_skeleton *skeleton; /* NULL for a model without one */
     const myr_pose *pose;   /* of that skeleton, or NULL */
@@ -38,7 +38,7 @@ myr_clock myr_clock_of(double seconds);
 myr_playback myr_playback_advance(myr_playback playback, myr_sources sources, double seconds);
 /* Wraps a time into the action's clip, or clamps it. */
 float myr_action_time(const myr_action *action, const myr_skeleton *skeleton, double time);
-/* Of a playback that was advanced with the same sources, which have a skeleton. */
+/* The frames to blend. The playback was advanced with the same sources, which have a skeleton. */
 myr_blend myr_playback_blend(const myr_playback *playback, myr_sources sources);
 
 static inline double myr_clock_since(myr_clock now, myr_clock start) {

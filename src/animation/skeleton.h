@@ -3,7 +3,7 @@
  * Vertices follow joints. A joint is a bone between two constant matrices, so meshes that were bound differently can
  * share the bone. The texels, of four floats each, go to the GPU as they are:
  *
- *   for each joint   the rows of `before` and of `after`, and where a frame has its bone
+ *   for each joint   the rows of `before` and of `after`, and the offset of its bone within a frame
  *   for each frame   the rows of each joint's matrix, for playing; then each bone's transform, for cross-fades */
 #pragma once
 
@@ -81,7 +81,7 @@ void myr_skeleton_release(myr_skeleton *skeleton);
 myr_sample myr_skeleton_sample(const myr_skeleton *skeleton, uint32_t clip, double time);
 /* Puts a bone's transform into the frame whose texels start at `frame`. */
 void myr_frame_set_bone(const myr_skeleton *skeleton, float *frame, uint32_t bone, myr_bone_transform transform);
-/* In the model's space. */
+/* The bone's matrix in the model's space. */
 void myr_skeleton_bone_matrix(const myr_skeleton *skeleton, const myr_blend *blend, uint32_t bone, double matrix[16]);
 
 static inline myr_status myr_refuse_animation_texels(double count) {
@@ -94,7 +94,7 @@ static inline uint32_t myr_frame_texel_count(const myr_skeleton *skeleton) {
     return 3 * (skeleton->joint_count + skeleton->bone_count);
 }
 
-/* Among the skeleton's own texels. */
+/* The frame's offset among the skeleton's own texels. */
 static inline uint32_t myr_frame_start(const myr_skeleton *skeleton, uint32_t frame) {
     return skeleton->joint_count * MYR_JOINT_TEXELS + frame * myr_frame_texel_count(skeleton);
 }
@@ -107,7 +107,7 @@ static inline myr_bone_transform *myr_frame_bones(const myr_skeleton *skeleton, 
     return (myr_bone_transform *)frame + skeleton->joint_count;
 }
 
-/* One frame, held. */
+/* A sample that stays on one frame. */
 static inline myr_sample myr_frame_sample(const myr_skeleton *skeleton, float *frame) {
     return (myr_sample){myr_frame_bones(skeleton, frame), myr_frame_bones(skeleton, frame), 0};
 }

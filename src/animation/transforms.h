@@ -4,13 +4,13 @@
 
 #include "base/api.h"
 
-/* As callers give one: position, quaternion, scale. */
+/* The floats of a transform as callers give it: position, quaternion, scale. */
 enum { MYR_TRANSFORM_FLOATS = 10 };
 
 /* Laid out as three texels. */
 typedef struct myr_bone_transform {
     float position[3];
-    float parent_texel; /* where its frame has the parent's transform, or -1 */
+    float parent_texel; /* the offset of the parent's transform within the frame, or -1 */
     float quaternion[4];
     float scale[3], unused;
 } myr_bone_transform;

@@ -93,7 +93,7 @@ static inline uint32_t myr_bitset_next(const myr_bitset *set, uint32_t row) {
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define MYR_EACH_WORD(word, set) \
     for (uint32_t word = myr_bitset_next_word(set, 0); word != MYR_NONE; word = myr_bitset_next_word(set, word + 1))
-/* Each turn is for myr_lowest_bit(bits). */
+/* Runs once for each set bit of `value`. The body finds its position with myr_lowest_bit(bits). */
 #define MYR_EACH_BIT(bits, value) for (uint64_t bits = (value); bits; bits &= bits - 1)
 /* Walks the members in [first, end). The body may remove `row`. */
 #define MYR_EACH_ROW(row, set, first, end) \

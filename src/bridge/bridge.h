@@ -32,13 +32,13 @@ myr_status myr_js_update_batch(myr_pool *pool, uint32_t count, uint32_t fields, 
 /* While wanted, moves are reported to the host's instanceMoved. */
 void myr_js_report_moves(myr_pool *pool, bool wanted);
 
-/* For the engine with a renderer. The answers go to the host's answer, with the ticket. */
+/* For the engine with a renderer. Each result goes to the host's answer, with the ticket that identifies the call. */
 void myr_js_read_pixels(myr_renderer *renderer, void *ticket);
 void myr_js_pick(myr_renderer *renderer, uint32_t x, uint32_t y, void *ticket);
 void myr_js_compile(myr_renderer *renderer, const myr_render_item *items, uint32_t count, const myr_camera *camera,
                     const myr_host_target *host, void *ticket);
-/* The ticket hears 1 and whether depth is reversed when a pass is about to draw, and 0 when the state is to be
- * restored. */
+/* The host's answer is called with 1 and whether depth is reversed before a pass draws, and with 0 when the state is to
+ * be restored. */
 myr_status myr_js_create_webgl2_guest(uintptr_t context, void *ticket, myr_renderer **renderer);
 void myr_js_report_errors(myr_renderer *renderer, void *ticket);
 /* The ticket for late errors is desc->user. */

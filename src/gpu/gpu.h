@@ -27,7 +27,7 @@ typedef struct myr_resource {
     size_t bytes;
     uint32_t width, height; /* of textures and targets */
     void *object;           /* the backend's */
-    /* Of a program: hears a compiler's message about a line of its source, or with line 0 about all of it. */
+    /* Of a program: receives a compiler's message about a line of its source, or with line 0 about all of it. */
     void (*on_compile_error)(struct myr_resource *program, uint32_t line, const char *message, bool late);
 } myr_resource;
 

@@ -597,13 +597,13 @@ typedef struct myr_gpu_instances_desc {
     uint32_t max_capacity; /* the most that the device allows */
     const char *spawn;     /* fn spawn(serial: u32) -> Instance */
     const char *update;    /* fn update(instance: ptr<function, Instance>, dt: f32) -> bool */
-    /* Hears of MYR_ERROR_SHADER, MYR_ERROR_GPU_MEMORY, and MYR_ERROR_GPU_LOST when the instances are gone. */
+    /* Receives MYR_ERROR_SHADER, MYR_ERROR_GPU_MEMORY, and MYR_ERROR_GPU_LOST when the instances are gone. */
     myr_error_callback on_error;
     void *user;
 } myr_gpu_instances_desc;
 
 typedef struct myr_gpu_instances_info {
-    uint32_t count; /* as last heard from the GPU, like `dropped` */
+    uint32_t count; /* as last read from the GPU, like `dropped` */
     uint32_t capacity, max_capacity;
     double dropped; /* instances that found no room, in all */
 } myr_gpu_instances_info;

@@ -31,7 +31,7 @@ typedef struct myr_box_test {
     float inverse_direction[3];
 } myr_box_test;
 
-/* A set of planes has every fourth bit, so that those of four boxes interleave in one word. */
+/* In a set of planes, plane i is bit 4 * i, so that the sets of four boxes interleave in one word. */
 enum { MYR_ALL_PLANES = 0x111111 };
 
 typedef struct myr_box_verdict {

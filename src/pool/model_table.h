@@ -11,8 +11,8 @@ typedef struct myr_model_entry {
     struct myr_model_data *model;
 } myr_model_entry;
 
-/* A hash table with linear probing, at most half full. It is reference-counted, and the first member of a struct that
- * the two functions know. */
+/* A hash table with linear probing, at most half full. It is reference-counted, and the first member of a larger
+ * struct, which `copy` and `destroy` know. */
 typedef struct myr_model_table {
     myr_model_entry *entries;
     uint32_t capacity, shift; /* a power of two, and 32 less that power */
@@ -33,7 +33,7 @@ myr_model myr_model_table_add(myr_model_table *table, struct myr_model_data *mod
 void myr_model_table_remove(myr_model_table *table, myr_model number);
 /* Whether `number`, a value of the model column, is in the table, which may be NULL. */
 bool myr_model_table_has(const myr_model_table *table, double number);
-/* Refuses a number that is not. `position` is its place in a list, or UINT32_MAX. */
+/* Refuses a number that is not in the table. `position` is its place in a list, or MYR_NONE. */
 myr_status myr_model_table_check(const myr_model_table *table, const char *subject, uint32_t position, double number);
 
 static inline uint32_t myr_model_table_home(const myr_model_table *table, myr_model number) {

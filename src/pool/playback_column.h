@@ -27,7 +27,8 @@ myr_sources myr_pool_sources(const myr_pool *pool, uint32_t row);
 myr_playing myr_pool_playing(const myr_pool *pool, uint32_t row);
 /* Replaces the row, and frees a pose that it no longer has. The column is in use. */
 void myr_pool_set_playback(myr_pool *pool, uint32_t row, const myr_playback_row *replacement);
-/* Goes before a row is given `model`. It goes on from its present time, with the clips that the new model has too. */
+/* Call this before a row is given `model`. The row plays on from its present time; a clip that the new model lacks, or
+ * a pose, becomes the rest pose. */
 void myr_pool_carry_playback(myr_pool *pool, uint32_t row, float model);
 
 /* A row that starts now. With a pose, it takes over the caller's reference, also if it fails; the pose lasts until the

@@ -44,7 +44,8 @@ void myr_pool_retire_handles(myr_pool *pool, const myr_block *block);
 void myr_pool_drop_block(myr_pool *pool, myr_block *block);
 void myr_pool_resize_block(myr_pool *pool, myr_block *block, const myr_storage *storage);
 
-/* myr_pool_clear, for a caller who has written to no column without myr_pool_touch. Its time goes by the instances. */
+/* myr_pool_clear, for a caller who has reported every direct write with myr_pool_touch. It takes time in proportion to
+ * the instances, not to the capacity. */
 void myr_pool_clear_touched(myr_pool *pool);
 
 /* The blocks that have rows to draw, one after another: pass NULL for the first. Ends with NULL. */
@@ -72,7 +73,7 @@ static inline myr_block *myr_group_first_block(const myr_group *group) {
     return MYR_CONTAINER(group->blocks.first, myr_block, of_group);
 }
 
-/* Every change to a block's rows comes with this. */
+/* Call this after every change to a block's rows. */
 static inline void myr_pool_note_edit(myr_pool *pool, myr_block *block) {
     pool->version++;
     if (pool->only_block) return;
@@ -81,6 +82,7 @@ static inline void myr_pool_note_edit(myr_pool *pool, myr_block *block) {
     myr_list_append(&pool->blocks_by_edit, &block->by_edit);
 }
 
+/* Call this when a block or a column comes or goes, or a chunk starts or stops having rows to draw. */
 static inline void myr_pool_note_new_blocks(myr_pool *pool) {
     pool->version++;
     pool->blocks_version++;

@@ -32,7 +32,7 @@ typedef struct myr_gpu_block {
     uint32_t frame;          /* the last that drew it */
     bool has_mirrored;       /* never false while one of the known rows is mirrored */
     myr_weak_ref *block_ref; /* for picks, which may outlast it */
-    /* Who was in each row when it was last drawn. Reference-counted, and copied if a pick is still reading it. */
+    /* The handle of each row when it was last drawn. Reference-counted, and copied if a pick is still reading it. */
     myr_handle *handles;
     uint32_t handle_capacity, handles_known;
 } myr_gpu_block;
@@ -49,5 +49,5 @@ myr_status myr_gpu_block_create(myr_span_allocator *allocator, myr_list *owner, 
 bool myr_span_fits(const myr_span_allocator *allocator, const myr_span *span, uint32_t rows);
 /* Fits the spans to the block's capacity and columns, carrying the known rows over on the GPU. */
 myr_status myr_gpu_block_fit(myr_span_allocator *allocator, myr_gpu_block *gpu_block);
-/* Uploads what the GPU lacks. With `has_handles`, also notes who is in each row. */
+/* Uploads what the GPU lacks. With `has_handles`, also copies the rows' handles, for picks. */
 myr_status myr_gpu_block_upload(const myr_span_allocator *allocator, myr_gpu_block *gpu_block, bool has_handles);

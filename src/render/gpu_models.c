@@ -2,7 +2,8 @@
 
 static const size_t MATRIX_BYTES = MYR_AFFINE_FLOATS * sizeof(float);
 
-/* It goes with its table, so that one which takes its place is never mistaken for it. */
+/* How far a table of models has been uploaded. It is freed with its table, so a table that replaces it starts afresh.
+ */
 typedef struct table_progress {
     myr_cache cache;
     myr_model last_number;

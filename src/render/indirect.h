@@ -4,6 +4,7 @@
 #include "render/instance_buffers.h"
 #include "spatial/mesh.h"
 
+/* The arguments of one indexed indirect draw. */
 enum { MYR_INDIRECT_BYTES = 20 };
 
 /* Two lists of rows, each as long as the buffers, and the arguments of an indirect draw for each. The second holds

@@ -3,7 +3,7 @@
 
 #include "render/gpu_mesh.h"
 
-/* The pick ids of some of a block's rows, with what it takes to tell later who was in them. */
+/* The pick ids of some of a block's rows, with what it takes to tell later which instances were in them. */
 typedef struct myr_pick_range {
     uint32_t first_id, first_row, count;
     uint32_t item;

@@ -28,7 +28,7 @@ myr_status myr_prepare_parts(myr_renderer *renderer, myr_render_item item, uint3
                              const myr_camera *camera, myr_uniforms uniforms) {
     myr_mesh *mesh = item.mesh;
     myr_view_request request = {.cameras = camera, .camera_count = 1};
-    bool has_mirrored = false; /* unused: each material knows better */
+    bool has_mirrored = false; /* unused: each material's draw has its own */
     myr_view *view;
     myr_gpu_mesh *gpu_mesh;
     myr_gpu_models *gpu_models;

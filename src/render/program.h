@@ -31,7 +31,7 @@ typedef struct myr_program {
     /* What an error calls the source as a whole, the first snippet and the second. */
     const char *const *part_names;
     uint32_t first_snippet_line; /* an error before it is put down to the whole */
-    /* If set, hears of the error in place of the GPU's listener. */
+    /* If set, receives the error in place of the GPU's listener. */
     void (*on_error)(void *user, const char *message);
     void *user;
 } myr_program;

@@ -13,8 +13,8 @@ static myr_status check_items(const myr_render_item *items, uint32_t count) {
     return checked == count ? MYR_OK : myr_fail(MYR_ERROR_REPEATED, "mesh number", checked);
 }
 
-/* Keeping a frame's depth and samples costs a phone dearly, so that starts only when a frame is first drawn over
- * another. That other is drawn again, to have them. */
+/* Storing a frame's depth and samples is slow on a phone, so it starts only when a frame is first drawn over another.
+ * That other was drawn without them, so it is drawn again. */
 static myr_status complete_last_frame(myr_renderer *renderer) {
     if (renderer->auto_clear || renderer->stores) return MYR_OK;
     if (renderer->has_picture) MYR_TRY(myr_replay_frame(renderer, renderer->target));

@@ -2,7 +2,7 @@
 
 #include "gpu/gpu.h"
 
-/* As `Draw` in the shaders. */
+/* As `Draw` in draw.glsl and `MyrDraw` in draw.wgsl. */
 typedef struct myr_uniforms {
     float model_view[16], projection[16];
     float color[4];

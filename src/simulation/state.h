@@ -25,7 +25,9 @@ typedef struct myr_tally {
     uint32_t dropped, survivors, children, unused;
 } myr_tally;
 
-/* The floats of an instance: matrix, colour, opacity and data. */
+_Static_assert(offsetof(myr_tally, draws[1]) == MYR_INDIRECT_BYTES, "the renderer draws from the tally");
+
+/* The bytes of an instance: matrix, colour, opacity and data. */
 enum { MYR_INSTANCE_BYTES = 96 };
 
 /* Children may fill the capacity without the CPU knowing, so the buffers may have rows past it, which are kept for
@@ -36,7 +38,7 @@ typedef struct myr_instance_storage {
     uint32_t capacity, rows;
 } myr_instance_storage;
 
-/* Running totals of the work given to the GPU, which date a count when it comes back. */
+/* Running totals of the work given to the GPU, by which a count that comes back is matched to its moment. */
 typedef struct myr_progress {
     uint64_t passes, steps, arrivals;
 } myr_progress;

@@ -95,7 +95,7 @@ static myr_status grow(myr_simulation *simulation, uint32_t rows) {
 
 myr_status myr_simulation_make_room(myr_simulation *simulation, uint32_t capacity, uint32_t arrivals) {
     myr_instance_storage *storage = &simulation->storage;
-    /* Children that have yet to be heard of do not count here, or each emit would double the capacity. */
+    /* Children that the GPU has not reported yet do not count here, or each emit would double the capacity. */
     uint64_t expected =
         simulation->last_tally.count + simulation->sent.arrivals - simulation->received.arrivals + arrivals;
     expected = MYR_MAX(expected, simulation->last_tally.wanted);

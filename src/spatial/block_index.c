@@ -7,7 +7,7 @@
 enum {
     BUILD_COST = 40,     /* for each row of the block */
     LOOSE_COST = 10,     /* for each loose row in each search */
-    CHANGE_COST = 200,   /* what a changed row takes from the worth of a new tree */
+    CHANGE_COST = 200,   /* by which each changed row puts off the next build */
     SMALLEST_TREE = 256, /* rows */
     LARGEST_CHEAP_EXTENT = 16384,
 };

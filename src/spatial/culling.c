@@ -125,7 +125,7 @@ static myr_status compute(myr_view *view, myr_mesh *mesh, const myr_view_request
     view->rows.count = view->runs.count = 0;
     view->version++;
     MYR_TRY((request->subset ? add_members : add_blocks)(view, mesh, request));
-    /* Part lists do that for models. */
+    /* With models, the part list chooses the levels and the order. */
     return ordered && view->rows.count && !mesh->pool->models ? myr_view_order(view, mesh) : MYR_OK;
 }
 

@@ -9,7 +9,8 @@ typedef struct myr_models {
     myr_model_table table;
     myr_free_ranges *slots;         /* each part has one, and those of a model follow each other */
     MYR_ARRAY(float) part_matrices; /* MYR_AFFINE_FLOATS for each slot up to `slots->end` */
-    /* How many models are so. `off_origin`: its sphere does not hold its origin; `unlimited`: it has no max_distance.
+    /* Counts of models. The sphere of an `off_origin` one does not hold its origin, and an `unlimited` one has no
+     * max_distance.
      */
     uint32_t by_distance, with_hysteresis, with_matrices, with_mirrored_parts, off_origin, unlimited;
     double farthest; /* no finite max_distance has been greater */
@@ -20,7 +21,8 @@ typedef struct myr_models {
 myr_status myr_pool_add_model_with_extras(myr_pool *pool, const myr_model_desc *desc, const myr_part_extras *extras,
                                           const myr_skeleton_desc *skeleton, myr_model *model);
 
-/* Refuses a skeleton that is past the limits or has no room, before the work of sampling its clips. */
+/* Refuses a skeleton that is past the limits or has no room, before the work of sampling its clips. It first frees the
+ * poses of removed instances, since they take room. */
 myr_status myr_pool_check_skeleton(myr_pool *pool, double bone_count, double joint_count, double frame_count);
 
 typedef struct myr_part_matrices {
@@ -38,7 +40,7 @@ static inline myr_models *myr_models_of(const myr_pool *pool) {
     return (myr_models *)pool->models;
 }
 
-/* By a live row's value in the model column. */
+/* The model for a live row's value in the model column. */
 static inline const myr_model_data *myr_model_of_value(const myr_pool *pool, float number) {
     return myr_model_table_entry(pool->models, (myr_model)(int32_t)number)->model;
 }

@@ -11,7 +11,7 @@
  * normal, or no finite w. */
 typedef struct myr_convex {
     double planes[MYR_VOLUME_PLANES][4];
-    int measured; /* the first planes, which tell how far away it is; a frustum's far plane would overstate that */
+    int measured; /* how many of the first planes set the margin for rounding; a far plane would overstate it */
 } myr_convex;
 
 myr_convex myr_convex_of_frustum(const myr_camera *camera);

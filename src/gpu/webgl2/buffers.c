@@ -2,7 +2,7 @@
 #include "base/vertex.h"
 #include "gpu/webgl2/webgl2.h"
 
-/* For writing. That of indices would change a vertex array. */
+/* The binding to write through. Binding GL_ELEMENT_ARRAY_BUFFER would change the bound vertex array. */
 static GLenum binding_of(const myr_resource *buffer) {
     return buffer->kind == MYR_RESOURCE_UNIFORMS ? GL_UNIFORM_BUFFER : GL_COPY_WRITE_BUFFER;
 }

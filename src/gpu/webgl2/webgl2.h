@@ -52,8 +52,9 @@ typedef struct myr_gl_wait {
     void (*end)(myr_gl *gl, struct myr_gl_wait *wait);
 } myr_gl_wait;
 
-/* Texture units. */
+/* Texture units, in the order of the inputs from MYR_INPUT_MATRICES on. */
 enum { MYR_UNIT_MATRICES, MYR_UNIT_EXTRAS, MYR_UNIT_LIST, MYR_UNIT_PARTS, MYR_UNIT_MAP, MYR_UNIT_COUNT };
+_Static_assert(MYR_UNIT_COUNT == MYR_INPUT_COUNT - MYR_INPUT_MATRICES, "each of those inputs has a unit");
 
 /* The last binding that every GPU has. A host seldom uses it, and saving one that is in use is slow. */
 enum { MYR_GL_UNIFORM_BINDING = 23 };

@@ -12,7 +12,7 @@ static bool heap_has_room(size_t bytes) {
     return found;
 }
 
-/* Comes after the error scope as well as the mapping. By then the refusal of any earlier object has been heard of
+/* Comes after the error scope as well as the mapping. By then the refusal of any earlier object has been reported
  * too, so what was read from one is not taken for good. */
 static void end_reading(myr_wgpu_wait *wait) {
     myr_wgpu_reading *reading = (myr_wgpu_reading *)wait;

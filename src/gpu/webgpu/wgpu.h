@@ -94,7 +94,7 @@ WGPUCommandEncoder myr_wgpu_encoder(myr_wgpu *wgpu);
 void myr_wgpu_submit(myr_wgpu *wgpu);
 WGPUBindGroup myr_wgpu_create_group(const myr_wgpu *wgpu, WGPUBindGroupLayout layout, WGPUBindGroupEntry *entries,
                                     uint32_t count);
-/* The callback hears later whether there was memory for all that was created between these two. */
+/* The callback is told later whether there was memory for all that was created between these two. */
 void myr_wgpu_watch_memory(myr_wgpu *wgpu);
 void myr_wgpu_report_memory(myr_wgpu *wgpu, WGPUErrorCallback callback, void *user);
 
