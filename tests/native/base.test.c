@@ -76,7 +76,7 @@ TEST(every_status_has_a_message_of_its_own) {
         for (myr_status other = MYR_OK; other < status; other++)
             CHECK(strcmp(myr_status_message(other), myr_status_message(status)) != 0);
     }
-    CHECK(status > MYR_ERROR_SNAPSHOT_ATTRIBUTES);
+    CHECK(status > MYR_ERROR_NO_SUCH_CLIP);
 }
 
 TEST(text_joins_parts_and_numbers_and_stops_after_a_failure) {

@@ -1,4 +1,5 @@
 /* Hiding and showing instances in the bulk calls. The model tests mix this with all other edits. */
+#include "pool/batch.h"
 #include "pool/validate.h"
 #include "support/pools.h"
 
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 
 /* Enough for several slices of input. */
-enum { MANY = 9000 };
+enum { MANY = 2 * MYR_SLICE_INSTANCES + 1 };
 
 static float *every_third_hidden(uint32_t count) {
     float *visible = allocate(count, sizeof *visible);
@@ -29,13 +30,20 @@ TEST(instances_are_hidden_as_they_are_added_and_shown_by_an_update) {
         CHECK_OK(myr_mesh_create(pool, NULL, &mesh));
         myr_handle earlier = add_at(pool, 0, 0, 0);
         CHECK_OK(myr_pool_add_with_visible(pool, &(myr_instance_data){.count = MANY}, visible, NULL, handles));
-        CHECK_EQUAL(count_found(mesh), 1 + MANY - MANY / 3.0);
+        CHECK_EQUAL(count_found(mesh), 1 + MANY - ceil(MANY / 3.0));
         for (uint32_t i = 0; i <= MANY; i++) {
             CHECK_OK(myr_pool_get(pool, i < MANY ? handles[i] : earlier, MYR_COLUMN_VISIBLE, &value));
             CHECK_EQUAL(value, i == MANY || i % 3);
         }
         CHECK_OK(myr_pool_update_with_visible(pool, handles, &(myr_instance_data){.count = 4}, (float[4]){1, 0}));
-        CHECK_EQUAL(count_found(mesh), MANY - MANY / 3.0);
+        CHECK_EQUAL(count_found(mesh), MANY - ceil(MANY / 3.0));
+
+        for (uint32_t i = 0; i < MANY; i++) visible[i] = i % 5 ? 1 : 0;
+        CHECK_OK(myr_pool_update_with_visible(pool, handles, &(myr_instance_data){.count = MANY}, visible));
+        for (uint32_t i = 0; i < MANY; i++) {
+            CHECK_OK(myr_pool_get(pool, handles[i], MYR_COLUMN_VISIBLE, &value));
+            CHECK_EQUAL(value, i % 5 != 0);
+        }
         myr_mesh_destroy(mesh);
         myr_pool_destroy(pool);
         free(handles);

@@ -22,7 +22,7 @@ TEST(a_chunked_pool_follows_the_model) {
     run_programs(true, 60, 400, 120, false);
 }
 
-TEST(pools_follow_the_model_past_a_slice_of_input_and_a_page_of_handles) {
+TEST(pools_follow_the_model_past_a_page_of_handles) {
     run_programs(false, 2, 100, 5000, false);
     run_programs(true, 2, 100, 5000, false);
 }
