@@ -46,9 +46,7 @@ TEST(a_chain_of_1024_bones_is_taken_and_a_longer_or_a_boundless_one_is_not) {
 }
 
 TEST(a_skeleton_is_measured_before_its_clips_are_sampled) {
-    myr_pool_desc desc = myr_pool_defaults();
-    myr_pool *pool;
-    CHECK_OK(myr_pool_create_with_models(&desc, &pool));
+    myr_pool *pool = create_pool_with_models();
     CHECK_OK(myr_pool_check_skeleton(pool, 1024, 1024, 1));
     CHECK_REFUSED(myr_pool_check_skeleton(pool, 1025, 1, 1), RANGE, "number of bones (");
     CHECK_REFUSED(myr_pool_check_skeleton(pool, 1, 1025, 1), RANGE, "number of bones, once for each bind pose");

@@ -1,4 +1,4 @@
-/* An owner that draws over its last frame. */
+/* A renderer that owns its canvas, unlike a guest, drawing over its last frame. */
 #include "support/rig.h"
 
 #include <stdlib.h>

@@ -264,13 +264,11 @@ TEST(searches_among_models_are_right_after_each_failed_allocation) {
 }
 
 TEST(a_hidden_instance_of_a_model_with_no_size_is_not_found) {
-    myr_pool_desc desc = myr_pool_defaults();
-    myr_pool *pool;
+    myr_pool *pool = create_pool_with_models();
     myr_mesh *mesh;
     myr_model empty;
     myr_handle handle;
     myr_found found;
-    CHECK_OK(myr_pool_create_with_models(&desc, &pool));
     CHECK_OK(myr_mesh_create(pool, NULL, &mesh));
     CHECK_OK(myr_pool_add_model(pool, &(myr_model_desc){0}, &empty));
     CHECK_OK(myr_pool_add_with_model(pool, empty, NULL, NULL, &handle));

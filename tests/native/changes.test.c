@@ -1,9 +1,8 @@
 #include "pool/feed.h"
-#include "support/choices.h"
-#include "support/pools.h"
-
 #include "pool/pool.h"
 #include "pool/ranges.h"
+#include "support/choices.h"
+#include "support/pools.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
 /* A mesh of many chunks visits only those that were edited, or that a query may find something in. */
 #include "spatial/mesh.h"
-#include "support/alloc_faults.h"
 #include "support/pools.h"
 
 #include <stdlib.h>

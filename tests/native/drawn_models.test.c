@@ -21,24 +21,13 @@ static myr_geometry *create_strip(uint32_t name, uint32_t triangles) {
     return geometry;
 }
 
-static myr_material *create_material(uint32_t name, bool blended) {
-    myr_material *material;
-    myr_style style = myr_style_defaults();
-    style.color[0] = (float)name;
-    style.transparent = blended;
-    CHECK_OK(myr_material_create(&(myr_material_desc){0}, &material));
-    CHECK_OK(myr_material_set_style(material, &style));
-    return material;
-}
-
 /* The item's material is named 1. */
 static rig create_scene(way how, uint32_t buffer_rows) {
     rig r = {.camera = camera_at(0, 0, 10000),
              .material = create_material(1, false),
              .gpu = recorder_create(how == WGSL ? MYR_LANGUAGE_WGSL : MYR_LANGUAGE_GLSL, buffer_rows)};
     r.gpu->gpu.has_multi_draw = how == MULTI_DRAW;
-    myr_pool_desc desc = myr_pool_defaults();
-    CHECK_OK(myr_pool_create_with_models(&desc, &r.pool));
+    r.pool = create_pool_with_models();
     CHECK_OK(myr_mesh_create(r.pool, NULL, &r.mesh));
     myr_mesh_set_flags(r.mesh, MYR_CULL_INSTANCES);
     return r;

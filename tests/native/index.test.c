@@ -1,18 +1,19 @@
-/* The spatial index changes no answer: not when new, not when worn by edits, and not when it gives way. */
+/* The spatial index changes no answer: not when new, not when refitted after edits, and not when dropped for a flat
+ * pass. */
 #include "support/stage.h"
 
 #include <math.h>
 
 enum { MOST = 1400, CHUNK = 600, STEPS = 40 };
 
-static stage *create_crowd(uint32_t seed, scene_kind scene) {
+static stage *create_filled_stage(uint32_t seed, scene_kind scene) {
     seed_choices(seed);
     myr_pool_desc desc = myr_pool_defaults();
     desc.chunk_size = seed % 2 ? CHUNK : 0;
     desc.defragment_threshold = seed / 2 % 2 ? 0 : 0.3;
     model *m = model_create(desc, MOST, scene);
     model_add_many(m, MOST - 200);
-    /* A column's first use changes every row, which would end the calm. */
+    /* A column's first use changes every row, which would drop the tree. */
     CHECK_OK(myr_pool_set(m->pool, m->rows[0].handle, MYR_COLUMN_VISIBLE, model_value(m->rows, MYR_COLUMN_VISIBLE)));
     stage *s = stage_create(m);
     myr_mesh_set_flags(s->mesh, s->flags = MYR_CULL_INSTANCES | (seed % 3 ? MYR_SORT_INSTANCES : 0));
@@ -31,7 +32,7 @@ static uint32_t check_between(stage *s, void (*edit)(model *), uint32_t edits, u
     return indexed;
 }
 
-static void check_calm_and_storm(stage *s) {
+static void check_under_few_and_many_edits(stage *s) {
     CHECK(!stage_is_indexed(s));
     CHECK(check_between(s, model_edit_few, 3, STEPS) > STEPS / 2);
     check_between(s, model_edit_few, 40, STEPS / 4);
@@ -46,7 +47,8 @@ static void check_calm_and_storm(stage *s) {
 }
 
 static void check_scene(scene_kind scene) {
-    for (uint32_t seed = 1; seed <= 4; seed++) check_calm_and_storm(create_crowd(scene * 4 + seed, scene));
+    for (uint32_t seed = 1; seed <= 4; seed++)
+        check_under_few_and_many_edits(create_filled_stage(scene * 4 + seed, scene));
 }
 
 TEST(the_index_agrees_with_brute_force_on_scattered_instances) {
@@ -71,17 +73,17 @@ TEST(the_index_agrees_with_brute_force_over_the_whole_range_of_floats) {
 
 TEST(the_index_agrees_with_brute_force_with_one_far_outlier) {
     for (uint32_t seed = 1; seed <= 4; seed++) {
-        stage *s = create_crowd(seed, SCENE_UNIFORM);
+        stage *s = create_filled_stage(seed, SCENE_UNIFORM);
         model_row *outlier = model_choose(s->model);
         translation(0, powf(1000, (float)seed), 0, outlier->values);
         CHECK_OK(myr_pool_set(s->model->pool, outlier->handle, MYR_COLUMN_MATRIX, outlier->values));
-        check_calm_and_storm(s);
+        check_under_few_and_many_edits(s);
     }
 }
 
 TEST(queries_are_answered_when_the_index_finds_no_memory) {
     for (uint32_t seed = 1; seed <= 2; seed++) {
-        stage *s = create_crowd(seed, SCENE_UNIFORM);
+        stage *s = create_filled_stage(seed, SCENE_UNIFORM);
         myr_found found;
         const myr_sphere everything = {.radius = INFINITY};
         uint32_t unindexed = 0;

@@ -71,7 +71,7 @@ TEST(all_texels_are_written_again_when_an_attribute_comes_or_goes) {
     free(texels);
 }
 
-TEST(a_copy_of_the_part_matrices_stays_level_by_their_changed_range) {
+TEST(a_copy_of_the_part_matrices_stays_up_to_date_by_their_changed_range) {
     enum { MOST_SLOTS = 4 * MOST_MODELS * MOST_MODEL_PARTS };
     batched_scene *s = batched_scene_create(2, false);
     float copy[MOST_SLOTS][MYR_AFFINE_FLOATS];

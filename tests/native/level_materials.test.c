@@ -3,16 +3,6 @@
 
 enum { LEVELS = 3, PER_LEVEL = 4 };
 
-static myr_material *create_material(uint32_t number, bool blended) {
-    myr_material *material;
-    myr_style style = myr_style_defaults();
-    style.color[0] = (float)number;
-    style.transparent = blended;
-    CHECK_OK(myr_material_create(&(myr_material_desc){0}, &material));
-    CHECK_OK(myr_material_set_style(material, &style));
-    return material;
-}
-
 /* Given the far one first. Level i has i + 1 cuts. */
 static myr_status set_levels(myr_mesh *mesh, bool runs_out) {
     const myr_level levels[] = {{create_cube(3), 200, 0}, {create_cube(2), 100, 0}};

@@ -111,13 +111,13 @@ static void on_error(void *user, myr_status status, const char *message) {
 }
 
 TEST(a_late_compile_error_is_reported_and_cut_to_fit) {
-    char message[MYR_MAX_SHADER_ERROR], rant[MYR_MAX_SHADER_ERROR * 2] = {0};
+    char message[MYR_MAX_SHADER_ERROR], long_message[MYR_MAX_SHADER_ERROR * 2] = {0};
     rig r = create_with_attributes(MYR_LANGUAGE_WGSL);
-    memset(rant, '!', sizeof rant - 1);
+    memset(long_message, '!', sizeof long_message - 1);
     myr_renderer_on_error(r.gpu->renderer, on_error, message);
     rig_use_material(&r, (myr_material_desc){.wgsl.vertex = "wind;"});
     rig_draw(&r);
-    myr_program_fail(r.gpu->last_program, 3, rant, true);
+    myr_program_fail(r.gpu->last_program, 3, long_message, true);
     CHECK(strstr(message, "shader.wgsl.vertex, in the name of an attribute: !!!") == message);
     CHECK_EQUAL(strlen(message), MYR_MAX_SHADER_ERROR - 1);
     CHECK_EQUAL(rig_render(&r), MYR_ERROR_SHADER);

@@ -40,7 +40,7 @@ static uint32_t count_drawn(rig *r, double max_distance) {
 }
 
 /* Instance i is 10 * (i + 1) in front of the camera. */
-static rig create_avenue(uint32_t chunk_size, uint32_t flags) {
+static rig create_line(uint32_t chunk_size, uint32_t flags) {
     rig r = rig_create(create_pool(chunk_size, 0), MYR_LANGUAGE_GLSL);
     for (uint32_t i = 1; i <= 20; i++) add_at(r.pool, 0, 0, -10 * (float)i);
     myr_mesh_set_flags(r.mesh, flags);
@@ -50,7 +50,7 @@ static rig create_avenue(uint32_t chunk_size, uint32_t flags) {
 
 TEST(an_instance_just_at_the_draw_distance_is_not_drawn_under_any_flags_or_zoom) {
     for (uint32_t i = 0; i < 16; i++) {
-        rig r = create_avenue(i / 8 * 2, i % 8);
+        rig r = create_line(i / 8 * 2, i % 8);
         CHECK_EQUAL(count_drawn(&r, 50), 4);
         CHECK_EQUAL(count_drawn(&r, 50.000001), 5);
         CHECK_EQUAL(count_drawn(&r, 0), 0);
@@ -66,7 +66,7 @@ TEST(an_instance_just_at_the_draw_distance_is_not_drawn_under_any_flags_or_zoom)
 
 TEST(the_draw_distance_is_in_the_units_of_a_scaled_camera) {
     for (uint32_t flags = 0; flags < 8; flags++) {
-        rig r = create_avenue(2, flags);
+        rig r = create_line(2, flags);
         r.camera.view[0] = r.camera.view[5] = r.camera.view[10] = 0.5;
         CHECK_EQUAL(count_drawn(&r, 50), 9);
         rig_destroy(&r);
@@ -78,7 +78,7 @@ TEST(the_draw_distance_goes_by_the_origin_even_if_the_geometry_is_far_from_it) {
     myr_geometry *far_off;
     CHECK_OK(myr_geometry_create(&(myr_geometry_desc){.vertex_count = 3, .positions = positions}, &far_off));
     for (uint32_t flags = 0; flags < 8; flags++) {
-        rig r = create_avenue(2, flags);
+        rig r = create_line(2, flags);
         myr_mesh_set_geometry(r.mesh, far_off);
         CHECK_EQUAL(count_drawn(&r, 50), 4);
         rig_destroy(&r);
@@ -88,7 +88,7 @@ TEST(the_draw_distance_goes_by_the_origin_even_if_the_geometry_is_far_from_it) {
 
 TEST(a_list_for_several_cameras_goes_by_the_distance_from_the_first) {
     for (uint32_t flags = 0; flags < 8; flags++) {
-        rig r = create_avenue(2, flags);
+        rig r = create_line(2, flags);
         const myr_camera cameras[] = {camera_at(0, 0, -100), camera_at(0, 0, 0)};
         myr_draw_list *list;
         CHECK_OK(myr_mesh_set_max_distance(r.mesh, 25));
@@ -101,7 +101,7 @@ TEST(a_list_for_several_cameras_goes_by_the_distance_from_the_first) {
 }
 
 TEST(a_draw_distance_that_is_negative_or_no_number_is_refused) {
-    rig r = create_avenue(0, 0);
+    rig r = create_line(0, 0);
     CHECK_OK(myr_mesh_set_max_distance(r.mesh, 35));
     CHECK_REFUSED(myr_mesh_set_max_distance(r.mesh, -1), MYR_ERROR_OUT_OF_RANGE, "max_distance");
     CHECK_REFUSED(myr_mesh_set_max_distance(r.mesh, NAN), MYR_ERROR_OUT_OF_RANGE, "max_distance");

@@ -12,9 +12,7 @@ typedef struct setup {
 } setup;
 
 static setup set_up(void) {
-    setup s = {.cube = create_cube(1)};
-    myr_pool_desc desc = myr_pool_defaults();
-    CHECK_OK(myr_pool_create_with_models(&desc, &s.pool));
+    setup s = {.pool = create_pool_with_models(), .cube = create_cube(1)};
     CHECK_OK(myr_mesh_create(s.pool, NULL, &s.mesh));
     return s;
 }

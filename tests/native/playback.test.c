@@ -1,4 +1,4 @@
-/* Playing, looping and fading, against times and places that are worked out by hand. */
+/* Playing, looping and fading, against times and places that are written out as numbers. */
 #include "support/slider.h"
 
 static const double QUARTER_TURN = 1.5707963267948966, DAY = 86400, YEAR = 365 * 86400.0;

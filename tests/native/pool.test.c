@@ -1,5 +1,4 @@
 /* Making pools, and the edges of their input. */
-#include "pool/indices.h"
 #include "pool/validate.h"
 #include "support/alloc_faults.h"
 #include "support/pools.h"

@@ -1,7 +1,6 @@
 /* Pools with models: their edits, copies and snapshots, and what they refuse. */
 #include "base/doubles.h"
 #include "pool/records.h"
-#include "pool/snapshot.h"
 #include "pool/validate.h"
 #include "support/batched_scene.h"
 #include "support/pools.h"
@@ -31,13 +30,6 @@ static batched_scene *create_filled(void) {
     batched_scene *s = batched_scene_create(1, false);
     while (s->count < 10 || s->model_count < 2) batched_scene_edit(s);
     return s;
-}
-
-static myr_pool *create_with_models(void) {
-    myr_pool_desc desc = myr_pool_defaults();
-    myr_pool *pool;
-    CHECK_OK(myr_pool_create_with_models(&desc, &pool));
-    return pool;
 }
 
 static myr_model add_empty_model(myr_pool *pool) {
@@ -147,7 +139,7 @@ TEST(a_pool_without_models_refuses_the_calls_for_them) {
 }
 
 TEST(a_record_whose_model_has_gone_is_refused_and_restores_with_another) {
-    myr_pool *pool = create_with_models();
+    myr_pool *pool = create_pool_with_models();
     myr_model gone = add_empty_model(pool), kept = add_empty_model(pool), number;
     myr_handle handle;
     myr_instance instance;
@@ -166,7 +158,7 @@ TEST(a_record_whose_model_has_gone_is_refused_and_restores_with_another) {
 }
 
 TEST(a_copy_has_models_of_its_own_and_gives_out_no_number_twice) {
-    myr_pool *source = create_with_models(), *copy = create_with_models(), *plain = create_pool(0, 0.3);
+    myr_pool *source = create_pool_with_models(), *copy = create_pool_with_models(), *plain = create_pool(0, 0.3);
     myr_model shared = add_empty_model(source), numbers[2];
     uint32_t removed;
     for (int i = 0; i < 3; i++) add_empty_model(copy);
@@ -185,7 +177,7 @@ TEST(a_copy_has_models_of_its_own_and_gives_out_no_number_twice) {
 }
 
 TEST(model_numbers_end_where_floats_stop_counting) {
-    myr_pool *pool = create_with_models();
+    myr_pool *pool = create_pool_with_models();
     myr_model number;
     myr_handle handle;
     pool->models->last_number = (1 << 24) - 2;
@@ -197,7 +189,7 @@ TEST(model_numbers_end_where_floats_stop_counting) {
 }
 
 TEST(snapshots_go_only_between_pools_that_agree_on_models) {
-    myr_pool *pool = create_with_models(), *other = create_with_models(), *plain = create_pool(0, 0.3);
+    myr_pool *pool = create_pool_with_models(), *other = create_pool_with_models(), *plain = create_pool(0, 0.3);
     myr_handle handle;
     size_t empty_size, plain_empty_size, size, plain_size;
     uint8_t *empty = save_pool(pool, &empty_size), *plain_empty = save_pool(plain, &plain_empty_size);
@@ -230,7 +222,7 @@ TEST(snapshots_go_only_between_pools_that_agree_on_models) {
 
 TEST(a_large_bulk_add_gives_each_instance_its_model) {
     enum { COUNT = 40000 };
-    myr_pool *pool = create_with_models();
+    myr_pool *pool = create_pool_with_models();
     const myr_model kinds[] = {add_empty_model(pool), add_empty_model(pool)};
     myr_model *models = allocate(COUNT, sizeof *models), number;
     myr_handle *handles = allocate(COUNT, sizeof *handles);

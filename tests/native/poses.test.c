@@ -80,10 +80,8 @@ TEST(a_first_pose_that_runs_out_of_memory_leaves_no_column_and_no_texels) {
 }
 
 TEST(a_pool_with_no_skeleton_has_no_animation_data) {
-    myr_pool_desc desc = myr_pool_defaults();
-    myr_pool *pool;
+    myr_pool *pool = create_pool_with_models();
     myr_model model;
-    CHECK_OK(myr_pool_create_with_models(&desc, &pool));
     CHECK_OK(myr_pool_add_model(pool, &(myr_model_desc){0}, &model));
     CHECK_OK(myr_pool_get_playback(pool, add_instance_of(pool, model), &(myr_playback){0}, NULL));
     CHECK_OK(myr_pool_advance(pool, 1));

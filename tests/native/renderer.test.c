@@ -6,15 +6,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct heard {
+typedef struct callback_result {
     uint32_t calls;
     myr_status status;
     uint8_t rgba[3][4][4];
-} heard;
+} callback_result;
 
 static void on_pixels(void *user, myr_status status, const uint8_t *rgba, uint32_t width, uint32_t height) {
-    heard *answer = user;
-    *answer = (heard){.calls = answer->calls + 1, .status = status};
+    callback_result *answer = user;
+    *answer = (callback_result){.calls = answer->calls + 1, .status = status};
     if (status == MYR_OK) memcpy(answer->rgba, rgba, (size_t)width * height * 4);
 }
 
@@ -23,8 +23,8 @@ static void on_error(void *user, myr_status status, const char *message) {
     on_pixels(user, status, NULL, 0, 0);
 }
 
-static myr_status read_pixels(rig *r, heard *answer) {
-    *answer = (heard){0};
+static myr_status read_pixels(rig *r, callback_result *answer) {
+    *answer = (callback_result){0};
     myr_renderer_read_pixels(r->gpu->renderer, on_pixels, answer);
     CHECK_EQUAL(answer->calls, !r->gpu->reads_late);
     return answer->status;
@@ -93,7 +93,7 @@ TEST(opaque_meshes_go_first_as_given_and_then_transparent_ones_from_far_to_near)
 
 TEST(pixels_come_as_rgba_from_the_top_and_a_read_always_ends) {
     rig r = create_drawn();
-    heard answer;
+    callback_result answer;
     alloc_faults trial = {.enabled = true};
     FAIL_EACH_ALLOCATION(trial, read_pixels(&r, &answer), (void)0)
     for (uint8_t y = 0; y < 3; y++) {
@@ -149,7 +149,7 @@ TEST(a_pick_passes_over_draws_whose_material_is_gone) {
 TEST(edits_go_on_while_the_gpu_is_lost_and_all_is_drawn_on_the_next) {
     rig r = create_drawn();
     recorder *lost = r.gpu, *fresh = recorder_create(MYR_LANGUAGE_GLSL, 4);
-    heard answer;
+    callback_result answer;
     myr_renderer_lose(lost->renderer);
     add_at(r.pool, 10, 0, 0);
     CHECK_EQUAL(rig_render(&r), MYR_ERROR_GPU_LOST);
@@ -177,7 +177,7 @@ static myr_status run_out_once(myr_gpu *gpu) {
 TEST(a_gpu_that_runs_out_after_the_fact_is_emptied_and_filled_again) {
     rig r = create_drawn();
     myr_renderer *renderer = r.gpu->renderer;
-    heard answer = {0};
+    callback_result answer = {0};
     myr_renderer_on_error(renderer, on_error, &answer);
     r.gpu->gpu.check_memory = run_out_once;
     CHECK_EQUAL(rig_render(&r), MYR_ERROR_GPU_MEMORY);
@@ -197,7 +197,7 @@ TEST(a_gpu_that_runs_out_after_the_fact_is_emptied_and_filled_again) {
 TEST(a_resize_that_finds_no_memory_keeps_the_last_frame) {
     rig r = create_drawn();
     alloc_faults trial = {.enabled = true};
-    heard answer;
+    callback_result answer;
     size_t objects = r.gpu->objects;
     FAIL_EACH_ALLOCATION(trial, myr_renderer_resize(r.gpu->renderer, 3, 2),
                          CHECK(r.gpu->renderer->target->width == 4 && read_pixels(&r, &answer) == MYR_OK))

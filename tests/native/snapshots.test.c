@@ -110,7 +110,7 @@ static uint32_t capacity_after_load(uint32_t capacity, uint32_t own_width, uint3
     return capacity;
 }
 
-TEST(only_morph_weights_that_dwarf_the_pool_lower_its_capacity) {
+TEST(loading_lowers_the_capacity_only_if_spare_rows_would_get_very_many_morph_weights) {
     CHECK_EQUAL(capacity_after_load(100000, 0, 256), 3);
     CHECK_EQUAL(capacity_after_load(100000, 0, 17), 100000);
     CHECK_EQUAL(capacity_after_load(100000, 17, 51), 3); /* or a few small loads would lead up to 256 */

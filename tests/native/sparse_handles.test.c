@@ -9,7 +9,7 @@
 enum { NUMBERS = 1 << 25, MOST_SAVED = 300, MOST_KNOWN = 40000 };
 
 /* A snapshot of instances at x = 0, 1, 2 and so on, under these handles. */
-static uint8_t *forge(const myr_handle *handles, uint32_t count, size_t *size) {
+static uint8_t *snapshot_with_handles(const myr_handle *handles, uint32_t count, size_t *size) {
     const size_t handles_at = 36 + 8; /* past the header and one run */
     myr_pool *source = create_pool(0, 0);
     free(add_line(source, count, NULL));
@@ -22,7 +22,7 @@ static uint8_t *forge(const myr_handle *handles, uint32_t count, size_t *size) {
 
 static myr_status load(myr_pool *pool, const myr_handle *handles, uint32_t count) {
     size_t size;
-    uint8_t *bytes = forge(handles, count, &size);
+    uint8_t *bytes = snapshot_with_handles(handles, count, &size);
     myr_status status = myr_pool_deserialize(pool, bytes, size);
     free(bytes);
     return status;
@@ -34,7 +34,7 @@ TEST(scattered_handles_cost_memory_by_their_count) {
     for (uint32_t chunk_size = 0; chunk_size <= 256; chunk_size += 256) {
         for (uint32_t count = 1; count <= COUNT_OF(handles); count += COUNT_OF(handles) - 1) {
             size_t size, before = myr_bytes_in_use();
-            uint8_t *bytes = forge(handles, count, &size);
+            uint8_t *bytes = snapshot_with_handles(handles, count, &size);
             myr_pool *pool = create_pool(chunk_size, 0), *copy = create_pool(0, 0);
             take_peak_bytes();
             for (int again = 0; again < 3; again++) CHECK_OK(myr_pool_deserialize(pool, bytes, size));
@@ -89,14 +89,14 @@ TEST(going_back_to_a_chain_of_earlier_high_handles_costs_memory_by_their_count) 
 }
 
 /* Every handle since the last load, with its instance's x, or -1 once it is removed. */
-typedef struct ledger {
+typedef struct known_handles {
     myr_pool *pool;
     myr_handle handles[MOST_KNOWN];
     float x[MOST_KNOWN];
     uint32_t count, saved;
-} ledger;
+} known_handles;
 
-static void check_ledger(const ledger *known) {
+static void check_known(const known_handles *known) {
     uint32_t live = 0;
     CHECK(!myr_pool_validate(known->pool));
     for (uint32_t i = 0; i < known->count; i++) {
@@ -109,7 +109,7 @@ static void check_ledger(const ledger *known) {
 }
 
 /* Few numbers, so that loads meet the entries of earlier ones, and near enough for the pages to reach some. */
-static void load_some(ledger *known) {
+static void load_some(known_handles *known) {
     myr_handle handles[MOST_SAVED];
     uint32_t count = 1 + roll(one_in(2) ? 4 : MOST_SAVED), step = one_in(2) ? 50 : 50000, number = one_in(2) * 5000;
     for (uint32_t i = 0; i < count; i++) {
@@ -121,16 +121,16 @@ static void load_some(ledger *known) {
         handles[i] = moved;
     }
     size_t size;
-    uint8_t *bytes = forge(handles, count, &size);
+    uint8_t *bytes = snapshot_with_handles(handles, count, &size);
     alloc_faults trial = {.enabled = known->count < 500};
-    FAIL_EACH_ALLOCATION(trial, myr_pool_deserialize(known->pool, bytes, size), check_ledger(known));
+    FAIL_EACH_ALLOCATION(trial, myr_pool_deserialize(known->pool, bytes, size), check_known(known));
     CHECK_OK(trial.status);
     free(bytes);
     known->count = known->saved = count;
     for (uint32_t i = 0; i < count; i++) known->handles[i] = handles[i], known->x[i] = (float)i;
 }
 
-static void add_some(ledger *known) {
+static void add_some(known_handles *known) {
     uint32_t count = roll(one_in(2) ? 20 : 6000);
     if (known->count + count > MOST_KNOWN) return;
     float *positions = allocate(count, 3 * sizeof *positions);
@@ -138,13 +138,13 @@ static void add_some(ledger *known) {
     const myr_instance_data data = {.count = count, .positions = positions};
     alloc_faults trial = {.enabled = known->count < 500};
     FAIL_EACH_ALLOCATION(trial, myr_pool_add_many(known->pool, &data, NULL, known->handles + known->count),
-                         check_ledger(known));
+                         check_known(known));
     CHECK_OK(trial.status);
     known->count += count;
     free(positions);
 }
 
-static void remove_some(ledger *known) {
+static void remove_some(known_handles *known) {
     myr_handle *handles = allocate(known->count + 1, sizeof *handles);
     uint32_t count = 0;
     for (uint32_t i = 0; i < known->count; i++) {
@@ -158,7 +158,7 @@ static void remove_some(ledger *known) {
     free(handles);
 }
 
-static void edit_one(ledger *known) {
+static void edit_one(known_handles *known) {
     uint32_t i = roll(known->saved);
     myr_instance record;
     if (known->x[i] < 0) return;
@@ -173,29 +173,29 @@ static void edit_one(ledger *known) {
     known->x[i] = -1;
 }
 
-static void go_on_with_a_copy(ledger *known) {
+static void go_on_with_a_copy(known_handles *known) {
     myr_pool *copy = create_pool(0, 0);
     CHECK_OK(myr_pool_copy(copy, known->pool));
     myr_pool_destroy(known->pool);
     known->pool = copy;
 }
 
-static void remove_all(ledger *known) {
+static void remove_all(known_handles *known) {
     if (one_in(2) || myr_pool_set_count(known->pool, 0) != MYR_OK) myr_pool_clear(known->pool);
     for (uint32_t i = 0; i < known->count; i++) known->x[i] = -1;
 }
 
 TEST(high_handles_follow_a_plain_list_through_random_edits) {
-    void (*const edits[])(ledger *) = {load_some, add_some, add_some,          remove_some, remove_some,
-                                       edit_one,  edit_one, go_on_with_a_copy, remove_all};
+    void (*const edits[])(known_handles *) = {load_some, add_some, add_some,          remove_some, remove_some,
+                                              edit_one,  edit_one, go_on_with_a_copy, remove_all};
     for (uint32_t seed = 1; seed <= 40; seed++) {
-        ledger *known = allocate(1, sizeof *known);
+        known_handles *known = allocate(1, sizeof *known);
         seed_choices(seed);
         known->pool = create_pool(seed % 2 * 1024, seed % 3 * 0.3);
         load_some(known);
         for (uint32_t step = 0; step < 15; step++) {
             edits[roll(COUNT_OF(edits))](known);
-            check_ledger(known);
+            check_known(known);
         }
         myr_pool_destroy(known->pool);
         free(known);

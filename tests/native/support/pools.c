@@ -19,6 +19,13 @@ myr_pool *create_pool(uint32_t chunk_size, double defragment_threshold) {
     return create_pool_of(desc);
 }
 
+myr_pool *create_pool_with_models(void) {
+    myr_pool_desc desc = myr_pool_defaults();
+    myr_pool *pool;
+    CHECK_OK(myr_pool_create_with_models(&desc, &pool));
+    return pool;
+}
+
 myr_handle add_at(myr_pool *pool, float x, float y, float z) {
     float matrix[16];
     myr_handle handle;

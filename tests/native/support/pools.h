@@ -6,6 +6,7 @@
 /* `chunk_size` 0 gives a pool with indices. */
 myr_pool *create_pool(uint32_t chunk_size, double defragment_threshold);
 myr_pool *create_pool_of(myr_pool_desc desc);
+myr_pool *create_pool_with_models(void);
 myr_handle add_at(myr_pool *pool, float x, float y, float z);
 /* Instance i stands at x = i. Returns the handles, to free(). */
 myr_handle *add_line(myr_pool *pool, uint32_t count, const char *group);

@@ -30,6 +30,16 @@ void rig_use_material(rig *r, myr_material_desc desc) {
     CHECK_OK(myr_material_create(&desc, &r->material));
 }
 
+myr_material *create_material(uint32_t number, bool blended) {
+    myr_material *material;
+    myr_style style = myr_style_defaults();
+    style.color[0] = (float)number;
+    style.transparent = blended;
+    CHECK_OK(myr_material_create(&(myr_material_desc){0}, &material));
+    CHECK_OK(myr_material_set_style(material, &style));
+    return material;
+}
+
 void make_transparent(myr_material *material) {
     myr_style style = myr_style_defaults();
     style.transparent = true;

@@ -19,4 +19,6 @@ myr_status rig_render(rig *r);
 /* The same, checked. Returns the bytes uploaded. */
 size_t rig_draw(rig *r);
 void rig_use_material(rig *r, myr_material_desc desc);
+/* Its red is `number`, by which a test knows its draws. */
+myr_material *create_material(uint32_t number, bool blended);
 void make_transparent(myr_material *material);

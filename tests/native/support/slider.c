@@ -1,5 +1,7 @@
 #include "slider.h"
 
+#include "pools.h"
+
 myr_status add_slider_model(myr_pool *pool, myr_geometry *geometry, myr_model *model) {
     static const float frames[][MYR_TRANSFORM_FLOATS] = {
         {0, 0, 0, 0, 0, 0, 1, 1, 1, 1},  {0, 0, 0, 0, 0, 0, 1, 1, 1, 1},  {5, 0, 0, 0, 0, 0, 1, 1, 1, 1},
@@ -16,9 +18,7 @@ myr_status add_slider_model(myr_pool *pool, myr_geometry *geometry, myr_model *m
 }
 
 slider create_slider(myr_geometry *geometry) {
-    myr_pool_desc desc = myr_pool_defaults();
-    slider s;
-    CHECK_OK(myr_pool_create_with_models(&desc, &s.pool));
+    slider s = {.pool = create_pool_with_models()};
     CHECK_OK(add_slider_model(s.pool, geometry, &s.model));
     s.handle = add_instance_of(s.pool, s.model);
     return s;

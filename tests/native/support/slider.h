@@ -1,4 +1,4 @@
-/* A model of one bone, whose motion is simple enough to work out by hand. */
+/* A model of one bone, whose motion is simple enough for a test to state each expected place. */
 #pragma once
 
 #include "check.h"
