@@ -4,8 +4,7 @@
 
 #include <cglm/vec3.h>
 
-/* Padding, as a share of the bounds' size. Between two frames a limb moves on an arc, a little outside the box of both.
- */
+/* Padding, as a share of the bounds' size. Between two frames a limb moves on an arc, which may leave their box. */
 static const float BETWEEN_FRAMES = 0.01F, ROUNDING = 1e-5F;
 
 /* Scratch space for one bone. */

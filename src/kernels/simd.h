@@ -109,7 +109,7 @@ static inline f32x4 myr_quad_dot(myr_quad a, myr_quad b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/* Whether all sixteen floats are finite. Times zero, any other value gives NaN, which the sum keeps. */
+/* Whether all sixteen floats are finite. NaN or an infinity times zero is NaN, which the sum keeps. */
 static inline bool myr_is_finite_matrix(const float *matrix) {
     f32x4 x = f32x4_load(matrix), y = f32x4_load(matrix + 4), z = f32x4_load(matrix + 8), w = f32x4_load(matrix + 12);
     return i32x4_bits((x * 0 + y * 0) + (z * 0 + w * 0) == 0) == 0xF;

@@ -2,8 +2,7 @@
 
 static const size_t MATRIX_BYTES = MYR_AFFINE_FLOATS * sizeof(float);
 
-/* How far a table of models has been uploaded. It is freed with its table, so a table that replaces it starts afresh.
- */
+/* How far a table of models has been uploaded. It goes with its table, so one that replaces it starts afresh. */
 typedef struct table_progress {
     myr_cache cache;
     myr_model last_number;

@@ -9,6 +9,5 @@ myr_status myr_replay_frame(myr_renderer *renderer, myr_resource *target);
 /* Draws one pixel of the frame into the renderer's `pick_target`, with a number for each row as its colour. */
 myr_status myr_replay_pixel(myr_renderer *renderer, uint32_t x, uint32_t y);
 /* Ends a replay that is to be read, and returns its final status. Checking memory waits for the GPU, so after a success
- * that is left to the reading.
- */
+ * that is left to the reading. */
 myr_status myr_end_replay(myr_renderer *renderer, myr_status status);

@@ -10,8 +10,7 @@ typedef struct myr_models {
     myr_free_ranges *slots;         /* each part has one, and those of a model follow each other */
     MYR_ARRAY(float) part_matrices; /* MYR_AFFINE_FLOATS for each slot up to `slots->end` */
     /* Counts of models. The sphere of an `off_origin` one does not hold its origin, and an `unlimited` one has no
-     * max_distance.
-     */
+     * max_distance. */
     uint32_t by_distance, with_hysteresis, with_matrices, with_mirrored_parts, off_origin, unlimited;
     double farthest; /* no finite max_distance has been greater */
     myr_list caches; /* copies on GPUs; a copy of the pool starts with none */

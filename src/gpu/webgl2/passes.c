@@ -128,8 +128,7 @@ static void end(const myr_gl *gl, const myr_pass *pass) {
     }
     if (pass->target->kind != MYR_RESOURCE_FRAME) return;
     if (!pass->draw_count) {
-        /* Chromium clears a canvas that it has shown at the next draw or clear, which would otherwise follow the copy.
-         */
+        /* Chromium clears a shown canvas at the next draw or clear, which would otherwise follow the copy. */
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
         glClear(GL_COLOR_BUFFER_BIT);
     }
