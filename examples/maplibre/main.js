@@ -12,14 +12,18 @@ function toMetres(lngLat) {
   return [(x - origin.x) / metre, (origin.y - y) / metre, 0];
 }
 
-/** The map's matrix times the one from metres to Mercator, whose y runs south. In doubles, so that nothing jitters. */
-function foldOrigin(m) {
-  const scale = [metre, -metre, metre];
-  return Array.from(m, (value, i) =>
-    i < 12 ? value * scale[i >> 2] : value + m[i - 12] * origin.x + m[i - 8] * origin.y,
-  );
+/** Makes the map's matrix take metres in place of Mercator units, whose y runs south. Doubles keep it from jittering. */
+function matrixForMetres(mapMatrix) {
+  const [x, y, z, w] = [0, 4, 8, 12].map((first) => Array.from(mapMatrix.slice(first, first + 4)));
+  return [
+    ...x.map((value) => value * metre),
+    ...y.map((value) => value * -metre),
+    ...z.map((value) => value * metre),
+    ...w.map((value, row) => value + x[row] * origin.x + y[row] * origin.y),
+  ];
 }
 
+/** A number between the two that looks random, and is the same on each visit. */
 const vary = (i, low, high) => low + (high - low) * Math.sin(i * i) ** 2;
 const material = new Material({ vertexColors: true });
 const trees = new DynamicInstancedMesh(tree, material);
@@ -33,7 +37,7 @@ const PAINTS = [0xf5f5f5, 0x2f6fd0, 0xf2c230, 0x59616e];
 for (const i of traffic(0).keys()) cars.addInstance(null, PAINTS[i % PAINTS.length]);
 for (const mesh of [trees, cars]) mesh.perObjectFrustumCulled = true;
 
-function drive(seconds) {
+function moveCars(seconds) {
   const fleet = traffic(seconds);
   cars.updateInstances(null, {
     positions: fleet.flatMap(({ lngLat }) => toMetres(lngLat)),
@@ -52,9 +56,9 @@ const layer = {
   type: 'custom',
   renderingMode: '3d',
   render(_gl, { defaultProjectionData }) {
-    const matrix = foldOrigin(defaultProjectionData.mainMatrix);
+    const matrix = matrixForMetres(defaultProjectionData.mainMatrix);
     camera = camera?.setViewProjection(matrix) ?? Camera.fromViewProjection(matrix);
-    drive(performance.now() / 1000);
+    moveCars(performance.now() / 1000);
     renderer.render([trees, cars], camera);
     map.triggerRepaint();
   },

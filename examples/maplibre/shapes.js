@@ -21,10 +21,9 @@ function lathe(sides, rings) {
   return new Geometry({ positions, colors });
 }
 
-const [BARK, DARK] = [
-  [1, 0.25, 0.6],
-  [0.04, 0.05, 0.07],
-];
+/** Turns the green of an instance brown. */
+const BARK = [1, 0.25, 0.6];
+const DARK = [0.04, 0.05, 0.07];
 
 export const tree = lathe(7, [
   [0.4, 0.4, 0, BARK],

@@ -23,7 +23,8 @@ export function Boxes() {
     if (!mesh.current) return;
     mesh.current.rotation.y += seconds / 4;
     if (added.current === 500) return;
-    const [radius, angle] = [Math.sqrt(added.current), added.current++ * 2.4];
+    const [radius, angle] = [Math.sqrt(added.current), 2.4 * added.current];
+    added.current++;
     mesh.current.addInstances({ positions: [radius * Math.cos(angle), 0, radius * Math.sin(angle)] });
   });
 

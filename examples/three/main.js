@@ -1,11 +1,13 @@
 import { DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
 
+const SIZE = 480;
+
 const canvas = document.querySelector('canvas');
 const webgpu = new URLSearchParams(location.search).get('backend') === 'webgpu';
 const Renderer = webgpu ? (await import('three/webgpu')).WebGPURenderer : THREE.WebGLRenderer;
 const renderer = new Renderer({ canvas, antialias: true });
-renderer.setSize(480, 480);
+renderer.setSize(SIZE, SIZE);
 renderer.setClearColor(0x000000);
 renderer.shadowMap.enabled = true;
 
@@ -28,7 +30,7 @@ const scene = new THREE.Scene().add(new THREE.AmbientLight(), sun, ground, trees
 // A click fells a tree.
 canvas.addEventListener('click', ({ offsetX, offsetY }) => {
   const raycaster = new THREE.Raycaster();
-  raycaster.setFromCamera({ x: offsetX / 240 - 1, y: 1 - offsetY / 240 }, camera);
+  raycaster.setFromCamera({ x: (2 * offsetX) / SIZE - 1, y: 1 - (2 * offsetY) / SIZE }, camera);
   const [hit] = raycaster.intersectObject(trees);
   if (hit) trees.removeInstance(hit.handle);
 });
@@ -38,7 +40,8 @@ const matrix = new THREE.Matrix4();
 let planted = 0;
 renderer.setAnimationLoop((milliseconds) => {
   if (planted < 200) {
-    const [radius, angle] = [0.32 * Math.sqrt(planted), planted++ * 2.4];
+    const [radius, angle] = [0.32 * Math.sqrt(planted), 2.4 * planted];
+    planted++;
     trees.addInstance(matrix.makeTranslation(radius * Math.cos(angle), 0, radius * Math.sin(angle)));
   }
   trees.rotation.y = milliseconds / 8000;
