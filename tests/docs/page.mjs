@@ -1,5 +1,4 @@
-// Runs a sample in the page. Samples may take a `canvas` and a `camera` for granted.
-import { Camera } from 'myriad-mesh';
+// Runs a sample in the page, which gives it nothing but a canvas and the files of models.mjs.
 import { Picture } from '../browser/page/pictures.mjs';
 
 const FRAMES = 5;
@@ -10,7 +9,7 @@ export async function run(code, backend) {
   const output = [];
   let waiting = [];
   if (backend === 'webgl2') delete Navigator.prototype.gpu;
-  Object.assign(globalThis, { canvas, camera: Camera.perspective().lookAt([0, 0, 1], [0, 0, 0]) });
+  if (code.includes('GLTFLoader')) await import('./models.mjs');
   globalThis.requestAnimationFrame = (callback) => waiting.push(callback);
   console.log = (...values) => output.push(values.join(' '));
 
@@ -23,10 +22,10 @@ export async function run(code, backend) {
 
   // The canvas is cleared once it has been shown, so it is read right after each line that renders.
   let covered = 0;
-  globalThis.look = () => {
+  globalThis.measureCanvas = () => {
     covered = Math.max(covered, Picture.ofCanvas(canvas).covered / (canvas.width * canvas.height));
   };
-  const watched = code.replace(/^.*\.render\(.*\);$/gm, '$& look();');
+  const watched = code.replace(/^.*\.render\(.*\);$/gm, '$& measureCanvas();');
   await import(URL.createObjectURL(new Blob([watched], { type: 'text/javascript' })));
   for (let frame = 1; frame <= FRAMES; frame++) {
     const due = waiting;
