@@ -5,7 +5,8 @@ import { test } from 'node:test';
 import { repository } from '../../tools/serve.mjs';
 import { stayingOnServer } from '../maplibre/requests.mjs';
 import { run } from '../support/programs.mjs';
-import { BACKENDS, whileServing, withPage } from './pages.mjs';
+import { BACKENDS } from './applications.mjs';
+import { whileServing, withPage } from './pages.mjs';
 import { createProject, rootTool } from './project.mjs';
 
 const [RED, GREEN, BLUE] = [0, 1, 2];
@@ -52,9 +53,7 @@ test('the script tag example draws a growing spiral of orange boxes', async () =
 for (const backend of BACKENDS) {
   test(`the worker example draws a wave of blue boxes (${backend})`, async () =>
     assertAnimates(await createProject({ files: 'examples/worker' }), BLUE, `?backend=${backend}`));
-}
 
-for (const backend of BACKENDS) {
   test(`the three.js example draws a growing wood (${backend})`, async () =>
     assertAnimates(await createProject({ files: 'examples/three', withThree: true }), GREEN, `?backend=${backend}`));
 }

@@ -7,19 +7,19 @@ import { promisify } from 'node:util';
 import * as vite from 'vite';
 import webpack from 'webpack';
 import { emptyFolder, run } from '../support/programs.mjs';
-import { assertDraws, assertDrawsAt, BACKENDS, outcomeAt, whileServing } from './pages.mjs';
+import { APPLICATIONS } from './applications.mjs';
+import { assertDraws, assertDrawsAt, outcomeAt, whileServing } from './pages.mjs';
 import { bundleWithEsbuild, createProject, rootTool } from './project.mjs';
 
-const [withoutThree, withThree] = await Promise.all([createProject(), createProject({ withThree: true })]);
-const APPLICATIONS = [
-  { entry: 'myriad-mesh', project: withoutThree, folder: '', backends: BACKENDS },
-  { entry: 'myriad-mesh/three', project: withThree, folder: '/three', backends: ['webgl2'] },
-];
+const [plainProject, threeProject] = await Promise.all([createProject(), createProject({ withThree: true })]);
 const IMPORT_MAP = {
   imports: {
     'myriad-mesh': '/node_modules/myriad-mesh/dist/index.js',
     'myriad-mesh/three': '/node_modules/myriad-mesh/dist/three/index.js',
+    'myriad-mesh/three/webgpu': '/node_modules/myriad-mesh/dist/three/webgpu.js',
     three: '/node_modules/three/build/three.module.js',
+    'three/tsl': '/node_modules/three/build/three.tsl.js',
+    'three/webgpu': '/node_modules/three/build/three.webgpu.js',
   },
 };
 
@@ -41,7 +41,7 @@ function viteOptions(context, root) {
 async function bundleWithWebpack(app) {
   const path = emptyFolder();
   // Minifying three takes webpack as long as all the other bundles together.
-  const optimization = { minimize: app === withoutThree };
+  const optimization = { minimize: app === plainProject };
   const stats = await promisify(webpack)({
     mode: 'production',
     context: app,
@@ -59,8 +59,8 @@ async function siteUnderPolicy(app, policy) {
   return { root: await bundleWithEsbuild(app), headers: { 'content-security-policy': policy } };
 }
 
-for (const { entry, project, folder, backends } of APPLICATIONS) {
-  const app = join(project, folder);
+for (const { entry, folder, withThree, backends } of APPLICATIONS) {
+  const app = join(withThree ? threeProject : plainProject, folder);
 
   describe(entry, () => {
     test("draws under Vite's development server", async (context) => {
@@ -93,7 +93,7 @@ for (const { entry, project, folder, backends } of APPLICATIONS) {
     });
 
     test('draws from a plain script tag with an import map', async () => {
-      const root = await createProject({ withThree: project === withThree });
+      const root = await createProject({ withThree });
       const page = join(root, folder, 'index.html');
       const map = `<script type="importmap">${JSON.stringify(IMPORT_MAP)}</script>`;
       writeFileSync(page, readFileSync(page, 'utf8').replace('<script', `${map}$&`));
@@ -104,18 +104,25 @@ for (const { entry, project, folder, backends } of APPLICATIONS) {
       const printed = await run(process.execPath, ['server.js'], app);
       assert.deepEqual(JSON.parse(printed), { heapAfterImport: 0, left: -2.5, right: 2.5, meshes: 1 });
     });
+  });
+}
 
-    test('adds nothing to a bundle that does not use it', async () => {
-      writeFileSync(join(app, 'unused.js'), `import { DynamicInstancedMesh } from '${entry}'; console.log(1);`);
-      const bundle = await run(rootTool('esbuild'), ['unused.js', '--bundle', '--minify', '--format=esm'], app);
-      assert.equal(bundle.trim(), 'console.log(1);');
-    });
+// The webgpu entry is not among them, since importing it registers its nodes.
+for (const entry of ['myriad-mesh', 'myriad-mesh/three']) {
+  test(`${entry} adds nothing to a bundle that does not use it`, async () => {
+    writeFileSync(join(threeProject, 'unused.js'), `import { DynamicInstancedMesh } from '${entry}'; console.log(1);`);
+    const bundle = await run(rootTool('esbuild'), ['unused.js', '--bundle', '--minify', '--format=esm'], threeProject);
+    assert.equal(bundle.trim(), 'console.log(1);');
   });
 }
 
 test('the root entry pulls in no other package, even where three is installed', async () => {
-  await run(rootTool('esbuild'), ['main.js', '--bundle', '--outfile=bundle.js', '--metafile=inputs.json'], withThree);
-  const inputs = Object.keys(JSON.parse(readFileSync(join(withThree, 'inputs.json'))).inputs);
+  await run(
+    rootTool('esbuild'),
+    ['main.js', '--bundle', '--outfile=bundle.js', '--metafile=inputs.json'],
+    threeProject,
+  );
+  const inputs = Object.keys(JSON.parse(readFileSync(join(threeProject, 'inputs.json'))).inputs);
   const others = inputs.filter((path) => !/^node_modules\/myriad-mesh\/dist\/(?!three\/)/.test(path));
   assert.deepEqual(others.sort(), ['main.js', 'report.js']);
 });
@@ -123,10 +130,10 @@ test('the root entry pulls in no other package, even where three is installed', 
 test('a bundler keeps the nodes of the webgpu entry, which shares an engine with the entry that has none', async () => {
   const bundleOf = async (...entries) => {
     const lines = entries.map((entry, i) => `export { DynamicInstancedMesh as Mesh${i} } from '${entry}';`);
-    writeFileSync(join(withThree, 'entries.js'), lines.join('\n'));
+    writeFileSync(join(threeProject, 'entries.js'), lines.join('\n'));
     const options = ['--bundle', '--format=esm', '--external:three', '--outfile=entries-bundle.js'];
-    await run(rootTool('esbuild'), ['entries.js', ...options], withThree);
-    const text = readFileSync(join(withThree, 'entries-bundle.js'), 'utf8');
+    await run(rootTool('esbuild'), ['entries.js', ...options], threeProject);
+    const text = readFileSync(join(threeProject, 'entries-bundle.js'), 'utf8');
     return { nodes: /"three\/(tsl|webgpu)"/.test(text), engines: text.match(/new WebAssembly\.Instance\(/g).length };
   };
   assert.deepEqual(await bundleOf('myriad-mesh/three'), { nodes: false, engines: 1 });
@@ -135,5 +142,5 @@ test('a bundler keeps the nodes of the webgpu entry, which shares an engine with
 
 test('no file of the package but its entries can be imported', async () => {
   const importing = ['--input-type=module', '--eval', "import 'myriad-mesh/dist/engine/root.js'"];
-  await assert.rejects(run(process.execPath, importing, withoutThree), /ERR_PACKAGE_PATH_NOT_EXPORTED/);
+  await assert.rejects(run(process.execPath, importing, plainProject), /ERR_PACKAGE_PATH_NOT_EXPORTED/);
 });

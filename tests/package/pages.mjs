@@ -4,9 +4,8 @@ import { after } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
 import { launchChromium, watchConsole } from '../support/chromium.mjs';
 import { withinTimeLimit } from '../support/time-limit.mjs';
-import { drawnOn, parseOutcome } from './outcome.mjs';
+import { drawnOn, outcomeIn } from './applications.mjs';
 
-export const BACKENDS = ['webgl2', 'webgpu'];
 const PATIENCE_MS = 120_000;
 
 let launching;
@@ -39,16 +38,9 @@ export async function whileServing(options, use) {
 }
 
 /** What the application at `url` reports. */
-export function outcomeAt(url) {
-  return withPage(async (page) => {
-    const reported = page.waitForEvent('console', (message) => parseOutcome(message.text()));
-    const crashed = new Promise((_, reject) => page.on('pageerror', reject));
-    const [message] = await Promise.all([Promise.race([reported, crashed]), page.goto(url)]);
-    return parseOutcome(message.text());
-  });
-}
+export const outcomeAt = (url) => withPage((page) => outcomeIn(page, url));
 
-export async function assertDrawsAt(url, backends = BACKENDS) {
+export async function assertDrawsAt(url, backends) {
   for (const backend of backends) assert.deepEqual(await outcomeAt(`${url}/?backend=${backend}`), drawnOn(backend));
 }
 

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync
 import { basename, delimiter, join } from 'node:path';
 import { repository } from '../../tools/serve.mjs';
 import { emptyFolder, run } from '../support/programs.mjs';
+import { APPLICATIONS } from './applications.mjs';
 
 const { name, version } = JSON.parse(readFileSync(join(repository, 'package.json')));
 /** `make test-package` packs it. */
@@ -11,7 +12,7 @@ export const TARBALL = join(repository, `build/package/${name}-${version}.tgz`);
 export const tool = (program) => join(repository, 'tests/package/node_modules/.bin', program);
 export const rootTool = (program) => join(repository, 'node_modules/.bin', program);
 
-export function onPath(program) {
+function onPath(program) {
   return process.env.PATH.split(delimiter)
     .map((folder) => join(folder, program))
     .find(existsSync);
@@ -35,7 +36,8 @@ export async function createProject({ source = TARBALL, files = 'tests/package/a
   // An example's folder may hold what its reader installed there.
   const isInstalled = (name) => /^(node_modules|package(-lock)?\.json)$/.test(name);
   // Vite scans every page of a project, and warns of one whose imports are missing.
-  const filter = (path) => !isInstalled(basename(path)) && (withThree || basename(path) !== 'three');
+  const needsThree = (name) => APPLICATIONS.some((app) => app.withThree && app.folder === `/${name}`);
+  const filter = (path) => !isInstalled(basename(path)) && (withThree || !needsThree(basename(path)));
   cpSync(join(repository, files), project, { recursive: true, filter });
   if (withThree) {
     mkdirSync(join(project, 'node_modules/@types'));

@@ -6,8 +6,9 @@ export function colorsAcross(canvas) {
 }
 
 /** Adds a red, a green and a blue instance from left to right, and removes the green one. */
-export function addInstances(mesh) {
-  const handles = mesh.addInstances({ positions: [-2, 0, 0, 0, 0, 0, 2, 0, 0], colors: [1, 0, 0, 0, 1, 0, 0, 0, 1] });
+export function addInstances(mesh, otherData) {
+  const positions = [-2, 0, 0, 0, 0, 0, 2, 0, 0];
+  const handles = mesh.addInstances({ positions, colors: [1, 0, 0, 0, 1, 0, 0, 0, 1], ...otherData });
   return mesh.removeInstance(handles[1]);
 }
 
