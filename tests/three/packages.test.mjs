@@ -6,6 +6,10 @@ import { build } from 'esbuild';
 import { repository } from '../../tools/serve.mjs';
 import { drawn, GL, GPU } from './harness.mjs';
 
+/** react-three-fiber and drei cause these by themselves. */
+const OWN_WARNINGS =
+  /THREE.Clock: This module has been deprecated|PCFSoftShadowMap has been removed|MeshSurfaceSampler: Converting/;
+
 /** Makes troika's class extend ours, as changing its import would. */
 const onOurMesh = {
   name: 'on-our-mesh',
@@ -92,9 +96,39 @@ drawn(
     return kinds;
   },
   (kinds) => assert.deepEqual(kinds, [true, true, false, false, true, true, false, false]),
-  {
-    on: [GL, GPU],
-    allow:
-      /THREE.Clock: This module has been deprecated|PCFSoftShadowMap has been removed|MeshSurfaceSampler: Converting/,
+  { on: [GL, GPU], allow: OWN_WARNINGS },
+);
+
+drawn(
+  "drei's <Outlines>, which shares the matrices with a stock mesh of its own, follows the instances of our class",
+  async ({ DynamicInstancedMesh, THREE, anotherStage, same, scattered, unlike }) => {
+    const { mountDrei } = await import('/build/three/packages-stock.js');
+    const stage = await anotherStage();
+    const picturesOf = async (Mesh, props) => {
+      const update = await mountDrei('Outlines', Mesh, stage);
+      const pictures = [];
+      for (const [seed, color] of [
+        [1, 'red'],
+        [2, 'red'],
+        [2, 'lime'],
+      ]) {
+        const scene = await update({ color, ...props });
+        const mesh = scene.getObjectByProperty('constructor', Mesh);
+        for (const [i, { matrix }] of scattered(12, 5, seed).entries()) mesh.setMatrixAt(i, matrix);
+        mesh.instanceMatrix.needsUpdate = true;
+        stage.renderer.render(scene, stage.camera);
+        pictures.push(stage.snap());
+      }
+      return pictures;
+    };
+    const expected = await picturesOf(THREE.InstancedMesh);
+    unlike('the colour of the outlines', expected[1], expected[2]);
+    for (const perObjectFrustumCulled of [false, true]) {
+      const pictures = await picturesOf(DynamicInstancedMesh, { perObjectFrustumCulled });
+      for (const [i, picture] of pictures.entries())
+        same(`${i}, culled ${perObjectFrustumCulled}`, picture, expected[i]);
+    }
   },
+  undefined,
+  { on: [GL], allow: OWN_WARNINGS },
 );

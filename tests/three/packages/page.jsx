@@ -1,10 +1,10 @@
-// The same for tests in a page. tests/three/packages.test.mjs bundles it.
+// What pages use of drei and troika. tests/three/packages.test.mjs bundles it.
 
 import { Instance, Instances } from '@react-three/drei/core/Instances.js';
+import { Outlines } from '@react-three/drei/core/Outlines.js';
 import { Sampler } from '@react-three/drei/core/Sampler.js';
-import { createRoot, extend } from '@react-three/fiber';
-import * as THREE from 'three';
 import { InstancedUniformsMesh } from 'three-instanced-uniforms-mesh';
+import { rootWith } from './fiber.mjs';
 
 export { InstancedUniformsMesh };
 
@@ -29,20 +29,18 @@ const SCENES = {
       ))}
     </Instances>
   ),
+  Outlines: ({ color, ...props }) => (
+    <instancedMesh args={[null, null, 12]} {...props}>
+      <boxGeometry />
+      <meshNormalMaterial />
+      <Outlines color={color} thickness={2} />
+    </instancedMesh>
+  ),
 };
 
 /** Mounts one of drei's components with `Mesh` behind `<instancedMesh>`, and resolves to a function that updates it. */
-export async function mountDrei(name, Mesh, { renderer, camera }) {
-  extend({ ...THREE, InstancedMesh: Mesh });
-  const root = createRoot(document.createElement('canvas'));
-  const size = { width: 96, height: 96, top: 0, left: 0 };
-  await root.configure({
-    gl: renderer,
-    camera: Object.assign(camera, { manual: true }),
-    size,
-    frameloop: 'never',
-    dpr: 1,
-  });
+export async function mountDrei(name, Mesh, stage) {
+  const root = await rootWith(Mesh, stage);
   const Scene = SCENES[name];
   return async (props) => {
     const store = root.render(<Scene {...props} />);
