@@ -1,4 +1,5 @@
 // Cascaded shadow maps, by three.js's addon for each renderer.
+import { drawnCrowd } from './crowds.mjs';
 import { BATCHED, drawn } from './harness.mjs';
 
 drawn(
@@ -28,3 +29,18 @@ drawn(
   undefined,
   BATCHED,
 );
+
+drawnCrowd('the cascaded shadows of a crowd follow its poses, as those of stock characters do', async (kit) => {
+  const { crowdOfSix, draw, front, makeCharacter, unlike, wall } = kit;
+  const { addCascades } = await import('../packages/cascades.mjs');
+  const { material, update } = await addCascades(kit, front);
+  wall.material = material();
+  const crowd = Object.assign(crowdOfSix(makeCharacter({ materials: material() })), { beside: [wall] });
+  crowd.mesh.receiveShadow = true;
+  update();
+  // CSMShadowNode makes its lights in its first frame.
+  await draw(wall, front);
+  const unshaded = await crowd.checkPlaying('without casting');
+  crowd.mesh.castShadow = true;
+  unlike('the shadows', await crowd.checkPlaying('casting'), unshaded);
+});

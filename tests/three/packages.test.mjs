@@ -132,3 +132,15 @@ drawn(
   undefined,
   { on: [GL], allow: OWN_WARNINGS },
 );
+
+drawn(
+  "drei's <Instances> makes our class if it is registered inside <Canvas>, and not if before",
+  async ({ DynamicInstancedMesh }) => {
+    const { meshOfInstances } = await import('/build/three/packages-stock.js');
+    const classes = { InstancedMesh: DynamicInstancedMesh };
+    const meshes = [await meshOfInstances({ beforeCanvas: classes }), await meshOfInstances({ inCanvas: classes })];
+    return meshes.map((mesh) => mesh.constructor.name);
+  },
+  (names) => assert.deepEqual(names, ['InstancedMesh', 'DynamicInstancedMesh']),
+  { on: [GL], allow: OWN_WARNINGS },
+);

@@ -22,16 +22,26 @@ async function withShadowNode({ sun }) {
   return sun.shadow.shadowNode;
 }
 
-/** Rows of pillars that run through all cascades and shade each other. The nearest at the sides are out of view. */
-export async function createAvenue(kit) {
-  const { BatchedInstancedMesh, at, bothClasses, draw, nodes, perspective, stockMesh } = kit;
-  const camera = perspective([0, 9, 4], [0, 0, -8]);
-  const csm = await (nodes ? withShadowNode : withCsm)(kit, camera);
+/** Adds the renderer's addon to the kit's scene. `material` makes one that takes its shadows; `update` precedes a frame. */
+export async function addCascades(kit, camera) {
+  const csm = await (kit.nodes ? withShadowNode : withCsm)(kit, camera);
   const material = () => {
     const made = new THREE.MeshLambertMaterial();
-    if (!nodes) csm.setupMaterial(made);
+    if (!kit.nodes) csm.setupMaterial(made);
     return made;
   };
+  const update = () => {
+    camera.updateMatrixWorld();
+    if (!kit.nodes) csm.update();
+  };
+  return { csm, material, update };
+}
+
+/** Rows of pillars that run through all cascades and shade each other. The nearest at the sides are out of view. */
+export async function createAvenue(kit) {
+  const { BatchedInstancedMesh, at, bothClasses, draw, perspective, stockMesh } = kit;
+  const camera = perspective([0, 9, 4], [0, 0, -8]);
+  const { csm, material, update } = await addCascades(kit, camera);
   const pillar = new THREE.BoxGeometry(0.8, 3, 1.4);
   const instances = Array.from({ length: 32 }, (_, i) => ({
     matrix: at((i % 4) * 3.7 - 4, 1.5, -3.1 * (i >> 2)),
@@ -51,8 +61,7 @@ export async function createAvenue(kit) {
     Object.assign(mesh, { castShadow: mesh !== ground, receiveShadow: true });
   }
   const show = (mesh) => {
-    camera.updateMatrixWorld();
-    if (!nodes) csm.update();
+    update();
     return draw([mesh, ground], camera);
   };
   return { camera, csm, ground, ours, show, stock };

@@ -3,6 +3,8 @@
 import { Instance, Instances } from '@react-three/drei/core/Instances.js';
 import { Outlines } from '@react-three/drei/core/Outlines.js';
 import { Sampler } from '@react-three/drei/core/Sampler.js';
+import { Canvas, extend } from '@react-three/fiber';
+import { createRoot } from 'react-dom/client';
 import { InstancedUniformsMesh } from 'three-instanced-uniforms-mesh';
 import { rootWith } from './fiber.mjs';
 
@@ -49,4 +51,24 @@ export async function mountDrei(name, Mesh, stage) {
     for (const time of [0, 1]) store.getState().advance(time);
     return store.getState().scene;
   };
+}
+
+/** Resolves to the mesh that <Instances> makes in a <Canvas>, with `beforeCanvas` and `inCanvas` given to `extend`. */
+export function meshOfInstances({ beforeCanvas = {}, inCanvas = {} }) {
+  const { promise, resolve } = Promise.withResolvers();
+  function Scene() {
+    extend(inCanvas);
+    return (
+      <Instances ref={resolve}>
+        <boxGeometry />
+      </Instances>
+    );
+  }
+  extend(beforeCanvas);
+  createRoot(document.body.appendChild(document.createElement('div'))).render(
+    <Canvas frameloop="never">
+      <Scene />
+    </Canvas>,
+  );
+  return promise;
 }
