@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { test } from 'node:test';
+import { marked } from 'marked';
 import { repository } from '../../tools/serve.mjs';
-import { codeSpans, page, read } from './manual.mjs';
+import { codeSpans, read } from './manual.mjs';
 
 /** The packages that a folder asks for itself, as `{ name, version, bin }`. An alias has the name of its target. */
 function pinnedIn(folder) {
@@ -30,18 +31,16 @@ function sourcesOf(path, sources = new Map()) {
 const companions = ['tests/three/packages', 'tests/maplibre'].flatMap(pinnedIn);
 const pinned = [...companions, ...['.', 'tests/package'].flatMap(pinnedIn)];
 
-const rows = page('docs/compatibility.md')
-  .prose.match(/^\| `.*/gm)
-  .map((line) => {
-    const [, first, versions, , , links] = line.split('|').map((cell) => cell.trim());
-    const [specifier] = codeSpans(first);
-    return {
-      specifier,
-      name: /^(@[^/]+\/)?[^/]+/.exec(specifier)[0],
-      versions: versions.split(', '),
-      files: [...links.matchAll(/\]\(\.\.\/([^)]+\.test\.mjs)\)/g)].map(([, file]) => file),
-    };
-  });
+const table = marked.lexer(read('docs/compatibility.md')).find(({ type }) => type === 'table');
+const rows = table.rows.map(([first, versions, , , tests]) => {
+  const [specifier] = codeSpans(first.text);
+  return {
+    specifier,
+    name: /^(@[^/]+\/)?[^/]+/.exec(specifier)[0],
+    versions: versions.text.split(', '),
+    files: tests.tokens.filter(({ type }) => type === 'link').map(({ href }) => posix.join('docs', href)),
+  };
+});
 
 for (const { specifier, name, versions, files } of rows) {
   const installed = pinned.filter((each) => each.name === name);
