@@ -3,7 +3,7 @@ import * as THREE from 'three';
 import type { Thing } from './Village.js';
 
 /** Every edit is a swap between two states, so doing it again undoes it. */
-type Swap = () => void;
+export type Swap = () => void;
 
 /** Takes the things out if they are there, and otherwise puts them back under the same handles. */
 export function presence(things: Thing[]): Swap {
@@ -34,8 +34,18 @@ export function appearance(things: Thing[]): Swap {
 export class History {
   readonly done: Swap[] = [];
   readonly undone: Swap[] = [];
+  #lastSaved: Swap | undefined;
 
-  /** `undo` reverses an edit that has been made, or is about to be. */
+  /** Whether the village is as it was when opened or last saved. */
+  get isSaved(): boolean {
+    return this.done.at(-1) === this.#lastSaved;
+  }
+
+  markSaved(): void {
+    this.#lastSaved = this.done.at(-1);
+  }
+
+  /** `undo` reverses an edit that has been made. */
   record(undo: Swap): void {
     this.done.push(undo);
     this.undone.length = 0;

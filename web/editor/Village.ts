@@ -1,7 +1,7 @@
 import { DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
-import { modelFromGlb } from './glb.js';
-import { BUILT_IN, type Model } from './models.js';
+import type { Footprint } from './ground.js';
+import type { Model, ModelFile } from './models.js';
 
 /** One placed thing. The handle stays good through growth, removals of others, undo and redo. */
 export interface Thing {
@@ -9,75 +9,92 @@ export interface Thing {
   handle: number;
 }
 
-interface Saved {
-  format: typeof FORMAT;
-  models: { name: string; glb?: string; instances: string }[];
-}
-
-const FORMAT = 'myriad-mesh village 1';
-
-function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-}
-
-function fromBase64(text: string): Uint8Array {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+function sameFiles(some: ModelFile[], others: ModelFile[]): boolean {
+  const same = (one: Uint8Array, other: Uint8Array): boolean =>
+    one.length === other.length && one.every((byte, i) => byte === other[i]);
+  return some.length === others.length && some.every(({ bytes }, i) => same(bytes, others[i].bytes));
 }
 
 /** The document: a mesh for each model. */
 export class Village {
   readonly group = new THREE.Group();
-  readonly models = new Map<DynamicInstancedMesh, Model>();
-
-  /** Throws if the text is not all that `save` wrote. */
-  static async load(text: string): Promise<Village> {
-    const saved: Saved | null = JSON.parse(text);
-    if (saved?.format !== FORMAT || !saved.models?.length) throw new Error('it was not saved by this editor');
-    const village = new Village();
-    for (const { name, glb, instances } of saved.models) {
-      const model = glb ? await modelFromGlb(name, fromBase64(glb)) : BUILT_IN.find((each) => each.name === name);
-      if (!model) throw new Error(`it has an unknown model, ${name}`);
-      village.addModel(model).deserialize(fromBase64(instances));
-    }
-    return village;
-  }
+  /** A removed model stays here, outside the group, so that undo can bring it back. */
+  readonly #models = new Map<DynamicInstancedMesh, Model>();
 
   get meshes(): DynamicInstancedMesh[] {
-    return [...this.models.keys()];
+    return [...this.#models.keys()].filter((mesh) => this.has(mesh));
   }
 
+  has(mesh: DynamicInstancedMesh): boolean {
+    return mesh.parent === this.group;
+  }
+
+  modelOf(mesh: DynamicInstancedMesh): Model {
+    return this.#models.get(mesh) as Model;
+  }
+
+  /** The mesh of the model that was made from these same files, whatever they were called. */
+  findModel({ files }: Model): DynamicInstancedMesh | undefined {
+    return files && this.meshes.find((mesh) => sameFiles(files, this.modelOf(mesh).files ?? []));
+  }
+
+  /** The mesh gets the model's name, with a number if that is taken. */
   addModel(model: Model): DynamicInstancedMesh {
     const mesh = new DynamicInstancedMesh(model.geometry, model.material, { capacity: 8 });
+    const taken = new Set(this.meshes.map(({ name }) => name));
     mesh.name = model.name;
+    for (let number = 2; taken.has(mesh.name); number++) mesh.name = `${model.name} ${number}`;
     mesh.castShadow = mesh.receiveShadow = true;
-    this.models.set(mesh, model);
+    this.#models.set(mesh, model);
     this.group.add(mesh);
     return mesh;
   }
 
-  pick(raycaster: THREE.Raycaster): Thing | undefined {
+  /** Removes a model with all that is placed of it, or brings a removed one back. */
+  toggleModel(mesh: DynamicInstancedMesh): void {
+    if (this.has(mesh)) {
+      this.group.remove(mesh);
+      this.#freeGpuMemory(mesh);
+    } else {
+      this.group.add(mesh);
+    }
+  }
+
+  footprintOf({ mesh, handle }: Thing): Footprint {
+    const matrix = mesh.getInstanceMatrix(handle, new THREE.Matrix4());
+    return {
+      center: new THREE.Vector3().setFromMatrixPosition(matrix),
+      radius: this.modelOf(mesh).radius * matrix.getMaxScaleOnAxis(),
+    };
+  }
+
+  pick(raycaster: THREE.Raycaster): { thing: Thing; point: THREE.Vector3 } | undefined {
     const [hit] = raycaster.intersectObjects<DynamicInstancedMesh>(this.meshes);
-    return hit && { mesh: hit.object, handle: hit.object.handleAt(hit.instanceId as number) };
+    if (!hit) return undefined;
+    return { thing: { mesh: hit.object, handle: hit.object.handleAt(hit.instanceId as number) }, point: hit.point };
   }
 
+  /** Goes by triangles: bounding spheres would also find the things just outside the view. */
   seenBy(camera: THREE.Camera): Thing[] {
-    return this.meshes.flatMap((mesh) => Array.from(mesh.queryFrustum(camera), (handle) => ({ mesh, handle })));
-  }
-
-  save(): string {
-    const models = [...this.models].map(([mesh, { name, glb }]) => ({
-      name,
-      glb: glb && toBase64(glb),
-      instances: toBase64(mesh.serialize()),
-    }));
-    return JSON.stringify({ format: FORMAT, models } satisfies Saved);
+    return this.meshes.flatMap((mesh) =>
+      Array.from(mesh.queryFrustum(camera, { exact: true }), (handle) => ({ mesh, handle })),
+    );
   }
 
   dispose(): void {
     this.group.removeFromParent();
-    for (const [mesh, { glb, geometry, material }] of this.models) {
+    for (const mesh of this.#models.keys()) {
+      this.#freeGpuMemory(mesh);
       mesh.delete();
-      if (glb) for (const owned of [geometry, material].flat()) owned.dispose();
     }
+  }
+
+  #freeGpuMemory(mesh: DynamicInstancedMesh): void {
+    mesh.dispose();
+    // Every village shares the built-in models.
+    if (!this.modelOf(mesh).files) return;
+    const materials = [mesh.material].flat();
+    const textures = materials.flatMap(Object.values).filter((value) => value instanceof THREE.Texture);
+    for (const owned of [mesh.geometry, ...materials, ...textures]) owned.dispose();
   }
 }

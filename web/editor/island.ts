@@ -2,22 +2,22 @@
 import { DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
 import { hash, TURN } from '../shell/math.js';
+import { ISLAND_RADIUS, nearestPlace } from './ground.js';
 import { BUILT_IN } from './models.js';
 import { Village } from './Village.js';
 
-export const ISLAND_RADIUS = 20;
 export const SEA = 0x58b7d8;
 
 const AUTUMN = ['#f2a33c', '#f59ab8', '#a8cf45', '#e4693a'];
 const PAINTS = ['#ffd0c0', '#d5ecf5', '#ffe9a0', '#ffffff'];
 const TUFTS = [0x6fb043, 0x84c24c, 0x9bd05a, 0x76b847, 0x8cc850, 0xfff2a8].map((hex) => new THREE.Color(hex));
 
-export function placement({ x, z }: { x: number; z: number }, turn: number, size = 1): THREE.Matrix4 {
+export function placement({ x, z }: THREE.Vector3, turn: number, size = 1): THREE.Matrix4 {
   return new THREE.Matrix4().makeRotationY(turn).scale(new THREE.Vector3().setScalar(size)).setPosition(x, 0, z);
 }
 
-function around(radius: number, angle: number): { x: number; z: number } {
-  return { x: radius * Math.sin(angle), z: radius * Math.cos(angle) };
+function around(radius: number, angle: number): THREE.Vector3 {
+  return new THREE.Vector3().setFromCylindricalCoords(radius, angle, 0);
 }
 
 export function createIsland(): THREE.Group {
@@ -65,8 +65,9 @@ export function firstVillage(): Village {
   const village = new Village();
   const [trees, pines, houses, towers, rocks] = BUILT_IN.map((model) => village.addModel(model));
   const add = (mesh: DynamicInstancedMesh, radius: number, angle: number, size: number, color?: string): void => {
-    const tint = new THREE.Color(color ?? village.models.get(mesh)?.color);
-    mesh.addInstance(placement(around(radius, angle), angle, size), tint);
+    const model = village.modelOf(mesh);
+    const place = nearestPlace({ center: around(radius, angle), radius: model.radius * size });
+    mesh.addInstance(placement(place, angle, size), new THREE.Color(color ?? model.color));
   };
   add(towers, 0, 0, 1.25);
   for (let i = 0; i < 8; i++) add(houses, 7 + 1.5 * (i % 2), 0.75 + i * 0.68, 1.1, PAINTS[i % PAINTS.length]);

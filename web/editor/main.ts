@@ -1,17 +1,22 @@
 import type { DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
+import { fileButton, onDrop } from '../shell/files.js';
+import { GLTF_FILE_TYPES } from '../shell/gltf.js';
 import { between, TURN } from '../shell/math.js';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
 import { openThreeSurface } from '../shell/threeSurface.js';
-import { button, Choice, element, messageOf, row } from '../shell/widgets.js';
+import { button, row } from '../shell/widgets.js';
 import { Editor } from './Editor.js';
-import { modelFromGlb, toGlb } from './glb.js';
-import { createGrass, createIsland, createSun, firstVillage, placement, SEA, sow } from './island.js';
-import { Pointer, type Tool } from './Pointer.js';
-import { Village } from './Village.js';
+import { FileCommands } from './FileCommands.js';
+import { createGrass, createIsland, createSun, firstVillage, SEA, sow } from './island.js';
+import { Palette } from './Palette.js';
+import { Pointer } from './Pointer.js';
+import { Toolbox, type ToolChoice } from './Toolbox.js';
 
 const FIELD_OF_VIEW = 36;
+/** What the picker shows when there is no one colour to show. */
+const MIXED_COLORS = '#7f8081';
 
 const shell = new Shell({ label: 'Grass', least: 100, start: 3000, most: 20_000 });
 const orbit = new Orbit(shell.stage, { distance: 56, pitch: 0.62, target: [0, -1, 0] });
@@ -23,104 +28,82 @@ const scene = new THREE.Scene();
 scene.background = new THREE.Color(SEA);
 scene.add(editor.group, grass, createIsland(), new THREE.HemisphereLight(0xdcecff, 0xc4c59a, 1.8));
 
-let brush: DynamicInstancedMesh | undefined;
-let recoloring = false;
+const toolbox = new Toolbox({ choose: useTool, remove: removeModel });
+const palette = new Palette({ preview: (color) => editor.recolor(color), commit: () => editor.commitChange() });
+const files = new FileCommands(editor, {
+  say: (text) => shell.say(text),
+  interrupt: () => pointer.cancel(),
+  choose: (tool) => toolbox.choose(tool),
+});
+const undoButton = button('Undo', undo);
+const redoButton = button('Redo', redo);
+const deleteButton = button('Delete', deleteSelection);
 
-const color = element('input', { type: 'color', value: '#f59ab8', ariaLabel: 'Colour' });
-const chooser = element('input', { type: 'file', accept: '.json,.glb' });
-const tools = new Choice<Tool | DynamicInstancedMesh>([], choose);
-const undo = button('Undo', () => editor.undo());
-const redo = button('Redo', () => editor.redo());
-const remove = button('Delete', () => editor.deleteSelection());
-
-/** A model's button is the tool that places it. */
-function choose(tool: Tool | DynamicInstancedMesh): void {
-  tools.show(tool);
-  brush = typeof tool === 'string' ? undefined : tool;
+function useTool(tool: ToolChoice): void {
+  pointer.cancel();
   pointer.tool = typeof tool === 'string' ? tool : 'place';
-  if (!brush) return;
+  if (typeof tool === 'string') return;
   editor.select([]);
-  color.value = editor.village.models.get(brush)?.color ?? color.value;
+  palette.show(editor.village.modelOf(tool).color);
 }
 
-function listTools(chosen: Tool | DynamicInstancedMesh): void {
-  tools.clear();
-  tools.add('select', 'Select and drag');
-  tools.add('box', 'Box select');
-  for (const mesh of editor.village.meshes) tools.add(mesh, mesh.name);
-  choose(chosen);
-}
-
-function download(name: string, contents: BlobPart): void {
-  const href = URL.createObjectURL(new Blob([contents]));
-  element('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-function exportGlb(): void {
-  toGlb(editor.village.meshes).then(
-    (glb) => download('village.glb', glb),
-    (error) => shell.say(`Could not export: ${messageOf(error)}`),
+function removeModel(mesh: DynamicInstancedMesh): void {
+  pointer.cancel();
+  editor.removeModel(mesh);
+  shell.say(
+    `Removed ${mesh.name}${mesh.instanceCount > 0 ? ', and all that was placed of it' : ''}. Undo brings it back.`,
   );
 }
 
-/** A saved village, or else a model. A bad file changes nothing. */
-async function openFile(file: File): Promise<void> {
-  try {
-    if (/\.json$/i.test(file.name)) {
-      editor.open(await Village.load(await file.text()));
-      listTools('select');
-      shell.say(`Opened ${file.name}.`);
-    } else {
-      const model = await modelFromGlb(file.name.replace(/\.glb$/i, ''), new Uint8Array(await file.arrayBuffer()));
-      listTools(editor.village.addModel(model));
-      shell.say(`Click the island to place ${model.name}.`);
-    }
-  } catch (error) {
-    shell.say(`Could not open ${file.name}: ${messageOf(error)}`);
-  }
+/** In the middle of a drag, undo and redo only cancel it. */
+function undo(): void {
+  if (!pointer.cancel()) editor.undo();
+}
+
+function redo(): void {
+  if (!pointer.cancel()) editor.redo();
+}
+
+function deleteSelection(): void {
+  pointer.cancel();
+  editor.deleteSelection();
+}
+
+function updateControls(): void {
+  toolbox.list(editor.village);
+  if (editor.selection.length > 0) palette.show(editor.selectionColor() ?? MIXED_COLORS);
+  undoButton.disabled = editor.history.done.length === 0;
+  redoButton.disabled = editor.history.undone.length === 0;
+  deleteButton.disabled = editor.selection.length === 0;
   shell.redraw();
 }
 
-listTools('select');
+editor.onUpdate = updateControls;
+updateControls();
+palette.show(MIXED_COLORS);
 shell.addControls(
-  tools.row,
-  row(color, undo, redo, remove),
+  ...toolbox.rows,
+  palette.row,
+  row(undoButton, redoButton, deleteButton),
   row(
-    button('Save', () => download('village.json', editor.village.save())),
-    button('Open', () => chooser.click()),
-    button('Export glTF', exportGlb),
+    button('Save', () => files.save()),
+    fileButton('Open', `.json,${GLTF_FILE_TYPES}`, (chosen) => files.open(chosen)),
+    button('Export glTF', () => files.export()),
   ),
 );
 
 orbit.onTap = (x, y) => {
   const point = pointer.groundAt(x, y);
-  if (brush && point) editor.place(brush, placement(point, between(0, TURN)), new THREE.Color(color.value));
-  else editor.select([]);
+  if (typeof toolbox.chosen === 'string') editor.select([]);
+  else if (point) editor.place(toolbox.chosen, point, between(0, TURN), palette.color);
 };
-color.oninput = () => {
-  if (!recoloring) editor.beginChange();
-  recoloring = true;
-  editor.recolor(new THREE.Color(color.value));
-};
-color.onchange = () => {
-  recoloring = false;
-};
-chooser.onchange = () => {
-  for (const file of chooser.files ?? []) openFile(file);
-  chooser.value = '';
-};
-addEventListener('dragover', (event) => event.preventDefault());
-addEventListener('drop', (event) => {
-  event.preventDefault();
-  for (const file of event.dataTransfer?.files ?? []) openFile(file);
-});
+onDrop((dropped) => files.open(dropped));
 addEventListener('keydown', (event) => {
   const key = `${event.ctrlKey || event.metaKey ? 'command+' : ''}${event.key.toLowerCase()}`;
-  if (key === 'delete' || key === 'backspace') editor.deleteSelection();
-  else if (key === 'command+z' && !event.shiftKey) editor.undo();
-  else if (key === 'command+z' || key === 'command+y') editor.redo();
-  else if (key === 'escape') choose('select');
+  if (key === 'delete' || key === 'backspace') deleteSelection();
+  else if (key === 'command+z' && !event.shiftKey) undo();
+  else if (key === 'command+z' || key === 'command+y') redo();
+  else if (key === 'escape') toolbox.choose('select');
   else return;
   event.preventDefault();
 });
@@ -133,9 +116,6 @@ await shell.run({
     camera.position.set(...orbit.eye);
     camera.lookAt(...orbit.target);
     sow(grass, shell.size.value);
-    undo.disabled = editor.history.done.length === 0;
-    redo.disabled = editor.history.undone.length === 0;
-    remove.disabled = editor.selection.length === 0;
     const total = (of: (mesh: DynamicInstancedMesh) => number): number =>
       editor.village.meshes.reduce((sum, mesh) => sum + of(mesh), 0);
     return {

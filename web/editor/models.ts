@@ -1,6 +1,12 @@
 /** The models that come with the editor. Their white parts take the instance's colour. */
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { footprintRadius } from './ground.js';
+
+export interface ModelFile {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+}
 
 export interface Model {
   name: string;
@@ -8,8 +14,12 @@ export interface Model {
   material: THREE.Material | THREE.Material[];
   /** The colour to offer when it is chosen. */
   color: string;
-  /** The file of a model that was dropped in, which is saved with the scene. */
-  glb?: Uint8Array;
+  /** Of the ground that it covers. */
+  radius: number;
+  /** Of a loaded model: its glTF file, then those that it refers to. They are saved with the village. */
+  files?: ModelFile[];
+  /** The names of the textures that it is shown without. */
+  missing?: string[];
 }
 
 type Part = [geometry: THREE.BufferGeometry, at: [number, number, number], color?: number];
@@ -25,7 +35,8 @@ function model(name: string, color: string, parts: Part[]): Model {
     piece.computeVertexNormals();
     return piece.setAttribute('color', new THREE.Float32BufferAttribute(colors, 3));
   });
-  return { name, color, material, geometry: mergeGeometries(pieces) };
+  const geometry = mergeGeometries(pieces);
+  return { name, color, material, geometry, radius: footprintRadius(geometry) };
 }
 
 const box = (...size: [number, number, number]) => new THREE.BoxGeometry(...size);

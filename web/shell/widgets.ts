@@ -39,13 +39,14 @@ export class Choice<Value> {
     for (const [value, label] of options) this.add(value, label);
   }
 
-  add(value: Value, label: string): void {
+  /** The button goes in `row`, unless another `parent` is given. */
+  add(value: Value, label: string, parent = this.row): HTMLButtonElement {
     const added = button(label, () => {
       this.show(value);
       this.#choose(value);
     });
     this.#buttons.set(value, added);
-    this.row.append(added);
+    return parent.appendChild(added);
   }
 
   clear(): void {
