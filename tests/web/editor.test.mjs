@@ -1,72 +1,34 @@
+// Editing with the mouse, the keyboard and fingers. Files are in editor-files.test.mjs.
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { RELEASES } from '../compat/releases.mjs';
+import { AT_FIRST, boxSelectAll, counts, EDITOR, exported, MEADOW, magenta, SAME, SHORE } from './editor-support.mjs';
 import { assertAbove, assertBelow, BACKENDS, difference, share, visit } from './visitor.mjs';
 
-/** The first village has a tower, 8 houses and 64 trees and rocks, and leaves a meadow at the front. */
-const AT_FIRST = 73;
-const MEADOW = [440, 420];
-const SHORE = [440, 465];
-const SAME = 0.0002;
+/** The grass reaches at least this far from the middle in every direction. */
+const GROUND_RADIUS = 20;
+/** On the roof of the tower that stands in the middle. */
+const TOWER_ROOF = [440, 180];
 
-const magenta = (red, green, blue) => red > 70 && blue > 70 && green < 0.45 * Math.min(red, blue);
 const shadedGrass = (red, green, blue) => green > red + 15 && green > blue + 30 && green > 110 && green < 145;
 
-/** A binary glTF of one magenta pyramid. `change` may spoil its JSON. */
-function pyramid(change = () => {}) {
-  const corners = Buffer.from(new Float32Array([0, 0, 10, 9, 0, -5, -9, 0, -5, 0, 15, 0]).buffer);
-  const indices = Buffer.from([0, 1, 3, 1, 2, 3, 2, 0, 3, 0, 2, 1]);
-  const gltf = {
-    asset: { version: '2.0' },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0 }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 1, 1] } }],
-    accessors: [
-      { bufferView: 0, componentType: 5126, count: 4, type: 'VEC3', min: [-9, 0, -5], max: [9, 15, 10] },
-      { bufferView: 1, componentType: 5121, count: 12, type: 'SCALAR' },
-    ],
-    bufferViews: [
-      { buffer: 0, byteLength: 48 },
-      { buffer: 0, byteOffset: 48, byteLength: 12 },
-    ],
-    buffers: [{ byteLength: 60 }],
-  };
-  change(gltf);
-  const text = JSON.stringify(gltf);
-  const json = Buffer.from(text.padEnd(4 * Math.ceil(text.length / 4)));
-  const word = (value) => Buffer.from(new Uint32Array([value]).buffer);
-  const chunks = [word(json.length), Buffer.from('JSON'), json, word(60), Buffer.from('BIN\0'), corners, indices];
-  return Buffer.concat([Buffer.from('glTF'), word(2), word(88 + json.length), ...chunks]);
+async function clearIsland(visitor) {
+  await boxSelectAll(visitor);
+  await visitor.press('Delete');
 }
 
-async function drop(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
-      return transfer;
-    },
-    [name, [...bytes]],
-  );
-  await page.dispatchEvent('#stage', 'drop', { dataTransfer });
+/** How far from the island's middle the things reach, by the corners of their exported triangles. */
+async function farthestCorner(visitor) {
+  const corners = (await exported(visitor)).flatMap((thing) => thing.corners);
+  return corners.reduce((most, { x, z }) => Math.max(most, Math.hypot(x, z)), 0);
 }
 
-async function download(visitor, label) {
-  const [file] = await Promise.all([visitor.page.waitForEvent('download'), visitor.press(label)]);
-  return readFile(await file.path());
+async function exportedTower(visitor) {
+  const { position, color } = (await exported(visitor)).find(({ name }) => name === 'Tower');
+  return { position: position.toArray(), color };
 }
 
-async function counts(visitor) {
-  const { Instances, Selected } = await visitor.figures();
-  return [Instances, Selected];
-}
-
-async function boxSelectAll(visitor) {
-  await visitor.press('Box select');
-  await visitor.drag([5, 545], [875, 5]);
+function historyButtons(page) {
+  return Promise.all(['Undo', 'Redo'].map((name) => page.getByRole('button', { name, exact: true }).isEnabled()));
 }
 
 for (const backend of Object.keys(BACKENDS)) {
@@ -110,65 +72,151 @@ for (const backend of Object.keys(BACKENDS)) {
     }));
 }
 
-test('a dropped model is placed, saved, opened in a new page and exported', async () => {
-  let saved;
-  let before;
-  await visit('editor/?size=100', async (visitor, page) => {
-    await drop(page, 'pyramid.glb', pyramid());
-    await page.getByRole('button', { name: 'pyramid', pressed: true }).waitFor();
+test('a box selects only what it touches, and nothing is placed or dragged over the border', () =>
+  visit(EDITOR, async (visitor, page) => {
+    assertBelow(await farthestCorner(visitor), GROUND_RADIUS + 0.001, 'reach of the first village');
+    await clearIsland(visitor);
+    await visitor.press('Tower');
+    await visitor.click([440, 262]);
+
+    // The tower is 36 pixels wide and 100 high, so the first box is well inside its bounding sphere.
+    await visitor.press('Box select');
+    await visitor.drag([466, 205], [480, 235]);
+    assert.deepEqual(await counts(visitor), [1, 0]);
+    await visitor.drag([448, 205], [480, 235]);
+    assert.deepEqual(await counts(visitor), [1, 1]);
+
+    const assertAtBorder = async (what) => {
+      const reach = await farthestCorner(visitor);
+      assertBelow(reach, GROUND_RADIUS + 0.001, what);
+      assertAbove(reach, GROUND_RADIUS - 1, what);
+    };
+    await visitor.press('Select and drag');
+    await visitor.drag([429, 250], [875, 300]);
+    await assertAtBorder('reach of a tower dragged by its edge');
+    await page.keyboard.press('Control+z');
+
+    await visitor.press('House');
+    await visitor.click(MEADOW);
+    await boxSelectAll(visitor);
+    await visitor.press('Select and drag');
+    for (const sea of [
+      [440, 545],
+      [5, 300],
+    ]) {
+      await visitor.drag([440, 230], sea);
+      await assertAtBorder('reach of two things dragged together');
+      const [tower, house] = await exported(visitor).then((things) => things.map(({ position }) => position));
+      assertAbove(tower.distanceTo(house), 10, 'their distance');
+      await page.keyboard.press('Control+z');
+    }
+
+    await visitor.press('House');
+    await visitor.click([440, 540]);
+    assert.deepEqual(await counts(visitor), [3, 0]);
+    await assertAtBorder('reach of a house placed on the border');
+  }));
+
+test('a key in the middle of a drag cancels it, and leaves the history whole', () =>
+  visit(EDITOR, async (visitor, page) => {
+    const { mouse, keyboard } = page;
+    const interruptDrag = async (key) => {
+      await mouse.move(...TOWER_ROOF);
+      await mouse.down();
+      await mouse.move(480, 300);
+      await keyboard.press(key);
+      await mouse.move(500, 330);
+      await mouse.up();
+      await visitor.frame();
+    };
+    const tower = await exportedTower(visitor);
+    await visitor.press('Rock');
     await visitor.click(MEADOW);
     await visitor.click(SHORE);
-    before = await visitor.picture();
-    assertAbove(share(before, magenta), 0.002, 'pyramids');
-    saved = await download(visitor, 'Save');
+    await keyboard.press('Control+z');
+    await visitor.press('Select and drag');
 
-    const { scene } = await new GLTFLoader().parseAsync(new Uint8Array(await download(visitor, 'Export glTF')).buffer);
-    const meshes = scene.getObjectsByProperty('isInstancedMesh', true);
-    assert.equal(
-      meshes.reduce((sum, { count }) => sum + count, 0),
-      AT_FIRST + 2,
-    );
-    for (const { count, instanceColor } of meshes) assert.equal(instanceColor.count, count);
-  });
-  await visit('editor/?size=100', async (visitor, page) => {
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), visitor.press('Open')]);
-    await chooser.setFiles({ name: 'village.json', mimeType: 'application/json', buffer: saved });
-    await visitor.until(({ Instances }) => Instances === AT_FIRST + 2);
-    assertBelow(difference(before, await visitor.picture()), SAME, 'change');
-    await visitor.switchTo('webgpu');
-    assertBelow(difference(before, await visitor.picture()), 0.03, 'change on the other backend');
-  });
-});
-
-for (const release of RELEASES) {
-  test(`a village that ${release.name} saved opens whole`, () =>
-    visit('editor/?size=100', async (visitor, page) => {
-      const saved = await readFile(release.path('village.json'));
-      await drop(page, 'village.json', saved);
-      await visitor.until(({ Instances }) => Instances === AT_FIRST + 2);
-      assertAbove(share(await visitor.picture(), magenta), 0.002, 'pyramids');
-      assert.deepEqual(JSON.parse(await download(visitor, 'Save')), JSON.parse(saved));
-    }));
-}
-
-test('a bad file gets a message and changes nothing', () =>
-  visit('editor/?size=100', async (visitor, page) => {
-    const start = await visitor.picture();
-    const village = JSON.parse(await download(visitor, 'Save'));
-    village.models[3].instances = village.models[3].instances.slice(0, 40);
-    const files = [
-      ['notes.txt', Buffer.from('hello'), /not a binary glTF/],
-      ['cut.glb', pyramid().subarray(0, 100), /./],
-      ['empty.glb', pyramid((gltf) => delete gltf.nodes[0].mesh), /holds no mesh/],
-      ['linked.glb', pyramid((gltf) => Object.assign(gltf.buffers[0], { uri: 'data.bin' })), /another file/],
-      ['other.json', Buffer.from('{}'), /not saved by this editor/],
-      ['damaged.json', Buffer.from(JSON.stringify(village)), /deserialize/],
-    ];
-    for (const [name, bytes, reason] of files) {
-      await drop(page, name, bytes);
-      assert.match(await page.getByText(`Could not open ${name}: `).textContent(), reason);
+    for (const key of ['Control+z', 'Control+y', 'Escape']) {
+      await interruptDrag(key);
+      assert.deepEqual(await exportedTower(visitor), tower, key);
+      assert.deepEqual(await counts(visitor), [AT_FIRST + 1, 1], key);
+      assert.deepEqual(await historyButtons(page), [true, true], key);
     }
-    await visitor.frame();
+
+    await visitor.press('Box select');
+    await interruptDrag('Control+z');
+    assert.deepEqual(await counts(visitor), [AT_FIRST + 1, 1]);
+    assert.equal(await page.locator('#box').count(), 0);
+    await visitor.press('Redo');
+    assert.deepEqual(await counts(visitor), [AT_FIRST + 2, 1]);
+
+    await visitor.press('Select and drag');
+    await interruptDrag('Delete');
+    assert.deepEqual(await counts(visitor), [AT_FIRST + 1, 0]);
+    for (let i = 0; i < 3; i++) await keyboard.press('Control+z');
+    assert.deepEqual(await exportedTower(visitor), tower);
     assert.deepEqual(await counts(visitor), [AT_FIRST, 0]);
-    assertBelow(difference(start, await visitor.picture()), SAME, 'change');
+    assert.deepEqual(await historyButtons(page), [false, true]);
   }));
+
+test('a swatch recolours the selection in one step of undo, and is the colour of what is placed next', () =>
+  visit(EDITOR, async (visitor, page) => {
+    const colors = async () => (await exported(visitor)).map(({ color }) => color);
+    const before = await colors();
+    await visitor.click(TOWER_ROOF);
+    assert.equal(await page.getByLabel('Colour').inputValue(), '#f1ece4');
+    await visitor.press('Blue');
+    assert.equal((await exportedTower(visitor)).color, '5b9be6');
+
+    // The same swatch again, for another selection and then for no change.
+    await boxSelectAll(visitor);
+    await visitor.press('Blue');
+    await visitor.press('Blue');
+    assert.deepEqual(await colors(), Array(AT_FIRST).fill('5b9be6'));
+    for (let i = 0; i < 2; i++) await page.keyboard.press('Control+z');
+    assert.deepEqual(await colors(), before);
+
+    await visitor.press('Rock');
+    await visitor.press('Pink');
+    await visitor.click(MEADOW);
+    assert.deepEqual(await colors(), [...before, 'f59ab8']);
+  }));
+
+test('a finger drags a thing, and a second finger turns the drag into a pinch', () =>
+  visit(
+    EDITOR,
+    async (visitor, page) => {
+      const session = await page.context().newCDPSession(page);
+      const touch = async (type, ...points) => {
+        await session.send('Input.dispatchTouchEvent', {
+          type,
+          touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+        });
+        await visitor.frame();
+      };
+      const sea = (red, _, blue) => blue > red + 60;
+      const tower = await exportedTower(visitor);
+
+      await touch('touchStart', TOWER_ROOF);
+      await touch('touchMove', [440, 300]);
+      await touch('touchEnd');
+      assertAbove((await exportedTower(visitor)).position[2], 5, 'distance dragged');
+      await visitor.press('Undo');
+
+      await touch('touchStart', TOWER_ROOF);
+      await touch('touchMove', [440, 300]);
+      await touch('touchCancel');
+      assert.deepEqual(await exportedTower(visitor), tower);
+
+      const seaBefore = share(await visitor.picture(), sea);
+      await touch('touchStart', TOWER_ROOF);
+      await touch('touchMove', [440, 220]);
+      await touch('touchStart', [440, 220], [440, 420]);
+      await touch('touchMove', [440, 220], [440, 300]);
+      await touch('touchEnd');
+      assertAbove(share(await visitor.picture(), sea), seaBefore + 0.3, 'sea after zooming out');
+      assert.deepEqual(await exportedTower(visitor), tower);
+      assert.deepEqual(await historyButtons(page), [false, true]);
+    },
+    { hasTouch: true },
+  ));
