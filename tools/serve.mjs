@@ -1,8 +1,8 @@
 // Serves a folder on 127.0.0.1, by default the repository. Run directly, it serves the folder named after it, or
 // the demo site, and prints the address.
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const types = {
@@ -29,10 +29,14 @@ export const ISOLATION = {
 export async function serve({ root = repository, port = 0, headers = {} } = {}) {
   const server = createServer(async (request, response) => {
     try {
-      const path = decodeURIComponent(new URL(request.url, 'http://127.0.0.1').pathname);
+      const { pathname, search } = new URL(request.url, 'http://127.0.0.1');
+      const path = decodeURIComponent(pathname);
       if (path === '/favicon.ico') return response.writeHead(204).end();
       if (/[/\\]\./.test(path)) return response.writeHead(404).end('Not found');
       const file = join(root, path.endsWith('/') ? `${path}index.html` : path);
+      // A page's relative links need the slash after its folder.
+      if ((await stat(file)).isDirectory())
+        return response.writeHead(302, { location: `./${basename(pathname)}/${search}` }).end();
       const body = await readFile(file);
       const type = types[extname(file)] ?? 'application/octet-stream';
       const extra = typeof headers === 'function' ? headers(path) : headers;
