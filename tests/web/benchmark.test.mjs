@@ -36,6 +36,8 @@ test('the benchmark times whole frames that are really drawn, beside the peers',
       assert.equal(await page.getByText('the clock is coarse').count(), 0);
 
       const rows = await readTable(page);
+      assert.deepEqual(await page.locator('dt').allTextContents(), Object.keys(rows[0]));
+      for (const meaning of await page.locator('dd').allTextContents()) assert.match(meaning, /\w.*\.$/);
       for (const backend of ['WebGL2', 'WebGPU']) {
         const row = rows.find(({ Workload }) => Workload.includes(backend));
         const fastestPeer = Math.min(...['BatchedMesh', 'IM2', 'IM2 + BVH'].map((peer) => milliseconds(row[peer])));
@@ -54,8 +56,10 @@ test('a side that cannot run here is named and left out, and a run can be stoppe
     async (visitor, page) => {
       await visitor.press('10,000 instances');
       await visitor.press('Run');
-      await page.getByText(/Left out frame on webgpu: .*WebGPU/).waitFor();
       await page.getByText('Finished after').waitFor();
+      assert.deepEqual(await page.locator('#failures li').allTextContents(), [
+        'Left out “Culled, sorted frame, our WebGPU” with myriad-mesh: WebGPU is not available in this browser.',
+      ]);
       const ours = Object.fromEntries((await readTable(page)).map(({ Workload, Ours }) => [Workload.slice(-6), Ours]));
       assert.match(ours.WebGL2, / ms$/);
       assert.equal(ours.WebGPU, '–');

@@ -1,9 +1,18 @@
-import { CROWD_TIMED_ROWS, EVERYDAY_ROWS, ROWS, SCENE_TIMED_ROWS, SIZES, TIMED_ROWS } from '../../tests/bench/rows.mjs';
+import {
+  CROWD_TIMED_ROWS,
+  EVERYDAY_ROWS,
+  OTHERS,
+  ROWS,
+  SCENE_TIMED_ROWS,
+  SIZES,
+  TIMED_ROWS,
+} from '../../tests/bench/rows.mjs';
 import { planCells, Results, runCells } from '../../tests/bench/suite.mjs';
 import { tablesOf, whole } from '../../tests/bench/tables.mjs';
-import { button, Choice, element, messageOf, row } from '../shell/widgets.js';
+import { causeOf } from '../shell/problems.js';
+import { button, Choice, element, row } from '../shell/widgets.js';
 import { measureIn } from './measure.js';
-import { showTable } from './tables.js';
+import { showTable, withoutMarkdown } from './tables.js';
 
 const SELECTIONS = {
   'Whole frames': TIMED_ROWS.filter(({ workload }) => workload === 'frame'),
@@ -44,6 +53,13 @@ const sizes = new Choice<number>(
   },
 );
 
+/** The title of the first row that needs `cell`, and who does the work in it. */
+function describe(cell: { side: string }, rows: { title: string }[]): string {
+  const needs = (row: object): boolean => JSON.stringify(planCells([row], [size])).includes(JSON.stringify(cell));
+  const names: Record<string, string> = { ...OTHERS, wrapper: 'stock three.js' };
+  return `“${withoutMarkdown(rows.find(needs)?.title ?? '')}” with ${names[cell.side] ?? 'myriad-mesh'}`;
+}
+
 /** A side that cannot run here, or disagrees with the others, is named and left out. */
 async function run(): Promise<void> {
   const rows = SELECTIONS[selection];
@@ -55,12 +71,15 @@ async function run(): Promise<void> {
   output.replaceChildren();
   for (const cell of cells) {
     if (stop.disabled) break;
-    const task = `${cell.workload} on ${cell.side}`;
+    const task = describe(cell, rows);
     status.textContent = `Measuring ${task}…`;
     try {
-      await runCells([cell], results, (each: object) => measureIn(screen, each));
+      await runCells([cell], results, () => measureIn(screen, cell));
     } catch (error) {
-      failures.append(element('li', {}, `Left out ${task}: ${messageOf(error)}`));
+      console.info(error);
+      failures.append(
+        element('li', {}, `Left out ${task}: ${causeOf(error, 'its answer is not that of the others')}.`),
+      );
     }
     progress.value++;
     output.replaceChildren(...tablesOf(results, rows).map(showTable));
