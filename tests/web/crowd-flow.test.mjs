@@ -1,15 +1,10 @@
 // The crowd's simulation needs no renderer, so minutes of it run here in a moment.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { buildSync } from 'esbuild';
-import { repository } from '../../tools/serve.mjs';
 import { seeded } from '../support/random.mjs';
+import { importSource } from './import-source.mjs';
 
-const outfile = `${repository}build/crowd-simulation.mjs`;
-const loader = { '.glsl': 'text', '.wgsl': 'text' };
-buildSync({ entryPoints: [`${repository}web/crowd/Crowd.ts`], outfile, loader, bundle: true, format: 'esm' });
-const { Crowd } = await import(pathToFileURL(outfile));
+const { Crowd } = await importSource('crowd/Crowd.ts');
 
 function newCrowd(avoiding) {
   Math.random = seeded(1);
@@ -31,5 +26,5 @@ test('the largest crowd does not jam, and newcomers reuse the slots', () => {
   const crowd = newCrowd(true);
   const [first, second, third] = [20, 20, 20].map((seconds) => play(crowd, 1200, seconds).left);
   assert.ok(first > 0 && second - first > first && third - second > first, `${first}, ${second}, ${third} have left`);
-  assert.ok(crowd.mesh.count < 1200 + first, `${crowd.mesh.count} slots`);
+  assert.ok(crowd.dots.count < 1200 + first, `${crowd.dots.count} slots`);
 });

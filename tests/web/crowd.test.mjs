@@ -11,6 +11,7 @@ for (const backend of Object.keys(BACKENDS)) {
       const first = await visitor.figures();
       assert.equal(first.Instances, 600);
       assertAbove(first.Colliding, 25, 'people in the way');
+      for (const doing of ['Walking', 'Standing', 'Waving']) assertAbove(first[doing], 50, doing);
       const start = await visitor.picture();
 
       await visitor.playUntil((figures) => figures.Colliding < 6 && figures['Have left'] > 0);
@@ -25,6 +26,35 @@ for (const backend of Object.keys(BACKENDS)) {
       await page.getByRole('slider', { name: 'People' }).fill('0');
       await visitor.until(({ Instances }) => Instances === 40);
       assertAbove(share(await visitor.picture(), paving), share(full, paving) + 0.04, 'paving without the crowd');
+    }));
+}
+
+for (const backend of Object.keys(BACKENDS)) {
+  test(`people are posed as SkinnedMeshes with mixers are, at first, later and when all wave (${backend})`, () =>
+    visit(`crowd/?backend=${backend}&size=150`, async (visitor, page) => {
+      const assertSameAsStock = async (when) => {
+        const ours = await visitor.picture('high');
+        await visitor.press('Stock three.js');
+        assertAbove((await visitor.figures())['Draw calls'], 2 * 150, 'stock draw calls');
+        assertBelow(difference(ours, await visitor.picture('high')), 0.001, `change ${when}`);
+        await visitor.press('myriad-mesh');
+        return ours;
+      };
+      await page.mouse.move(440, 400);
+      await page.mouse.wheel(0, -700);
+      await visitor.frame();
+      const first = await assertSameAsStock('at first');
+
+      await visitor.press('Everyone wave');
+      assert.equal((await visitor.figures()).Waving, 150);
+      const waving = await assertSameAsStock('when waving');
+      assertAbove(difference(first, waving), 0.004, 'change');
+
+      // Stock meshes begin at each person's own time, which ours must have reached by playing.
+      let frames = 0;
+      await visitor.playUntil(() => frames++ > 0);
+      assert.equal((await visitor.figures()).Waving, 150);
+      await assertSameAsStock('later');
     }));
 }
 

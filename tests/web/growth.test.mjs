@@ -18,6 +18,7 @@ for (const backend of Object.keys(BACKENDS)) {
       assert.deepEqual(counts(doubled), [128, 128, 0]);
       assert.equal(doubled.Uploaded, 64 * MATRIX_AND_COLOR_BYTES);
 
+      await visitor.press('Remove a tenth');
       await visitor.press('A million');
       const million = await visitor.figures();
       assert.deepEqual([...counts(million), million.Drawn], [1e6, 1e6, 0, 1e6]);
@@ -43,4 +44,18 @@ test('removing leaves holes that refilling reuses and defragmenting closes', () 
     assert.deepEqual(counts(await visitor.figures()), [900, 1000, 0]);
     await visitor.press('Shrink to fit');
     assert.deepEqual(counts(await visitor.figures()), [900, 900, 0]);
+  }));
+
+test('a button that names a count gives that count, whatever was removed before', () =>
+  visit('growth/?backend=webgl2&size=1000', async (visitor) => {
+    for (const [name, count] of [
+      ['Double', 1800],
+      ['64', 64],
+      ['64', 64],
+      ['Double', 2 * 58],
+    ]) {
+      await visitor.press('Remove a tenth');
+      await visitor.press(name);
+      assert.equal((await visitor.figures()).Instances, count, name);
+    }
   }));

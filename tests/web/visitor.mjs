@@ -1,5 +1,6 @@
 // Uses the built site as a person would: by its buttons, the mouse, the figures on the panel and what the screen shows.
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { after, before } from 'node:test';
 import { serveSite } from '../../tools/serve.mjs';
 import { compare, Picture } from '../browser/page/pictures.mjs';
@@ -7,6 +8,11 @@ import { launchChromium, watchConsole } from '../support/chromium.mjs';
 import { withinTimeLimit } from '../support/time-limit.mjs';
 
 export const BACKENDS = { webgl2: 'WebGL2', webgpu: 'WebGPU' };
+/** The site's folders that are pages, as 'editor/', and those of them that are demos. */
+export const PAGES = readdirSync(new URL('../../web', import.meta.url), { recursive: true })
+  .filter((file) => file.endsWith('/index.html'))
+  .map((file) => file.replace('index.html', ''));
+export const DEMOS = PAGES.filter((path) => path !== 'benchmark/');
 /** Only a failure waits this long. */
 const PATIENCE_MS = 240_000;
 const SAMPLED = { width: 160, height: 100 };
@@ -105,8 +111,11 @@ class Visitor {
   }
 }
 
-/** Demos open paused, as they do for anyone who prefers reduced motion. Any console message fails the visit. */
-export async function visit(path, use, { setUp, ...pageOptions } = {}) {
+/**
+ * Demos open paused, as they do for anyone who prefers reduced motion. Any console message fails the visit.
+ * `use` is called after the first frame, unless the demo `draws` none.
+ */
+export async function visit(path, use, { setUp, draws = true, ...pageOptions } = {}) {
   const viewport = { width: 880, height: 550 };
   const page = await browser.newPage({ viewport, deviceScaleFactor: 0.5, reducedMotion: 'reduce', ...pageOptions });
   const visitor = new Visitor(page, watchConsole(page));
@@ -114,7 +123,7 @@ export async function visit(path, use, { setUp, ...pageOptions } = {}) {
   try {
     if (setUp) await page.addInitScript(setUp);
     await page.goto(`${server.url}/${path}`);
-    if (await page.locator('details#about').count()) await visitor.until((figures) => figures.Capacity >= 0);
+    if (draws && (await page.locator('details#about').count())) await visitor.until(({ Instances }) => Instances >= 0);
     await withinTimeLimit(use(visitor, page));
     assert.deepEqual(visitor.messages, []);
   } finally {

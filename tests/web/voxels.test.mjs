@@ -30,3 +30,16 @@ for (const backend of Object.keys(BACKENDS)) {
       assertAbove(difference(start, await visitor.picture()), 0.1, 'change');
     }));
 }
+
+test('an upright screen shows terrain at the lowest reach, also from as far as the camera goes', () =>
+  visit(
+    'voxels/?backend=webgl2&size=1',
+    async (visitor, page) => {
+      assertAbove(share(await visitor.picture(), grass), 0.04, 'grass');
+      await page.mouse.move(180, 370);
+      await page.mouse.wheel(0, 2000);
+      await visitor.frame();
+      assertAbove(share(await visitor.picture(), grass), 0.01, 'grass from afar');
+    },
+    { viewport: { width: 360, height: 740 } },
+  ));

@@ -1,4 +1,6 @@
-import { between, clamp, mix, TURN } from '../shell/math.js';
+import * as THREE from 'three';
+import { between, clamp, mix, oneOf, smoothstep, TURN } from '../shell/math.js';
+import type { ClipName } from './character.js';
 import { FOUNTAIN_RADIUS, GATE_WIDTH, GATES, SQUARE_RADIUS } from './square.js';
 
 export interface Place {
@@ -8,8 +10,13 @@ export interface Place {
 
 /** Metres between two people's centres at which they begin to give way. */
 export const PERSONAL_SPACE = 1.5;
+export const OUTFITS = 24;
 const SHOULDER_WIDTH = 0.75;
 const RUNNING_SPEED = 5.5;
+/** The metres a second that the walk's clip is made for. */
+const WALKING_SPEED = 1.7;
+
+const scale = new THREE.Vector3();
 
 export function placeInSquare(): Place {
   const radius = Math.sqrt(between((FOUNTAIN_RADIUS + 1) ** 2, (SQUARE_RADIUS - 2) ** 2));
@@ -23,41 +30,46 @@ export function placeAtGate(): Place {
   return { x: SQUARE_RADIUS * Math.sin(angle), z: SQUARE_RADIUS * Math.cos(angle) };
 }
 
-/** Walks to somewhere in the square, lingers, and leaves by a gate. */
+/** Walks to somewhere in the square, stands or waves for a while, and leaves by a gate. */
 export class Person implements Place {
   x: number;
   z: number;
   heading: number;
-  phase = between(0, TURN);
+  clip: ClipName = 'walk';
+  /** Seconds into the clip, so that a side that takes over can go on from there. */
+  clipTime = between(0, 4);
   /** From 0 to 1: people grow in when they come and shrink away when they go. */
   presence = 0;
   leaving = false;
-  /** Seconds left of running away. */
-  fright = 0;
-  readonly height = between(0.88, 1.08);
+  readonly matrix = new THREE.Matrix4();
+  readonly outfit = Math.floor(between(0, OUTFITS));
+  readonly #height = between(0.88, 1.08);
   readonly #pace = between(1.3, 2.1);
   readonly #route: Place[];
-  #lingering = between(0, 4);
+  /** Seconds until the person walks on, while the clip is another. */
+  #pause = 0;
   #threat: Place = this;
-  #vx: number;
-  #vz: number;
+  #vx = 0;
+  #vz = 0;
 
   constructor(start: Place, route: Place[]) {
     this.x = start.x;
     this.z = start.z;
     this.#route = route;
-    this.heading = Math.atan2(route[0].x - start.x, route[0].z - start.z);
-    this.#vx = this.#pace * Math.sin(this.heading);
-    this.#vz = this.#pace * Math.cos(this.heading);
+    this.heading = route[0] === start ? between(0, TURN) : Math.atan2(route[0].x - start.x, route[0].z - start.z);
   }
 
-  get speed(): number {
-    return Math.hypot(this.#vx, this.#vz);
+  get clipSpeed(): number {
+    return this.#pace / WALKING_SPEED;
+  }
+
+  wave(): void {
+    this.#interrupt('wave', between(3, 4));
   }
 
   startle(threat: Place): void {
     this.#threat = threat;
-    this.fright = between(1.2, 2);
+    this.#interrupt('run', between(1.2, 2));
   }
 
   /** Keeps clear of a round obstacle, and passes it on the right. */
@@ -76,15 +88,42 @@ export class Person implements Place {
     this.z += awayZ * overlap;
   }
 
-  walk(seconds: number): void {
-    const fleeing = this.fright > 0;
+  step(seconds: number): void {
+    this.#decide(seconds);
+    this.#move(seconds);
+    this.clipTime += this.clipSpeed * seconds;
+    this.presence = clamp(this.presence + (this.leaving ? -3 : 3) * seconds, 0, 1);
+    // A matrix with a scale of 0 has no inverse, which a SkinnedMesh needs.
+    scale.setScalar(this.#height * Math.max(smoothstep(0, 1, this.presence), 0.01));
+    this.matrix.makeRotationY(this.heading).scale(scale).setPosition(this.x, 0, this.z);
+  }
+
+  #interrupt(clip: ClipName, seconds: number): void {
+    this.clip = clip;
+    this.#pause = seconds;
+  }
+
+  #decide(seconds: number): void {
+    this.#pause -= seconds;
+    if (this.#pause > 0) return;
+    this.clip = 'walk';
+    const goal = this.#route[0];
+    if (Math.hypot(goal.x - this.x, goal.z - this.z) > 2) return;
+    if (this.#route.length === 1) {
+      this.leaving = true;
+      return;
+    }
+    this.#route.shift();
+    this.#interrupt(oneOf<ClipName>(['idle', 'wave']), between(2, 8));
+  }
+
+  #move(seconds: number): void {
+    const fleeing = this.clip === 'run';
     const goal = this.#route[0];
     const dx = fleeing ? this.x - this.#threat.x : goal.x - this.x;
     const dz = fleeing ? this.z - this.#threat.z : goal.z - this.z;
     const distance = Math.hypot(dx, dz) || 1;
-    const arrived = !fleeing && distance < 2;
-    if (arrived) this.#arrive(seconds);
-    const wanted = fleeing ? RUNNING_SPEED : arrived && !this.leaving ? 0 : this.#pace;
+    const wanted = fleeing ? RUNNING_SPEED : this.clip === 'walk' ? this.#pace : 0;
     const ease = 1 - Math.exp(-3 * seconds);
     this.#vx = mix(this.#vx, (dx / distance) * wanted, ease);
     this.#vz = mix(this.#vz, (dz / distance) * wanted, ease);
@@ -96,15 +135,6 @@ export class Person implements Place {
     this.z *= inside;
 
     const turn = Math.atan2(this.#vx, this.#vz) - this.heading;
-    this.heading += (turn - TURN * Math.round(turn / TURN)) * Math.min(4 * this.speed * seconds, 1);
-    this.phase = (this.phase + 5.5 * Math.sqrt(this.speed) * seconds) % TURN;
-    this.fright = Math.max(this.fright - seconds, 0);
-    this.presence = clamp(this.presence + (this.leaving ? -3 : 3) * seconds, 0, 1);
-  }
-
-  #arrive(seconds: number): void {
-    this.#lingering -= seconds;
-    if (this.#route.length === 1) this.leaving = true;
-    else if (this.#lingering < 0) this.#route.shift();
+    this.heading += (turn - TURN * Math.round(turn / TURN)) * Math.min(4 * wanted * seconds, 1);
   }
 }

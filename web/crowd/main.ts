@@ -1,41 +1,68 @@
-import { createRenderer } from 'myriad-mesh';
+import * as THREE from 'three';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
-import { checkbox, row } from '../shell/widgets.js';
+import { followOrbit, openThreeSurface, rayAt } from '../shell/threeSurface.js';
+import { button, checkbox, row } from '../shell/widgets.js';
+import { BatchedPeople } from './BatchedPeople.js';
 import { Crowd } from './Crowd.js';
-import { createScenery } from './square.js';
+import { createCharacter } from './character.js';
+import { OUTFITS } from './Person.js';
+import { StockPeople } from './StockPeople.js';
+import { createScenery, TOWN_RADIUS } from './square.js';
+
+const SIDES = { ours: BatchedPeople, stock: StockPeople };
+const FADE_SECONDS = 0.3;
+const GROUND = new THREE.Plane(new THREE.Vector3(0, 1, 0));
 
 const shell = new Shell({ label: 'People', least: 40, start: 500, most: 1200, growth: 1.04 });
-const orbit = new Orbit(shell.stage, { distance: 56, pitch: 0.58, yaw: 0.1, target: [0, -2, 0], fov: 40 });
+const comparison = shell.compare();
+const orbit = new Orbit(shell.stage, { distance: 46, pitch: 0.5, yaw: 0.1, target: [0, -1, 0], fov: 40 });
+const camera = new THREE.PerspectiveCamera();
+const scene = new THREE.Scene().add(createScenery(), new THREE.HemisphereLight(0xdfe6ff, 0xcfc2a8, 1.7));
+const characters = Array.from({ length: OUTFITS }, (_, outfit) => createCharacter(outfit));
 const crowd = new Crowd();
-const meshes = [crowd.mesh, crowd.shadows, ...createScenery()];
 const avoiding = checkbox('Avoid each other', true);
+let view: BatchedPeople | StockPeople | undefined;
 
-shell.addControls(row(avoiding.label));
+function waveAll(): void {
+  for (const person of crowd.people) person.wave();
+}
+
+scene.background = new THREE.Color(0xa9d6f0);
+shell.addControls(row(avoiding.label, button('Everyone wave', waveAll)));
 orbit.onTap = (x, y) => {
-  const { origin, direction } = orbit.camera.raycaster(x, y).ray;
-  const way = -origin.y / direction.y;
-  if (way > 0) crowd.startle({ x: origin.x + way * direction.x, z: origin.z + way * direction.z });
+  const point = rayAt(x, y, camera).ray.intersectPlane(GROUND, new THREE.Vector3());
+  if (point) crowd.startle(point);
 };
 
 await shell.run({
-  async open(canvas, backend) {
-    const renderer = await createRenderer({ canvas, backend });
-    renderer.ambientLight = { color: 0xdfe6ff, intensity: 0.55 };
-    renderer.directionalLight = { color: 0xfff0d8, intensity: 0.75, direction: [3, 4, 2] };
-    return renderer.setClearColor(0xa9d6f0);
-  },
-  frame(renderer, seconds) {
-    const { mesh } = crowd;
+  open: openThreeSurface,
+  frame(surface, seconds) {
+    if (view?.constructor !== SIDES[comparison.side]) {
+      view?.dispose();
+      view = new SIDES[comparison.side](characters);
+      scene.add(view.object);
+    }
     crowd.avoiding = avoiding.input.checked;
     crowd.step(shell.size.value, seconds);
-    renderer.render(meshes, orbit.update());
+    view?.show(crowd.people, seconds, seconds ? FADE_SECONDS : 0);
+    followOrbit(camera, orbit);
+    surface.shadowed.radius = TOWN_RADIUS;
+    surface.render(scene, camera);
+
+    const playing = { walk: 0, run: 0, idle: 0, wave: 0 };
+    for (const { clip } of crowd.people) playing[clip]++;
     return {
-      instances: mesh.instanceCount,
-      capacity: mesh.capacity,
-      holes: mesh.count - mesh.instanceCount,
-      uploaded: renderer.info.bytesUploaded,
-      more: { Colliding: crowd.colliding, Running: crowd.running, 'Have left': crowd.left },
+      instances: crowd.people.size,
+      more: {
+        'Draw calls': surface.drawCalls,
+        Walking: playing.walk,
+        Standing: playing.idle,
+        Waving: playing.wave,
+        Running: playing.run,
+        Colliding: crowd.colliding,
+        'Have left': crowd.left,
+      },
     };
   },
 });

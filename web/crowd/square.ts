@@ -1,14 +1,16 @@
 /** The town square: its measures in metres, and its scenery. */
-import { DynamicInstancedMesh, Geometry, Material } from 'myriad-mesh';
+import { DynamicInstancedMesh } from 'myriad-mesh/three';
+import * as THREE from 'three';
 import { hash, linear, mixColors, type Triple, TURN } from '../shell/math.js';
 import { Shape } from '../shell/Shape.js';
+import { threeGeometry } from '../shell/threeGeometry.js';
 
 export const SQUARE_RADIUS = 28;
 export const FOUNTAIN_RADIUS = 4;
 export const GATES = 5;
 export const GATE_WIDTH = 9;
+export const TOWN_RADIUS = 41;
 
-const TOWN_RADIUS = 41;
 const WALLS = [0xf7e3c4, 0xf4b6a0, 0xbfe0e6, 0xf9d77e, 0xfaf4ea, 0xd9c5ec].map(linear);
 const CROWNS = [0x5cb24a, 0x82c341, 0x3f9c55, 0xf2a2bd].map(linear);
 const STONE = linear(0xefe6d6);
@@ -70,7 +72,7 @@ function addFountain(shape: Shape): void {
 }
 
 /** White, for the instance's colour to paint. It faces -z. */
-function house(): Geometry {
+function house(): Shape {
   const shape = new Shape().box([0, 0, 0], [5, 5, 5]);
   shape.color = linear(0xd9674a);
   shape.lathe(4, [
@@ -82,10 +84,10 @@ function house(): Geometry {
     for (const across of [-1.3, 1.3]) shape.box([across, y, 0], [0.9, 1.1, 5.1]).box([0, y, across], [5.1, 1.1, 0.9]);
   }
   shape.color = linear(0x7a4a30);
-  return shape.box([0, 0, -2.5], [1, 2, 0.2]).build();
+  return shape.box([0, 0, -2.5], [1, 2, 0.2]);
 }
 
-function tree(): Geometry {
+function tree(): Shape {
   const shape = new Shape();
   shape.color = [0.5, 0.12, 0.2];
   shape.box([0, 0, 0], [0.35, 1.8, 0.35]);
@@ -96,46 +98,32 @@ function tree(): Geometry {
     [1.15, 3.5],
     [0, 4.4],
   ];
-  return shape.lathe(6, crown).build();
+  return shape.lathe(6, crown);
 }
 
-/** Soft dark patches that fall away from the sun. */
-export function createShadows(): DynamicInstancedMesh {
-  const patch = new Geometry({
-    positions: [-1.3, 0.03, 0.6, 0.6, 0.03, 0.6, 0.6, 0.03, -0.9, -1.3, 0.03, -0.9],
-    uvs: [-1, 1, 1, 1, 1, -1, -1, -1],
-    indices: [0, 1, 2, 0, 2, 3],
-  });
-  const fragment = 'color.a *= 1.0 - smoothstep(0.2, 1.0, length(uv));';
-  const shader = { glsl: { fragment }, wgsl: { fragment } };
-  const look = { color: 0x2a2140, opacity: 0.4, transparent: true, depthWrite: false, lit: false, shader };
-  return new DynamicInstancedMesh(patch, new Material(look));
-}
-
-export function createScenery(): DynamicInstancedMesh[] {
-  const material = new Material({ vertexColors: true });
+export function createScenery(): THREE.Group {
+  const material = new THREE.MeshLambertMaterial({ vertexColors: true });
   const floor = ground();
   addFountain(floor);
-  const shadows = createShadows();
-  const ring = (geometry: Geometry, radius: number, places: number, width: number, colors: Triple[]) => {
-    const mesh = new DynamicInstancedMesh(geometry, material);
+  const ring = (shape: Shape, radius: number, places: number, width: number, colors: Triple[]) => {
+    const mesh = new DynamicInstancedMesh(threeGeometry(shape), material, { count: 0 });
     for (let i = 0; i < places; i++) {
       const angle = ((i + 0.5) / places) * TURN;
       if (offStreet(SQUARE_RADIUS, angle) < GATE_WIDTH / 2 + width / 4) continue;
-      const positions = polar(radius, angle);
-      const quaternions = [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
-      const scales = [1, 0.8 + 0.5 * hash(i, places), 1];
       mesh.addInstances({
-        positions,
-        quaternions,
-        scales,
+        positions: polar(radius, angle),
+        quaternions: [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)],
+        scales: [1, 0.8 + 0.5 * hash(i, places), 1],
         colors: colors[Math.floor(hash(places, i) * colors.length)],
       });
-      shadows.addInstances({ positions, scales: [width, 1, width] });
     }
     return mesh;
   };
-  const houses = ring(house(), SQUARE_RADIUS + 8.5, 35, 5, WALLS);
-  const trees = ring(tree(), SQUARE_RADIUS + 2.5, 45, 2.5, CROWNS);
-  return [houses, trees, new DynamicInstancedMesh(floor.build(), material, 1), shadows];
+  const meshes = [
+    ring(house(), SQUARE_RADIUS + 8.5, 35, 5, WALLS),
+    ring(tree(), SQUARE_RADIUS + 2.5, 45, 2.5, CROWNS),
+    new THREE.Mesh(threeGeometry(floor), material),
+  ];
+  for (const mesh of meshes) mesh.castShadow = mesh.receiveShadow = true;
+  return new THREE.Group().add(...meshes);
 }

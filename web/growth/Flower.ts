@@ -13,13 +13,12 @@ const MOST_CRYSTALS = 20_000;
 function crystal(): Geometry {
   const shape = new Shape();
   shape.color = ([, y]) => mixColors([0.04, 0.03, 0.12], [1.15, 1.15, 1.15], clamp(y / 1.7, 0, 1) ** 1.5);
-  return shape
-    .lathe(6, [
-      [0.45, 0],
-      [0.78, 1.5],
-      [0, 2.3],
-    ])
-    .build();
+  shape.lathe(6, [
+    [0.45, 0],
+    [0.78, 1.5],
+    [0, 2.3],
+  ]);
+  return new Geometry(shape.data);
 }
 
 function spike(): Geometry {

@@ -1,4 +1,4 @@
-import { createRenderer } from 'myriad-mesh';
+import { Camera, createRenderer } from 'myriad-mesh';
 import { clamp } from '../shell/math.js';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
@@ -9,13 +9,16 @@ const DOUBLINGS_PER_SECOND = 1.4;
 
 const shell = new Shell({ label: 'Size', least: FIRST_SEEDS, start: FIRST_SEEDS, most: MOST_SEEDS, growth: 1.5 });
 const orbit = new Orbit(shell.stage, { distance: 1, pitch: 0.75 });
+const camera = Camera.perspective();
 const flower = new Flower();
 const { mesh } = flower;
 let copied = 0;
 
+/** Leaves exactly that many, whatever was removed before. */
 function jumpTo(seeds: number): void {
   shell.size.fix(seeds);
   flower.resize(shell.size.value);
+  flower.refill();
 }
 
 /** Moves toward the chosen size, or all the way while paused. */
@@ -27,7 +30,7 @@ function grow(seconds: number): void {
 shell.addControls(
   row(
     button('64', () => jumpTo(FIRST_SEEDS)),
-    button('Double', () => jumpTo(flower.seeds * 2)),
+    button('Double', () => jumpTo(mesh.instanceCount * 2)),
     button('A million', () => jumpTo(MOST_SEEDS)),
   ),
   row(
@@ -53,7 +56,7 @@ await shell.run({
     orbit.distance = 2.5 * radius + 4;
     orbit.target[1] = -0.08 * radius;
     orbit.yaw += 0.12 * seconds;
-    renderer.render(mesh, orbit.update());
+    renderer.render(mesh, camera.setProjection(orbit.projection).lookAt(orbit.eye, orbit.target));
     const { bytesUploaded, bytesCopied, gpuBytes, instancesDrawn } = renderer.info;
     copied = bytesCopied || copied;
     return {

@@ -1,4 +1,4 @@
-import { createRenderer, type Renderer } from 'myriad-mesh';
+import { Camera, createRenderer, type Renderer } from 'myriad-mesh';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
 import { createSky } from '../shell/sky.js';
@@ -21,6 +21,7 @@ const orbit = new Orbit(shell.stage, {
   target: [0, 50, 0],
   yaw: 0.5,
 });
+const camera = Camera.perspective();
 const scenery = [createSkyline(), createSky(0x2a1a45, 0x05060f)];
 const processors = new Choice<Processor>(
   [
@@ -67,7 +68,10 @@ await shell.run({
     const show = showFor(renderer);
     step(show, seconds);
     orbit.yaw += 0.03 * seconds;
-    renderer.render([...scenery, show.drawable], orbit.update());
+    renderer.render(
+      [...scenery, show.drawable],
+      camera.setProjection(orbit.projection).lookAt(orbit.eye, orbit.target),
+    );
     const figures = show.figures();
     shown = figures.instances;
     return { ...figures, uploaded: renderer.info.bytesUploaded };

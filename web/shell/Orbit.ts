@@ -1,5 +1,4 @@
-import { Camera } from 'myriad-mesh';
-import { clamp, type Triple } from './math.js';
+import { clamp, mix, type Triple } from './math.js';
 
 export interface OrbitOptions {
   distance: number;
@@ -13,28 +12,30 @@ export interface OrbitOptions {
 
 const RADIANS_PER_PIXEL = 0.005;
 const TAP_PIXELS = 6;
+const FLIGHT_SPEED = 5;
 
-/** A camera that circles a target. Dragging turns it; the wheel or a pinch zooms. */
+/** Where a camera is that circles a target. Dragging turns it; the wheel or a pinch zooms. */
 export class Orbit {
   target: Triple;
   distance: number;
   yaw: number;
   pitch: number;
-  /** A click or tap that was no drag, from -1 to 1 with y up. */
-  onTap?: (x: number, y: number) => void;
-  readonly camera: Camera;
+  /** A tap, or a click of the main button, that was no drag. `x` and `y` go from -1 to 1, with y up. */
+  onTap?: (x: number, y: number, event: PointerEvent) => void;
+  readonly #fov: number;
   readonly #stage: HTMLElement;
   readonly #pitchRange: [number, number];
   readonly #pointers = new Map<number, PointerEvent>();
   #zoom = 1;
   #travelled = 0;
+  #destination?: { target: Triple; distance: number };
 
   constructor(stage: HTMLElement, options: OrbitOptions) {
     this.target = options.target ?? [0, 0, 0];
     this.distance = options.distance;
     this.yaw = options.yaw ?? 0;
     this.pitch = options.pitch;
-    this.camera = Camera.perspective({ fov: options.fov ?? 45 });
+    this.#fov = options.fov ?? 45;
     this.#stage = stage;
     this.#pitchRange = options.pitchRange ?? [0.08, 1.5];
     stage.addEventListener('pointerdown', (event) => this.#press(event));
@@ -60,15 +61,29 @@ export class Orbit {
     ];
   }
 
-  /** Brings `camera` up to date and returns it. */
-  update(): Camera {
-    const { aspect } = this;
+  get projection(): { fov: number; aspect: number; near: number; far: number } {
     const near = this.distance * this.#zoom * 0.02;
-    return this.camera.setProjection({ aspect, near, far: this.distance * 100 }).lookAt(this.eye, this.target);
+    return { fov: this.#fov, aspect: this.aspect, near, far: Math.max(this.distance * 100, 1000) };
+  }
+
+  /** Sets out for where a sphere fills the view. `fly` goes there. */
+  frame(target: Triple, radius: number): void {
+    this.distance *= this.#zoom;
+    this.#zoom = 1;
+    this.#destination = { target, distance: radius / Math.sin((this.#fov * Math.PI) / 360) };
+  }
+
+  /** While `seconds` is 0, it arrives at once. */
+  fly(seconds: number): void {
+    if (!this.#destination) return;
+    const { target, distance } = this.#destination;
+    const share = seconds ? 1 - Math.exp(-FLIGHT_SPEED * seconds) : 1;
+    this.target = this.target.map((part, axis) => mix(part, target[axis], share)) as Triple;
+    this.distance = mix(this.distance, distance, share);
   }
 
   #press(event: PointerEvent): void {
-    this.#travelled = this.#pointers.size === 0 ? 0 : Infinity;
+    this.#travelled = this.#pointers.size === 0 && event.button === 0 ? 0 : Infinity;
     this.#pointers.set(event.pointerId, event);
     this.#stage.setPointerCapture(event.pointerId);
   }
@@ -90,7 +105,7 @@ export class Orbit {
 
   #release(event: PointerEvent): void {
     if (!this.#pointers.delete(event.pointerId) || this.#travelled > TAP_PIXELS) return;
-    this.onTap?.((event.x / this.#stage.clientWidth) * 2 - 1, 1 - (event.y / this.#stage.clientHeight) * 2);
+    this.onTap?.((event.x / this.#stage.clientWidth) * 2 - 1, 1 - (event.y / this.#stage.clientHeight) * 2, event);
   }
 
   #wheel(event: WheelEvent): void {

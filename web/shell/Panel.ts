@@ -3,10 +3,10 @@ import { element } from './widgets.js';
 /** What a demo reports after each frame. */
 export interface Figures {
   instances: number;
-  capacity: number;
-  holes: number;
+  capacity?: number;
+  holes?: number;
   /** Bytes, in this frame. */
-  uploaded: number;
+  uploaded?: number;
   /** Whatever else is worth a line, by label. Labels that end in "memory" are bytes. */
   more?: Record<string, number>;
 }
@@ -37,7 +37,10 @@ class Figure {
     this.line.style.setProperty('--ink', ink);
   }
 
-  record(value: number): void {
+  /** Without a value, the line is hidden. */
+  record(value?: number): void {
+    this.line.hidden = value === undefined;
+    if (value === undefined) return;
     if (this.history.push(value) > FRAMES_SHOWN) this.history.shift();
     this.#data.value = String(value);
     this.#data.textContent = this.format(value);
@@ -52,6 +55,7 @@ class Plot {
   constructor(readonly figures: Figure[]) {}
 
   draw(): void {
+    this.canvas.hidden = this.figures.every(({ line }) => line.hidden);
     const context = this.#context;
     const { width, height } = this.canvas;
     const top = Math.max(1, ...this.figures.flatMap(({ history }) => history));
@@ -71,16 +75,20 @@ class Plot {
   }
 }
 
-/** Plots instances against capacity, holes, uploaded bytes and frame time. */
+/** Plots instances against capacity, holes, uploaded bytes, and the frame's time against the main thread's. */
 export class Panel {
   readonly #instances = new Figure('Instances', count, '#5eead4');
   readonly #capacity = new Figure('Capacity', count, '#a5b4fc');
   readonly #holes = new Figure('Holes', count, '#fb7185');
   readonly #uploaded = new Figure('Uploaded', bytes, '#fbbf24');
   readonly #frameTime = new Figure('Frame time', milliseconds, '#7dd3fc');
-  readonly #plots = [[this.#instances, this.#capacity], [this.#holes], [this.#uploaded], [this.#frameTime]].map(
-    (figures) => new Plot(figures),
-  );
+  readonly #mainThread = new Figure('Main thread', milliseconds, '#f0abfc');
+  readonly #plots = [
+    [this.#instances, this.#capacity],
+    [this.#holes],
+    [this.#uploaded],
+    [this.#frameTime, this.#mainThread],
+  ].map((figures) => new Plot(figures));
   readonly #more = new Map<string, Figure>();
 
   constructor(readonly parent: HTMLElement) {
@@ -88,12 +96,13 @@ export class Panel {
   }
 
   /** `frameTime` is unknown for a frame that follows a pause. */
-  record({ instances, capacity, holes, uploaded, more = {} }: Figures, frameTime?: number): void {
+  record({ instances, capacity, holes, uploaded, more = {} }: Figures, mainThread: number, frameTime?: number): void {
     this.#instances.record(instances);
     this.#capacity.record(capacity);
     this.#holes.record(holes);
     this.#uploaded.record(uploaded);
     if (frameTime !== undefined) this.#frameTime.record(frameTime);
+    this.#mainThread.record(mainThread);
     for (const [label, figure] of this.#more) if (!(label in more)) this.#drop(label, figure);
     for (const [label, value] of Object.entries(more)) (this.#more.get(label) ?? this.#add(label)).record(value);
     for (const plot of this.#plots) plot.draw();

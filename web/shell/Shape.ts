@@ -1,21 +1,18 @@
-import { Geometry } from 'myriad-mesh';
 import { type Triple, TURN } from './math.js';
 
-/** Builds a flat-shaded geometry from faces. Each takes the `color` and `uv` that are set when it is added. */
+/** Builds a flat-shaded geometry from faces. Each takes the `color` that is set when it is added. */
 export class Shape {
   color: Triple | ((corner: Triple, normal: Triple) => Triple) = [1, 1, 1];
-  uv: [number, number] = [0, 0];
-  readonly #data = {
+  readonly data = {
     positions: [] as number[],
     normals: [] as number[],
-    uvs: [] as number[],
     colors: [] as number[],
     indices: [] as number[],
   };
 
   /** Convex, and counter-clockwise from the front. */
   face(...corners: Triple[]): this {
-    const { positions, normals, uvs, colors, indices } = this.#data;
+    const { positions, normals, colors, indices } = this.data;
     const [u, v] = [corners[1], corners[2]].map((corner) => corner.map((part, axis) => part - corners[0][axis]));
     const across = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
     const normal = across.map((part) => part / Math.hypot(...across)) as Triple;
@@ -23,7 +20,6 @@ export class Shape {
     for (const [i, corner] of corners.entries()) {
       positions.push(...corner);
       normals.push(...normal);
-      uvs.push(...this.uv);
       colors.push(...(typeof this.color === 'function' ? this.color(corner, normal) : this.color));
       if (i >= 2) indices.push(first, first + i - 1, first + i);
     }
@@ -61,7 +57,13 @@ export class Shape {
     );
   }
 
-  build(): Geometry {
-    return new Geometry(this.#data);
+  /** `outline` is `[x, z]` corners: convex, and counter-clockwise from above. */
+  prism(outline: [number, number][], bottom: number, top: number): this {
+    for (const [i, [x, z]] of outline.entries()) {
+      const [nextX, nextZ] = outline[(i + 1) % outline.length];
+      this.face([x, bottom, z], [nextX, bottom, nextZ], [nextX, top, nextZ], [x, top, z]);
+    }
+    const at = (y: number): Triple[] => outline.map(([x, z]) => [x, y, z]);
+    return this.face(...at(top)).face(...at(bottom).reverse());
   }
 }

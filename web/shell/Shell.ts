@@ -1,6 +1,8 @@
+import { Comparison } from './Comparison.js';
+import { Message } from './Message.js';
 import { type Figures, Panel } from './Panel.js';
 import { Size, type SizeOptions } from './Size.js';
-import { Choice, checkbox, element, messageOf, row } from './widgets.js';
+import { Choice, checkbox, element, row } from './widgets.js';
 
 export type Backend = 'webgpu' | 'webgl2';
 
@@ -18,40 +20,55 @@ export interface Demo<Drawn extends Surface> {
   frame(surface: Drawn, seconds: number): Figures;
 }
 
+const BACKEND_NAMES: Record<Backend, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2' };
 /** A slower machine sees slow motion, so that simulations stay stable. */
 const LONGEST_STEP_SECONDS = 0.1;
-const MESSAGE_MS = 7000;
 const INPUT_EVENTS = ['click', 'input', 'keydown', 'pointerdown', 'pointerup', 'wheel', 'resize'];
+
+/** A link to this page on the backend that is not `failed`. */
+function linkToOther(failed: Backend): HTMLElement {
+  const other = failed === 'webgpu' ? 'webgl2' : 'webgpu';
+  const address = new URL(location.href);
+  address.searchParams.set('backend', other);
+  return element('a', { href: address.href }, `Open it with ${BACKEND_NAMES[other]}`);
+}
 
 /** What every demo page has: the canvas, the frame loop, the backend switch, the size slider and the panel. */
 export class Shell {
   readonly stage = element('div', { id: 'stage' });
   readonly size: Size;
   readonly #about = document.querySelector('#about') as HTMLDetailsElement;
-  readonly #message = element('div', { id: 'message', role: 'status' });
+  readonly #message = new Message();
   readonly #paused = checkbox('Pause', matchMedia('(prefers-reduced-motion: reduce)').matches);
   readonly #card = element('details', { id: 'panel', className: 'card' }, element('summary', {}, 'Figures'));
-  #messageTimer = 0;
+  #comparison?: Comparison;
   #stale = true;
 
   constructor(size: SizeOptions) {
     this.size = new Size(size);
-    this.#about.open = this.#card.open = matchMedia('(min-width: 701px)').matches;
+    // A small screen has room for one open card, and details that share a name close each other.
+    if (matchMedia('(min-width: 701px)').matches) this.#card.open = true;
+    else for (const card of [this.#about, this.#card]) Object.assign(card, { open: false, name: 'card' });
     this.addControls(this.size.row);
-    document.body.prepend(this.stage);
-    document.body.append(this.#card, this.#message);
+    document.body.append(this.stage, element('div', { id: 'cards' }, this.#about, this.#message.element, this.#card));
     for (const type of INPUT_EVENTS) addEventListener(type, () => this.redraw(), { capture: true });
     addEventListener('pointermove', (event) => event.buttons && this.redraw());
+    for (const type of ['error', 'unhandledrejection']) addEventListener(type, () => this.#apologise());
   }
 
   addControls(...rows: HTMLElement[]): void {
     this.#about.append(...rows);
   }
 
+  /** Adds the switch between myriad-mesh and stock three.js. Using it holds the size, so that both draw the same. */
+  compare(): Comparison {
+    this.#comparison = new Comparison(() => this.size.hold());
+    this.addControls(this.#comparison.element);
+    return this.#comparison;
+  }
+
   say(text: string): void {
-    this.#message.textContent = text;
-    clearTimeout(this.#messageTimer);
-    this.#messageTimer = setTimeout(() => this.#message.replaceChildren(), MESSAGE_MS);
+    this.#message.flash(text);
   }
 
   /** Asks for a frame even if paused. Input does so by itself. */
@@ -71,24 +88,27 @@ export class Shell {
       const canvas = element('canvas');
       try {
         const opened = await demo.open(canvas, backend);
-        surface?.dispose();
+        if (surface) surface.dispose();
+        else this.#message.keep();
         surface = opened;
         sized = '';
         this.stage.querySelector('canvas')?.remove();
         this.stage.prepend(canvas);
         this.redraw();
       } catch (error) {
-        this.say(messageOf(error));
+        console.info(error);
+        // Left to choose, every demo tries WebGL2.
+        const failed = backend === 'auto' ? 'webgl2' : backend;
+        const sentence = `${BACKEND_NAMES[failed]} is not available in this browser.`;
+        if (surface) this.say(sentence);
+        else this.#message.keep(`${sentence} `, linkToOther(failed));
       }
-      if (surface) backends.show(surface.info.backend);
+      backends.show(surface?.info.backend);
     };
-    const backends = new Choice<Backend>(
-      [
-        ['webgpu', 'WebGPU'],
-        ['webgl2', 'WebGL2'],
-      ],
+    const backends = new Choice<Backend | undefined>(
+      Object.entries(BACKEND_NAMES) as [Backend, string][],
       (backend) => {
-        switching = switching.then(() => open(backend));
+        switching = switching.then(() => open(backend ?? 'auto'));
       },
     );
     this.#card.append(backends.row, row(this.#paused.label));
@@ -107,7 +127,12 @@ export class Shell {
         sized = String(size);
         if (frameTime && !paused) this.size.adapt(frameTime);
         const seconds = paused ? 0 : Math.min((frameTime ?? 0) / 1000, LONGEST_STEP_SECONDS);
-        panel.record(demo.frame(surface, seconds), frameTime);
+        const start = performance.now();
+        const figures = demo.frame(surface, seconds);
+        const mainThread = performance.now() - start;
+        panel.record(figures, mainThread, frameTime);
+        const conditions = `${surface.info.backend} ${sized} ${this.size.value}`;
+        if (frameTime && !paused) this.#comparison?.record(conditions, frameTime, mainThread);
       }
       requestAnimationFrame(frame);
     };
@@ -116,5 +141,10 @@ export class Shell {
     switching = open(asked === 'webgpu' || asked === 'webgl2' ? asked : 'auto');
     await switching;
     requestAnimationFrame(frame);
+  }
+
+  /** The error itself is for developers, who find it in the console. */
+  #apologise(): void {
+    this.#message.keep('Something went wrong in this demo. ', element('a', { href: location.href }, 'Start again'));
   }
 }

@@ -1,4 +1,4 @@
-import { clamp } from './math.js';
+import { clamp, median } from './math.js';
 import { checkbox, element, row } from './widgets.js';
 
 export interface SizeOptions {
@@ -8,6 +8,8 @@ export interface SizeOptions {
   most: number;
   /** What it is multiplied by while frames are fast. */
   growth?: number;
+  /** False where a change of size is too costly or too distracting to happen by itself. */
+  automatic?: boolean;
 }
 
 /** Frames in between leave the size alone, which includes those of a display that runs at 30 Hz. */
@@ -29,11 +31,13 @@ export class Size {
   #frameTimes: number[] = [];
 
   constructor(options: SizeOptions) {
-    const { label, least, start, most } = options;
+    const { label, least, start, most, automatic = true } = options;
     const oninput = (): void => this.fix(least * (most / least) ** (this.#slider.valueAsNumber / SLIDER_STEPS));
     this.#options = options;
     this.#slider = element('input', { type: 'range', max: String(SLIDER_STEPS), ariaLabel: label, oninput });
-    this.row = row(label, this.#slider, this.#automatic.label);
+    this.row = row(label, this.#slider);
+    if (automatic) this.row.append(this.#automatic.label);
+    else this.#automatic.input.checked = false;
     const asked = Number(new URLSearchParams(location.search).get('size'));
     if (asked > 0) this.fix(asked);
     else this.#set(start);
@@ -50,8 +54,13 @@ export class Size {
 
   fix(value: number): void {
     this.#sharpness = 1;
-    this.#automatic.input.checked = false;
+    this.hold();
     this.#set(value);
+  }
+
+  /** Stops following the frame time. */
+  hold(): void {
+    this.#automatic.input.checked = false;
   }
 
   adapt(frameTime: number): void {
@@ -61,7 +70,7 @@ export class Size {
     this.#frameTimes = [];
     if (!this.#automatic.input.checked) return;
     // The median ignores a single long frame, such as one that compiled a shader.
-    const typical = times.sort((a, b) => a - b)[times.length >> 1];
+    const typical = median(times);
     if (typical < FAST_MS) {
       if (this.#sharpness < 1) this.#sharpness += SHARPNESS_STEP;
       else this.#set(this.#value * (this.#options.growth ?? 1.1));

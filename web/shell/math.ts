@@ -15,6 +15,10 @@ export function smoothstep(from: number, to: number, value: number): number {
   return share * share * (3 - 2 * share);
 }
 
+export function median(values: number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}
+
 export function between(least: number, most: number): number {
   return mix(least, most, Math.random());
 }

@@ -1,11 +1,19 @@
 /** One of three.js's two renderers, with a count of the vertex data it uploads, which three.js does not keep. */
 import * as THREE from 'three';
+import type { WebGPURenderer } from 'three/webgpu';
 import { clamp } from './math.js';
+import type { Orbit } from './Orbit.js';
 import type { Backend, Surface } from './Shell.js';
+import { aimSun, createSun } from './sun.js';
 
 export interface ThreeSurface extends Surface {
-  /** Returns the bytes uploaded. */
-  render(scene: THREE.Scene, camera: THREE.Camera): number;
+  readonly renderer: THREE.WebGLRenderer | WebGPURenderer;
+  /** The sphere that shadows are drawn in. */
+  readonly shadowed: THREE.Sphere;
+  /** Of the last frame, in all its passes. */
+  readonly drawCalls: number;
+  /** Returns the bytes uploaded. `draw` takes the place of the renderer's own call, for post-processing. */
+  render(scene: THREE.Scene, camera: THREE.Camera, draw?: () => void): number;
 }
 
 type Count = (bytes: number) => void;
@@ -43,7 +51,8 @@ function openWebGL2(canvas: HTMLCanvasElement, count: Count) {
 async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
   const device = await (await navigator.gpu?.requestAdapter())?.requestDevice();
   if (!device) throw new Error('WebGPU is not available in this browser.');
-  const { WebGPURenderer } = await import('three/webgpu');
+  // This entry adds what WebGPURenderer needs to the classes of myriad-mesh/three.
+  const [{ WebGPURenderer }] = await Promise.all([import('three/webgpu'), import('myriad-mesh/three/webgpu')]);
   watch(device, 'createBuffer', ({ size, mappedAtCreation }: GPUBufferDescriptor) => mappedAtCreation && count(size));
   watch(device.queue, 'writeBuffer', (to: GPUBuffer, _: number, data: unknown, offset?: number, length?: number) => {
     if (!(to.usage & UNIFORM_USAGE)) count(bytesOf(data, offset, length));
@@ -55,7 +64,7 @@ async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
 export async function openThreeSurface(
   canvas: HTMLCanvasElement,
   choice: Backend | 'auto',
-  createSun?: (texels: number) => THREE.DirectionalLight,
+  makeSun = createSun,
 ): Promise<ThreeSurface> {
   let uploaded = 0;
   const count: Count = (bytes) => {
@@ -63,21 +72,31 @@ export async function openThreeSurface(
   };
   const { backend, renderer } = choice === 'webgpu' ? await openWebGPU(canvas, count) : openWebGL2(canvas, count);
   let sun: THREE.DirectionalLight | undefined;
+  const shadowed = new THREE.Sphere();
   renderer.shadowMap.enabled = true;
+  renderer.info.autoReset = false;
   return {
     info: { backend },
+    renderer,
+    shadowed,
+    get drawCalls() {
+      const { render } = renderer.info;
+      return 'drawCalls' in render ? render.drawCalls : render.calls;
+    },
     setSize(width, height, pixelRatio) {
       renderer.setDrawingBufferSize(width, height, pixelRatio);
       // Shadows as fine as the picture, so that a smaller one is cheaper in both.
       const texels = clamp(THREE.MathUtils.ceilPowerOfTwo(Math.max(width, height) * pixelRatio * 1.1), 512, 2048);
       if (sun?.shadow.mapSize.x === texels) return;
       sun?.removeFromParent().dispose();
-      sun = createSun?.(texels);
+      sun = makeSun(texels);
     },
-    render(scene, camera) {
+    render(scene, camera, draw = () => renderer.render(scene, camera)) {
       uploaded = 0;
+      renderer.info.reset();
       if (sun && !sun.parent) scene.add(sun);
-      renderer.render(scene, camera);
+      if (sun && !shadowed.isEmpty()) aimSun(sun, shadowed);
+      draw();
       return uploaded;
     },
     dispose() {
@@ -85,4 +104,17 @@ export async function openThreeSurface(
       renderer.dispose();
     },
   };
+}
+
+export function followOrbit(camera: THREE.PerspectiveCamera, { projection, eye, target }: Orbit): void {
+  Object.assign(camera, projection).updateProjectionMatrix();
+  camera.position.set(...eye);
+  camera.lookAt(...target);
+}
+
+/** `x` and `y` go from -1 to 1, as `Orbit.onTap` gives them. */
+export function rayAt(x: number, y: number, camera: THREE.Camera): THREE.Raycaster {
+  const raycaster = new THREE.Raycaster();
+  raycaster.setFromCamera(new THREE.Vector2(x, y), camera);
+  return raycaster;
 }

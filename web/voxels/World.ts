@@ -3,7 +3,7 @@ import { smoothstep } from '../shell/math.js';
 import { bevelledBlock, farBlock, hazyMaterial, plainBlock } from './looks.js';
 import { buildTile, TILE } from './terrain.js';
 
-/** Where the world is seen from, and how far. */
+/** The middle of the world that is shown, and its radius. */
 export interface View {
   x: number;
   z: number;

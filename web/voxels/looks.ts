@@ -6,7 +6,7 @@ import { Shape } from '../shell/Shape.js';
 export const HORIZON = 0xdcebf5;
 
 /** Blocks never turn, so each face's light is known in advance. */
-function block(tint: Triple, rings: [number, number][]): Shape {
+function block(tint: Triple, rings: [number, number][]): Geometry {
   const shape = new Shape();
   shape.color = ([, height], [x, y, z]) => {
     const light = (0.58 - 0.2 * x + 0.42 * y + 0.05 * z) * (0.75 + 0.25 * height);
@@ -14,7 +14,8 @@ function block(tint: Triple, rings: [number, number][]): Shape {
   };
   shape.lathe(4, rings);
   // Clouds and crowns are seen from below.
-  return shape.face([-0.5, 0, -0.5], [0.5, 0, -0.5], [0.5, 0, 0.5], [-0.5, 0, 0.5]);
+  shape.face([-0.5, 0, -0.5], [0.5, 0, -0.5], [0.5, 0, 0.5], [-0.5, 0, 0.5]);
+  return new Geometry(shape.data);
 }
 
 export function bevelledBlock(): Geometry {
@@ -25,14 +26,14 @@ export function bevelledBlock(): Geometry {
       [0.5, 0.94],
       [0.45, 1],
     ],
-  ).build();
+  );
 }
 
 export function plainBlock(tint: Triple): Geometry {
   return block(tint, [
     [0.5, 0],
     [0.5, 1],
-  ]).build();
+  ]);
 }
 
 /** Eight vertices that the faces share. */

@@ -1,4 +1,4 @@
-import { createRenderer, memoryStats } from 'myriad-mesh';
+import { Camera, createRenderer, memoryStats } from 'myriad-mesh';
 import { mix } from '../shell/math.js';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
@@ -15,6 +15,7 @@ const STREAMING_SHARE = 0.25;
 
 const shell = new Shell({ label: 'Reach', least: 40, start: 96, most: 304, growth: 1.06 });
 const orbit = new Orbit(shell.stage, { distance: 24, pitch: 0.3, pitchRange: [0.05, 1.2], fov: 55 });
+const camera = Camera.perspective();
 const world = new World();
 const sky = createSky(HORIZON, 0x4f9be8);
 const speed = element('input', { type: 'range', max: '80', value: '14', ariaLabel: 'Speed' });
@@ -30,8 +31,9 @@ function fly(distance: number, climb: number): void {
   target[1] = mix(target[1], Math.max(0, ...ground) + CLEARANCE, climb);
 }
 
+/** Around what the camera looks at, which may be further off than the reach. */
 function stream(milliseconds: number): void {
-  const [x, , z] = orbit.eye;
+  const [x, , z] = orbit.target;
   world.stream({ x, z, reach: shell.size.value }, milliseconds);
 }
 
@@ -51,7 +53,7 @@ await shell.run({
     fly(speed.valueAsNumber * seconds, 1 - Math.exp((-seconds * speed.valueAsNumber) / 16));
     stream(seconds ? 1000 * seconds * STREAMING_SHARE : Infinity);
     [sky.matrixWorld.elements[12], sky.matrixWorld.elements[13], sky.matrixWorld.elements[14]] = orbit.eye;
-    renderer.render([mesh, sky], orbit.update());
+    renderer.render([mesh, sky], camera.setProjection(orbit.projection).lookAt(orbit.eye, orbit.target));
     const { bytesUploaded, gpuBytes, instancesDrawn } = renderer.info;
     return {
       instances: mesh.instanceCount,
