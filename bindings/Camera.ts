@@ -83,12 +83,12 @@ export class Camera {
 
   static perspective(lens: PerspectiveOptions = {}): Camera {
     const defaults = { fov: 50, aspect: 1, near: 0.1, far: 2000 };
-    return new Camera('webgl', defaults).#project('Camera.perspective', lens);
+    return new Camera('webgl', defaults).#setLens('Camera.perspective', lens);
   }
 
   static orthographic(lens: OrthographicOptions = {}): Camera {
     const defaults = { left: -1, right: 1, top: 1, bottom: -1, near: 0.1, far: 2000 };
-    return new Camera('webgl', defaults).#project('Camera.orthographic', lens);
+    return new Camera('webgl', defaults).#setLens('Camera.orthographic', lens);
   }
 
   /** From a projection times a view, as a map gives it. The eye is worked out from it. */
@@ -96,17 +96,17 @@ export class Camera {
     const method = 'Camera.fromViewProjection';
     const { clipDepth = 'webgl' } = options(method, 'options', lens, ['clipDepth']);
     choice(method, 'clipDepth', clipDepth, DEPTH_RANGES);
-    return new Camera(clipDepth).#split(method, matrix);
+    return new Camera(clipDepth).#setFromMatrix(method, matrix);
   }
 
   /** Replaces both the projection and the view. */
   setViewProjection(matrix: MatrixLike): this {
-    return this.#split('setViewProjection', matrix);
+    return this.#setFromMatrix('setViewProjection', matrix);
   }
 
   /** Changes some of the options that the camera was made with, such as `aspect` after a resize. */
   setProjection(lens: PerspectiveOptions | OrthographicOptions): this {
-    return this.#project('setProjection', lens);
+    return this.#setLens('setProjection', lens);
   }
 
   lookAt(eye: VectorLike, target: VectorLike, up: VectorLike = [0, 1, 0]): this {
@@ -140,7 +140,7 @@ export class Camera {
     };
   }
 
-  #split(method: string, matrix: MatrixLike): this {
+  #setFromMatrix(method: string, matrix: MatrixLike): this {
     const engine = rootEngine();
     const { scratch } = engine;
     putMatrix(method, 'matrix', matrix, scratch.doubles, AFTER_CAMERA);
@@ -151,7 +151,7 @@ export class Camera {
     return this;
   }
 
-  #project(method: string, chosen: object): this {
+  #setLens(method: string, chosen: object): this {
     const engine = rootEngine();
     const { scratch } = engine;
     if (!this.#lens) throw new TypeError(`${method}: this camera was made from a matrix; call setViewProjection().`);

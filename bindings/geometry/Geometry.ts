@@ -2,7 +2,7 @@ import { numbers, options, wholeNumbers } from '../arguments.js';
 import { outOfRange } from '../engine/errors.js';
 import { rootEngine } from '../engine/root.js';
 import type { Sphere } from '../shapes.js';
-import { type GeometryArrays, releaseGeometry, takeGeometry } from './nativeGeometry.js';
+import { type GeometryArrays, registerGeometry, releaseGeometry } from './nativeGeometry.js';
 import { box, plane, sphere } from './primitives.js';
 
 /** Flat arrays for triangles that are counter-clockwise from the front. */
@@ -46,7 +46,7 @@ export class Geometry {
       colors: copyOf('colors', colors, vertexCount, [3, 4]),
       indices: indices === undefined ? undefined : new Uint32Array(wholeNumbers(METHOD, 'indices', indices)),
     };
-    this.boundingSphere = takeGeometry(METHOD, rootEngine(), this, arrays);
+    this.boundingSphere = registerGeometry(METHOD, rootEngine(), this, arrays);
   }
 
   static box(width = 1, height = 1, depth = 1): Geometry {

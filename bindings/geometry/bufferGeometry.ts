@@ -32,7 +32,7 @@ const NAMES = ['position', 'normal', 'uv', 'color'] as const;
 type Attributes = Partial<Record<(typeof NAMES)[number], AttributeLike>>;
 
 /** Notes all that the triangles depend on in `seen`, and returns whether any of it differs from last time. */
-export function hasChanged(geometry: BufferGeometryLike, seen: unknown[]): boolean {
+export function pollChanges(geometry: BufferGeometryLike, seen: unknown[]): boolean {
   let changed = false;
   for (let i = 0; i <= NAMES.length + 1; i++) {
     const attribute = i < NAMES.length ? (geometry.attributes as Attributes)[NAMES[i]] : geometry.index;

@@ -6,7 +6,7 @@ import { wrongType } from '../engine/errors.js';
 import { Owned } from '../engine/Owned.js';
 import { myr_geometry_desc, myr_sphere } from '../generated/abi.js';
 import type { Box, Sphere, Vector3, VectorLike } from '../shapes.js';
-import { type BufferGeometryLike, hasChanged, readBufferGeometry, readVertices } from './bufferGeometry.js';
+import { type BufferGeometryLike, pollChanges, readBufferGeometry, readVertices } from './bufferGeometry.js';
 import type { Geometry } from './Geometry.js';
 
 /** Ours, or a `THREE.BufferGeometry`. */
@@ -81,7 +81,7 @@ function create(method: string, engine: Engine, owner: object, arrays: GeometryA
 }
 
 /** Registers one of our own geometries, and returns its bounding sphere. */
-export function takeGeometry(method: string, engine: Engine, geometry: object, arrays: GeometryArrays): Sphere {
+export function registerGeometry(method: string, engine: Engine, geometry: object, arrays: GeometryArrays): Sphere {
   const { scratch } = engine;
   const native = create(method, engine, geometry, arrays);
   const entry: Entry = { natives: [], arrays, seen: [], computed: {} };
@@ -136,7 +136,7 @@ function entryOf(source: BufferGeometryLike): Entry {
     entries.set(source, entry);
     source.addEventListener?.('dispose', onDispose);
   }
-  if (!entry.arrays && hasChanged(source, entry.seen)) {
+  if (!entry.arrays && pollChanges(source, entry.seen)) {
     entry.computed = {};
     for (const native of entry.natives) if (native) native.holds = 'nothing';
   }

@@ -97,7 +97,7 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
     this.material = material ?? undefined;
     this.#renderer = renderer;
     const engine = rootEngine();
-    const ticket = listenWeakly(this, GPUDynamicInstances.#hear);
+    const ticket = listenWeakly(this, GPUDynamicInstances.#onStatus);
     try {
       engine.check(
         method,
@@ -112,7 +112,7 @@ export class GPUDynamicInstances extends Emitter<GPUInstancesEvents> {
     this.#owned = new Owned(this, engine.result(), destroyer(ticket));
   }
 
-  static #hear(instances: GPUDynamicInstances, status: number, message: number): void {
+  static #onStatus(instances: GPUDynamicInstances, status: number, message: number): void {
     const error = status === MYR_ERROR_GPU_LOST ? undefined : lateError(CLASS, `${CLASS}:`, status, message);
     if (status === MYR_ERROR_SHADER) instances.#shaderError = error;
     // Not from inside the engine, where a listener must not call it.

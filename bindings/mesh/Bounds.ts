@@ -84,7 +84,7 @@ class Bound<T extends Box | Sphere> {
     this.#assigned = value !== null;
   }
 
-  /** As the stock class does, this sees direct writes that no `needsUpdate` has announced. */
+  /** As the stock class does, this sees direct writes that no `needsUpdate` has flagged. */
   compute(method: string): void {
     this.#state.currentPool(method);
     for (const view of this.#state.views) view.rereadMatrices(method);
@@ -154,12 +154,12 @@ class SphereBound extends Bound<Sphere> {
     const state = this.#state;
     state.currentPool(method);
     if (state.hasOtherShapes) this.#sphere = undefined;
-    let settled = !state.linked;
+    let isClean = !state.linked;
     for (const view of state.views) {
       view.flush(method, 'bounds');
-      settled &&= !view.announcement.isOpen || view.rows.reads === 0;
+      isClean &&= !view.pending.isOpen || view.rows.reads === 0;
     }
-    if (settled) this.#activity = state.activity;
+    if (isClean) this.#activity = state.activity;
   }
 
   #note(method: string): Sphere {

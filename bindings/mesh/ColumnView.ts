@@ -1,10 +1,10 @@
 import { Owned } from '../engine/Owned.js';
 import { MYR_COLUMN_MATRIX, MYR_MAX_INSTANCES, MYR_OK } from '../generated/abi.js';
 import type { RowStore } from '../plainRows.js';
-import { Announcement, type Use } from './Announcement.js';
 import { AttributeLink, type Moves } from './AttributeLink.js';
 import { lend, takeBack } from './leases.js';
 import type { MeshState } from './MeshState.js';
+import { PendingUpdate, type Use } from './PendingUpdate.js';
 import { type AttributeSource, checkSource, Rows, rowsOf, type UpdateRange } from './Rows.js';
 
 /** Direct access to one column of a mesh, behind `instanceMatrix`, `instanceColor` or `morphTexture`. */
@@ -12,7 +12,7 @@ export class ColumnView {
   readonly name: string;
   readonly column: number;
   readonly itemSize: number;
-  readonly announcement = new Announcement();
+  readonly pending = new PendingUpdate();
   /** The rows that the mesh has now. */
   rows: Rows;
 
@@ -82,10 +82,10 @@ export class ColumnView {
   }
 
   /** The column's part in `needsUpdate = true`. It only notes that there is work. */
-  announce(): void {
-    const { announcement, rows } = this;
+  flag(): void {
+    const { pending, rows } = this;
     if (this.#state.deleted) this.#state.pool(`${this.name}.needsUpdate`);
-    announcement.open(!rows.takeRanges(announcement.ranges));
+    pending.open(!rows.takeRanges(pending.ranges));
     this.noteActivity();
   }
 
@@ -101,16 +101,16 @@ export class ColumnView {
 
   /** Tells the pool of the direct writes that `use` must see. */
   flush(method: string, use: Use): void {
-    const { announcement, rows } = this;
+    const { pending, rows } = this;
     const link = this.#link;
-    // Most frames have nothing announced, and most arrays were never handed out.
-    if (!link && (announcement.isOpen ? rows.reads === 0 && use !== 'draw' : use !== 'query')) return;
-    if (link?.takeUpdate()) announcement.open(true);
-    if (rows.reads !== this.#readsAtFlush) announcement.expectWrites();
+    // Most frames have nothing flagged, and most arrays were never handed out.
+    if (!link && (pending.isOpen ? rows.reads === 0 && use !== 'draw' : use !== 'query')) return;
+    if (link?.takeUpdate()) pending.open(true);
+    if (rows.reads !== this.#readsAtFlush) pending.expectWrites();
     this.#readsAtFlush = rows.reads;
     // In three.js a range may also follow its `needsUpdate`. Left waiting, it would narrow the next one.
-    if (announcement.isOpen && !link && rows.takeRanges(announcement.ranges)) announcement.expectWrites();
-    const ranges = announcement.take(use);
+    if (pending.isOpen && !link && rows.takeRanges(pending.ranges)) pending.expectWrites();
+    const ranges = pending.take(use);
     const queried = use === 'query' && this.column === MYR_COLUMN_MATRIX;
     if (link) {
       if (queried || ranges.length > 0) this.readLink(method);
@@ -131,7 +131,7 @@ export class ColumnView {
     engine.check(method, engine.c._myr_pool_touch(pool, this.column, first, rows));
   }
 
-  /** Makes bounds and queries see direct writes that nothing has announced. */
+  /** Makes bounds and queries see direct writes that nothing has flagged. */
   rereadMatrices(method: string): void {
     if (this.column !== MYR_COLUMN_MATRIX) return;
     if (this.#link) this.readLink(method);
@@ -306,12 +306,12 @@ export class ColumnView {
     this.#link = undefined;
     this.#state.noteLinks();
     this.#setRows(new Rows(this.name, this.itemSize, this));
-    this.announcement.close();
+    this.pending.close();
   }
 
   free(): void {
     this.replaced();
-    this.announcement.close();
+    this.pending.close();
     this.#tracker?.free();
   }
 }

@@ -37,7 +37,7 @@ export class InstanceAttribute {
   /** Set it after writing into `array`. Setters do not need it. */
   set needsUpdate(value: boolean) {
     if (!value) return;
-    this[ROWS]().announce();
+    this[ROWS]().flag();
     this.version++;
   }
 

@@ -132,14 +132,14 @@ export class Rows {
   }
 
   /** What `needsUpdate = true` does. */
-  announce(): void {
+  flag(): void {
     const { view } = this;
-    if (!view) this.#announceToSource();
-    else if (!view.announcement.isComplete || this.ranges.length > 0) view.announce();
+    if (!view) this.#flagSource();
+    else if (!view.pending.isComplete || this.ranges.length > 0) view.flag();
     this.flags++;
   }
 
-  #announceToSource(): void {
+  #flagSource(): void {
     const source = this.source as AttributeSource;
     if (this.ranges.length > 0) this.ranges.length = 0;
     if (source.version !== undefined) source.needsUpdate = true;

@@ -85,7 +85,7 @@ interface Gathered {
 }
 
 /** A view of the heap could change under the call that reads it. Any shared array is taken for one. */
-function stable(values: FloatSource | number[]): FloatSource {
+function unshared(values: FloatSource | number[]): FloatSource {
   if (Array.isArray(values)) return new Float32Array(values);
   return values.buffer instanceof ArrayBuffer ? values : new Float32Array(values);
 }
@@ -101,7 +101,7 @@ function gatherField(
   given: unknown,
 ): void {
   if (given === undefined) return;
-  const values = stable(numbers(method, name, isBoolean ? booleansAsNumbers(given) : given));
+  const values = unshared(numbers(method, name, isBoolean ? booleansAsNumbers(given) : given));
   const count = into.count ?? Math.floor(values.length / itemSize);
   if (values.length !== count * itemSize) {
     throw outOfRange(

@@ -84,7 +84,7 @@ function valuesOf(method: string, { column, name, itemSize, isBoolean }: Column,
 }
 
 /** By column number. */
-function checkColumns(method: string, state: MeshState, record: InstanceRecord): (ArrayLike<number> | undefined)[] {
+function columnsOf(method: string, state: MeshState, record: InstanceRecord): (ArrayLike<number> | undefined)[] {
   const columns: ArrayLike<number>[] = [];
   for (const column of namedColumns(state.engine)) {
     const value = record[column.name as keyof InstanceRecord];
@@ -116,7 +116,7 @@ export function restoreInstance(method: string, state: MeshState, record: Instan
   state.pool(method);
   const { handle, group } = object(method, 'record', record, 'what takeInstance() gave');
   whole(method, 'record.handle', handle);
-  const columns = checkColumns(method, state, record);
+  const columns = columnsOf(method, state, record);
   const { animation } = record;
   // Last, since it stores a pose that the next call on the mesh would sweep up.
   if (animation != null)

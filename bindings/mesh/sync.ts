@@ -2,9 +2,9 @@
 import { putMatrix } from '../arguments.js';
 import { MYR_CULL_BLOCKS, MYR_CULL_INSTANCES, MYR_SORT_INSTANCES, myr_level } from '../generated/abi.js';
 import { type GeometryNeed, nativeGeometry } from '../geometry/nativeGeometry.js';
-import type { Use } from './Announcement.js';
 import type { Level } from './levels.js';
 import type { MeshState } from './MeshState.js';
+import type { Use } from './PendingUpdate.js';
 
 /** Makes `levels` the levels of detail, or throws and keeps the old ones. */
 export function setLevels(

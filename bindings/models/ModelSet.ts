@@ -2,10 +2,10 @@ import { MYR_OK, MYR_PASS_COLOR, MYR_PASS_SHADOW } from '../generated/abi.js';
 import type { MeshState } from '../mesh/MeshState.js';
 import type { BatchedIntersection } from '../mesh/queries.js';
 import type { RaycasterLike } from '../shapes.js';
+import { withErrorContext } from './errorContext.js';
 import type { GeometryCopy } from './geometryCopy.js';
 import { groupsOf } from './groups.js';
 import { MaterialTable } from './MaterialTable.js';
-import { naming } from './naming.js';
 import { type AddedPart, addNativeModel } from './nativeModel.js';
 import type { Playbacks } from './Playbacks.js';
 import { checkMatrix, type Model, type Part } from './shapes.js';
@@ -84,7 +84,7 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
     };
     const addParts = (given: Part[], level: number, passes: number) => {
       for (const [position, part] of given.entries())
-        naming(method, part.name, () => addPart(part, level, passes, position));
+        withErrorContext(method, part.name, () => addPart(part, level, passes, position));
     };
     this.checkIsCurrent(method);
     try {
@@ -93,7 +93,7 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
         if (shadow) addParts(shadow, level, MYR_PASS_SHADOW);
       }
       this.checkIsCurrent(method);
-      const number = naming(method, model.name, () => addNativeModel(method, state, model, parts));
+      const number = withErrorContext(method, model.name, () => addNativeModel(method, state, model, parts));
       const levels = model.levels.map(({ distance, hysteresis }) => ({ distance, hysteresis }));
       this.models.set(number, { parts, levels, maxDistance: model.maxDistance, rig: model.rig });
       this.lastModel = number;

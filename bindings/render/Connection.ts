@@ -3,7 +3,7 @@ import type { Backend } from './backends.js';
 import type { Output } from './Output.js';
 
 interface Owner {
-  announce(type: 'lost' | 'restored'): void;
+  connectionChanged(type: 'lost' | 'restored'): void;
 }
 
 const LONGEST_PAUSE_MS = 5000;
@@ -63,7 +63,7 @@ export class Connection {
     const owner = this.#owner.deref();
     // A host's device never comes back.
     if (this.#output.canvas) this.#waiting = owner;
-    owner?.announce('lost');
+    owner?.connectionChanged('lost');
   }
 
   #release(): void {
@@ -97,7 +97,7 @@ export class Connection {
     }
     const owner = this.#waiting;
     this.#waiting = undefined;
-    owner?.announce('restored');
+    owner?.connectionChanged('restored');
   }
 
   close(): void {

@@ -71,7 +71,7 @@ export class Renderer extends Emitter<RendererEvents> {
   /** @internal */
   constructor(output: Output, backend: Backend) {
     super();
-    const ticket = listenWeakly(this, Renderer.#hearOfError);
+    const ticket = listenWeakly(this, Renderer.#onLateError);
     const connection = new Connection(output, backend, new WeakRef(this));
     this.#output = output;
     this.#connection = connection;
@@ -215,7 +215,7 @@ export class Renderer extends Emitter<RendererEvents> {
       throw wrongType(method, 'target', target, 'it only to a renderer that was created with a device');
   }
 
-  static #hearOfError(renderer: Renderer, status: number, message: number): void {
+  static #onLateError(renderer: Renderer, status: number, message: number): void {
     const error = shaderError('render', status, message);
     renderer.#lateError = error;
     // Not from inside the engine, where a listener must not call it.
@@ -223,7 +223,7 @@ export class Renderer extends Emitter<RendererEvents> {
   }
 
   /** Tells what has spoilt the last frame, also once later ones have been drawn. */
-  #fault(): () => Error | undefined {
+  #watchLastFrame(): () => Error | undefined {
     const past = this.#pastError;
     return () => (this.#lateError === past ? undefined : this.#lateError);
   }
@@ -233,7 +233,7 @@ export class Renderer extends Emitter<RendererEvents> {
   }
 
   /** @internal */
-  announce(type: 'lost' | 'restored'): void {
+  connectionChanged(type: 'lost' | 'restored'): void {
     this.#pastError = this.#lateError;
     try {
       // An application that draws only on demand would otherwise stay blank. A guest waits for its host to draw.
@@ -253,9 +253,11 @@ export class Renderer extends Emitter<RendererEvents> {
     const request = (ticket: number): void => engine.c._myr_js_read_pixels(pointer, ticket);
     const read = (pixels: number, bytes: number): Uint8Array =>
       new Uint8Array(engine.heap().buffer, pixels, bytes).slice();
-    const spoilt = this.#fault();
+    const lastFrameError = this.#watchLastFrame();
     const fault = (status: number) =>
-      status === MYR_ERROR_DEGENERATE ? new Error('readPixels: a guest has no frame yet; call render().') : spoilt();
+      status === MYR_ERROR_DEGENERATE
+        ? new Error('readPixels: a guest has no frame yet; call render().')
+        : lastFrameError();
     return ask('readPixels', request, read, fault);
   }
 
@@ -274,7 +276,7 @@ export class Renderer extends Emitter<RendererEvents> {
     this.#picking = true;
     const request = (ticket: number): void => engine.c._myr_js_pick(pointer, column, row, ticket);
     const read = (item: number, handle: number) => (handle ? { object: drawn[item] as Mesh, handle } : null);
-    return ask('pick', request, read, this.#fault());
+    return ask('pick', request, read, this.#watchLastFrame());
   }
 
   /** Frees all that the renderer holds. Meshes, geometries, materials and a host's GPU stay usable. It is final. */

@@ -32,12 +32,12 @@ import {
   setInstancePose,
 } from './animation/playback.js';
 import { checkMaterial } from './arguments.js';
-import { BatchedDrawing } from './batched/BatchedDrawing.js';
+import { BatchController } from './batched/BatchController.js';
 import { type FromOptions, fillFromObject } from './batched/fromObject.js';
 import { READER } from './batched/objectShapes.js';
 import { modelsOf, ThreeModels } from './batched/ThreeModels.js';
 import { toGroup } from './batched/toGroup.js';
-import { createState, DRAWING, type EventMap, type Materials } from './common.js';
+import { CONTROLLER, createState, type EventMap, type Materials } from './common.js';
 import { callersChildren } from './drawing/Parts.js';
 import { threeEngine } from './engine.js';
 import { allowInSubclasses } from './ownProperties.js';
@@ -78,10 +78,10 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(SharedObjec
     this.sortObjects = false;
     const state = createState(method, this, batchedOptions(method, options));
     state.models = new ThreeModels(state);
-    const drawing = new BatchedDrawing(state);
+    const controller = new BatchController(state);
     this[STATE] = () => state;
-    this[DRAWING] = () => drawing;
-    drawing.startFrame();
+    this[CONTROLLER] = () => controller;
+    controller.startFrame();
   }
 
   /** The same picture as `object`, which is left as it is. Add the result to that one's parent, in its place. */
@@ -174,7 +174,7 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(SharedObjec
     try {
       copyMesh('copy', state, original, () => {
         const { material, perObjectFrustumCulled, sortObjects } = source;
-        this[DRAWING]().dispose();
+        this[CONTROLLER]().dispose();
         state.models = models;
         super.copy(source, false);
         Object.assign(this, { material, perObjectFrustumCulled, sortObjects });

@@ -6,8 +6,8 @@ import { STATE } from '../mesh/MeshState.js';
 import { type ChunkedMeshOptions, chunkedOptions } from '../mesh/options.js';
 import { withChunks } from '../mesh/withChunks.js';
 import { ChunkContents } from './ChunkContents.js';
-import { createState, DRAWING, type EventMap, type Materials } from './common.js';
-import { Drawing } from './drawing/Drawing.js';
+import { CONTROLLER, createState, type EventMap, type Materials } from './common.js';
+import { DrawController } from './drawing/DrawController.js';
 import { refuseInstancedAttributes } from './drawing/plan.js';
 import { allowInSubclasses } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';
@@ -40,12 +40,12 @@ export class ChunkedInstancedMesh<
       refuseInstancedAttributes(method, geometry, new Set(Object.keys(chosen.attributes ?? {})));
     const state = createState(method, this, chosen);
     const contents = new ChunkContents(state);
-    const drawing = new Drawing(state, contents);
+    const controller = new DrawController(state, contents);
     this[STATE] = () => state;
-    this[DRAWING] = () => drawing;
+    this[CONTROLLER] = () => controller;
     this[CONTENTS] = () => contents;
     this.add(contents);
-    drawing.placeChildren();
+    controller.placeChildren();
   }
 
   /** A `group` is kept in chunks of its own. */

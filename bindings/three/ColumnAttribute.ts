@@ -24,7 +24,7 @@ class ColumnAttribute extends InstancedBufferAttribute {
   }
 
   override set needsUpdate(value: boolean) {
-    if (value) this[UPLOADS]().announce();
+    if (value) this[UPLOADS]().flag();
   }
 
   override addUpdateRange(start: number, count: number): void {
@@ -80,7 +80,7 @@ class ColumnAttribute extends InstancedBufferAttribute {
           return this[UPLOADS]().pollVersion();
         },
         set() {
-          this[UPLOADS]?.().announce();
+          this[UPLOADS]?.().flag();
         },
       },
       usage: {
@@ -116,7 +116,7 @@ export function uploadsOf(rows: Rows): Uploads | undefined {
   return attribute && !assignedAttribute(rows) ? attribute[UPLOADS]() : undefined;
 }
 
-function checkAttribute(rows: Rows): InstancedBufferAttribute {
+function ensureAttribute(rows: Rows): InstancedBufferAttribute {
   const { id } = threeEngine();
   const known = rows.attributes[id] as ColumnAttribute | undefined;
   known?.[UPLOADS]().renewOnGpu();
@@ -128,5 +128,5 @@ function checkAttribute(rows: Rows): InstancedBufferAttribute {
 }
 
 export function attributeOf(rows: Rows): InstancedBufferAttribute {
-  return (rows.checkedAttribute as ColumnAttribute | undefined) ?? assignedAttribute(rows) ?? checkAttribute(rows);
+  return (rows.checkedAttribute as ColumnAttribute | undefined) ?? assignedAttribute(rows) ?? ensureAttribute(rows);
 }

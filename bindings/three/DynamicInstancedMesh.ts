@@ -15,8 +15,8 @@ import { type DynamicMeshOptions, dynamicOptions } from '../mesh/options.js';
 import { colorRows, countOf, type IndexMembers, matrixRows, withIndices } from '../mesh/withIndices.js';
 import type { ColorLike, MatrixLike } from '../shapes.js';
 import { attributeOf } from './ColumnAttribute.js';
-import { createState, DRAWING, type EventMap, type Materials } from './common.js';
-import { Drawing } from './drawing/Drawing.js';
+import { CONTROLLER, createState, type EventMap, type Materials } from './common.js';
+import { DrawController } from './drawing/DrawController.js';
 import type { DrawTarget } from './drawing/DrawTarget.js';
 import { callersHook, createHook, HOOKS, hasOurHooks, TARGET } from './drawing/hooks.js';
 import { copyStock } from './fromStock.js';
@@ -66,10 +66,10 @@ export class DynamicInstancedMesh<
     this.perObjectFrustumCulled = false;
     this.sortObjects = false;
     const state = createState(method, this, dynamicOptions(method, options));
-    const drawing = new Drawing(state, this, typeof options === 'number' ? options : undefined);
-    const target = drawing.target as DrawTarget;
+    const controller = new DrawController(state, this, typeof options === 'number' ? options : undefined);
+    const target = controller.target as DrawTarget;
     this[STATE] = () => state;
-    this[DRAWING] = () => drawing;
+    this[CONTROLLER] = () => controller;
     this[TARGET] = () => target;
     defineOwnProperties(this);
     if (new.target !== DynamicInstancedMesh) watchFields(state);
@@ -113,20 +113,20 @@ export class DynamicInstancedMesh<
         this.sortObjects = source.sortObjects;
       });
     }
-    this[DRAWING]().placeChildren();
+    this[CONTROLLER]().placeChildren();
     return this;
   }
 
   /** The child that draws further levels stays last, so that the caller's children keep their indices. */
   override add(...objects: Object3D[]): this {
     super.add(...objects);
-    this[DRAWING]().placeChildren();
+    this[CONTROLLER]().placeChildren();
     return this;
   }
 
   /** WebGLRenderer asks this just before it uploads the mesh's attributes. */
   override hasEventListener(type: never, listener: never): boolean {
-    if (type === 'dispose') this[DRAWING]().prepareForGl(listener);
+    if (type === 'dispose') this[CONTROLLER]().prepareForGl(listener);
     return super.hasEventListener(type, listener);
   }
 
@@ -136,11 +136,11 @@ export class DynamicInstancedMesh<
   }
 
   override getMorphAt(index: number, mesh: Mesh): void {
-    this[DRAWING]().morphs.read('getMorphAt', index, mesh);
+    this[CONTROLLER]().morphs.read('getMorphAt', index, mesh);
   }
 
   override setMorphAt(index: number, mesh: Mesh): this {
-    this[DRAWING]().morphs.write('setMorphAt', index, mesh);
+    this[CONTROLLER]().morphs.write('setMorphAt', index, mesh);
     return this;
   }
 
@@ -148,7 +148,7 @@ export class DynamicInstancedMesh<
     const { prototype } = DynamicInstancedMesh;
     const inherited = (key: string) => Object.getOwnPropertyDescriptor(SharedMesh.prototype, key)?.set;
     // Not class accessors, which TypeScript forbids where the base class has a property. The first four give what a
-    // draw under way shows. The stock constructors assign them all before there is a drawing.
+    // draw under way shows. The stock constructors assign them all before there is a controller.
     const accessors: PropertyDescriptorMap & ThisType<DynamicInstancedMesh> = {
       count: {
         get() {
@@ -175,17 +175,17 @@ export class DynamicInstancedMesh<
         get() {
           const shown = this[TARGET]().shown?.morphTexture;
           if (shown !== undefined) return shown;
-          return weightsWidth('morphTexture', this[STATE]()) > 0 ? this[DRAWING]().morphs.texture : null;
+          return weightsWidth('morphTexture', this[STATE]()) > 0 ? this[CONTROLLER]().morphs.texture : null;
         },
         set(texture: DataTexture | null) {
-          if (this[DRAWING]) this[DRAWING]().morphs.texture = texture;
+          if (this[CONTROLLER]) this[CONTROLLER]().morphs.texture = texture;
         },
       },
       frustumCulled: {
         // Renderers read this of each mesh before they draw it, which is the last chance to give it hooks or children.
         get() {
-          if (hasOurHooks(this)) this[DRAWING]?.().keepChildrenPlaced();
-          else this[DRAWING]?.().prepare();
+          if (hasOurHooks(this)) this[CONTROLLER]?.().keepChildrenPlaced();
+          else this[CONTROLLER]?.().prepare();
           return this[CULLS];
         },
         set(value) {

@@ -121,7 +121,7 @@ export class Morphs {
     const texture = rows?.attributes[threeEngine().id] as DataTexture | undefined;
     if (!rows || !texture || texture.version === this.#version) return;
     this.#version = texture.version;
-    rows.announce();
+    rows.flag();
   }
 
   /** Gives weights to a mesh that has none. Only WebGLRenderer can go by the mesh's own influences instead. */

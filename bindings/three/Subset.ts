@@ -5,7 +5,7 @@ import type { Materials, Owner } from './common.js';
 import { callersChildren, INHERITED } from './drawing/Parts.js';
 import type { SubsetMembers } from './drawing/SubsetMembers.js';
 
-const DRAWING = Symbol('myriad-mesh drawing');
+const MEMBERS = Symbol('myriad-mesh members');
 const MATERIAL = Symbol('myriad-mesh material');
 
 /** Updates the object's `matrixWorld` ahead of its scene, and returns whether it may have moved. */
@@ -21,7 +21,7 @@ function updatePlace(object: Object3D): boolean {
 /** Draws some of a mesh's instances in place of the mesh, so that they can be treated as an object. */
 export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   /** @internal */
-  declare readonly [DRAWING]: () => SubsetMembers;
+  declare readonly [MEMBERS]: () => SubsetMembers;
   /** @internal */
   [MATERIAL]: Materials | null = null;
 
@@ -34,11 +34,11 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   ) {
     super();
     if (material !== null) checkMaterials(method, 'material', material);
-    const drawing = ofMesh.drawSubset(this);
-    this[DRAWING] = () => drawing;
+    const members = ofMesh.drawSubset(this);
+    this[MEMBERS] = () => members;
     this[MATERIAL] = material;
-    this.layers.mask = (drawing.state.owner as Owner).layers.mask;
-    drawing.setHandles(method, handles);
+    this.layers.mask = (members.state.owner as Owner).layers.mask;
+    members.setHandles(method, handles);
   }
 
   /** `null` draws the instances with their usual materials. */
@@ -53,32 +53,32 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
 
   /** Takes these instances, from whichever subset has them, and gives its others back to the mesh. */
   setHandles(handles: ArrayLike<number>): this {
-    this[DRAWING]().setHandles('setHandles', handles);
+    this[MEMBERS]().setHandles('setHandles', handles);
     return this;
   }
 
   /** Those of its live instances, in rising order. */
   handles(): Uint32Array {
-    return this[DRAWING]().handles('handles');
+    return this[MEMBERS]().handles('handles');
   }
 
   /** Gives its instances back to the mesh, and frees what it holds. It can be given others later. */
   override dispose(): void {
-    this[DRAWING]().dispose();
+    this[MEMBERS]().dispose();
     this.dispatchEvent({ type: 'dispose' });
   }
 
   override updateMatrixWorld(): void {
-    this[DRAWING]().startFrame();
+    this[MEMBERS]().startFrame();
     // The mesh may come later in the scene, or be in another or in none.
-    updatePlace(this[DRAWING]().state.owner as Owner);
+    updatePlace(this[MEMBERS]().state.owner as Owner);
     super.updateMatrixWorld(true);
   }
 
   /** Outline passes find what to draw and what to hide by traversal. */
   override traverse(callback: (object: Object3D) => unknown): void {
     super.traverse(callback);
-    for (const mesh of this[DRAWING]().traversed()) callback(mesh);
+    for (const mesh of this[MEMBERS]().traversed()) callback(mesh);
   }
 
   /** An instance is in one subset at most, so this gives a plain object with the subset's children. */
@@ -101,12 +101,12 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
   copierFrom(
     state: MeshState,
   ): ((create: (handles: Uint32Array, material: Materials | null) => Subset) => Subset) | undefined {
-    const { assigned, state: own } = this[DRAWING]();
+    const { assigned, state: own } = this[MEMBERS]();
     if (state !== own) return undefined;
     const [handles, plain] = [this.handles(), this.clone()];
     return (create) => {
       const copy = create(handles, this.material).copy(plain, false);
-      const copied = copy[DRAWING]().assigned;
+      const copied = copy[MEMBERS]().assigned;
       for (const key of INHERITED) Reflect.set(copied, key, assigned[key]);
       for (const child of plain.children.slice()) copy.add(child);
       return copy;
@@ -118,7 +118,7 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
     const accessors: PropertyDescriptorMap & ThisType<Subset> = {
       matrixWorld: {
         get() {
-          return this[DRAWING]().state.owner.matrixWorld;
+          return this[MEMBERS]().state.owner.matrixWorld;
         },
         set() {},
       },
@@ -128,11 +128,11 @@ export class Subset extends Object3D<Object3DEventMap & { dispose: object }> {
     for (const key of INHERITED) {
       accessors[key] = {
         get(this: Subset) {
-          const { assigned, state } = this[DRAWING]();
+          const { assigned, state } = this[MEMBERS]();
           return assigned[key] ?? (state.owner as Owner)[key];
         },
         set(this: Subset, value) {
-          if (this[DRAWING]) this[DRAWING]().assigned[key] = value;
+          if (this[MEMBERS]) this[MEMBERS]().assigned[key] = value;
         },
       };
     }

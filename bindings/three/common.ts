@@ -17,8 +17,8 @@ import { checkGeometry, checkMaterials } from './arguments.js';
 import { threeEngine } from './engine.js';
 import { requireThree } from './versions.js';
 
-/** The key of a function that gives a mesh's `Drawing`. */
-export const DRAWING = Symbol('myriad-mesh drawing');
+/** The key of a function that gives a mesh's `DrawController`. */
+export const CONTROLLER = Symbol('myriad-mesh controller');
 
 export type EventMap = Object3DEventMap & MeshEvents;
 

@@ -6,14 +6,14 @@ import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { type GeometryMembers, withGeometry } from '../mesh/withGeometry.js';
 import { checkGeometry, checkMaterials } from './arguments.js';
-import { DRAWING, type LevelOptions } from './common.js';
-import type { Drawing } from './drawing/Drawing.js';
+import { CONTROLLER, type LevelOptions } from './common.js';
+import type { DrawController } from './drawing/DrawController.js';
 import { raycast } from './raycast.js';
 import { type ThreeHandleMembers, withThreeMembers } from './withThreeMembers.js';
 
 /** What the two classes with one geometry offer, their bounds aside. */
 export interface ThreeGeometryMembers
-  extends ThreeHandleMembers<Drawing>,
+  extends ThreeHandleMembers<DrawController>,
     GeometryMembers<LevelOptions, BufferGeometry> {
   /** Casts the shadow in place of `geometry`. */
   shadowGeometry: BufferGeometry | null;
@@ -28,7 +28,7 @@ export function withThreeGeometry<Base extends Constructor<Object3D>>(
 ): Constructor<BoundedGeometryMembers> & Base {
   const shared = withThreeMembers<Constructor<Object3D>>(base);
   abstract class WithThreeGeometry extends withGeometry(shared, LEVEL_CHECKS) {
-    declare [DRAWING]: () => Drawing;
+    declare [CONTROLLER]: () => DrawController;
 
     get shadowGeometry(): BufferGeometry | null {
       this[STATE]().pool('shadowGeometry');
@@ -41,16 +41,16 @@ export function withThreeGeometry<Base extends Constructor<Object3D>>(
       state.pool('shadowGeometry');
       state.shadowGeometry = geometry;
       state.revise();
-      this[DRAWING]().placeChildren();
+      this[CONTROLLER]().placeChildren();
     }
 
     override addLevel(geometry: GeometryLike, distance: number, options?: number | LevelOptions): this {
-      super.addLevel(geometry, distance, options)[DRAWING]().placeChildren();
+      super.addLevel(geometry, distance, options)[CONTROLLER]().placeChildren();
       return this;
     }
 
     override removeLevel(geometry: GeometryLike): this {
-      super.removeLevel(geometry)[DRAWING]().placeChildren();
+      super.removeLevel(geometry)[CONTROLLER]().placeChildren();
       return this;
     }
 

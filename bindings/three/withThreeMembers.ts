@@ -4,12 +4,12 @@ import type { HandleMembers, InstanceMembers } from '../mesh/InstanceMembers.js'
 import { STATE } from '../mesh/MeshState.js';
 import type { Constructor } from '../mesh/mixins.js';
 import { withInstances } from '../mesh/withInstances.js';
-import { DRAWING, type Materials } from './common.js';
+import { CONTROLLER, type Materials } from './common.js';
 import type { SubsetMembers } from './drawing/SubsetMembers.js';
 import { Subset } from './Subset.js';
 
 /** What the members below need of whatever draws the mesh. */
-export interface MeshDrawing {
+export interface MeshController {
   /** The scene is being updated, so a frame may follow. */
   startFrame(): void;
   drawSubset(subset: Subset): SubsetMembers;
@@ -19,21 +19,21 @@ export interface MeshDrawing {
 }
 
 /** What all three.js classes offer, their bounds aside. */
-export interface ThreeHandleMembers<TDrawing = MeshDrawing> extends HandleMembers<Box3> {
+export interface ThreeHandleMembers<TController = MeshController> extends HandleMembers<Box3> {
   /** @internal The class's constructor sets it. */
-  [DRAWING]: () => TDrawing;
+  [CONTROLLER]: () => TController;
   /** An object, for the caller to add to the scene, that draws these instances in place of the mesh. */
   createSubset(handles: ArrayLike<number>, material?: Materials | null): Subset;
 }
 
-export interface ThreeMembers<TDrawing = MeshDrawing>
-  extends ThreeHandleMembers<TDrawing>,
+export interface ThreeMembers<TController = MeshController>
+  extends ThreeHandleMembers<TController>,
     InstanceMembers<Box3, Sphere> {}
 
 /** The members that all meshes share, with what the three.js classes do differently. */
 export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base): Constructor<ThreeMembers> & Base {
   abstract class WithThreeMembers extends withInstances<Constructor<Object3D>>(base) {
-    declare [DRAWING]: () => MeshDrawing;
+    declare [CONTROLLER]: () => MeshController;
 
     override addEventListener(type: string, listener: (event: never) => void): void {
       super.addEventListener(type as never, listener as never);
@@ -41,11 +41,11 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
     }
 
     createSubset(handles: ArrayLike<number>, material: Materials | null = null): Subset {
-      return new Subset('createSubset', this[DRAWING](), handles, material);
+      return new Subset('createSubset', this[CONTROLLER](), handles, material);
     }
 
     override updateMatrixWorld(force?: boolean): void {
-      this[DRAWING]().startFrame();
+      this[CONTROLLER]().startFrame();
       super.updateMatrixWorld(force);
     }
 
@@ -56,12 +56,12 @@ export function withThreeMembers<Base extends Constructor<Object3D>>(base: Base)
 
     override dispose(): void {
       this[STATE]().currentPool('dispose');
-      this[DRAWING]().dispose();
+      this[CONTROLLER]().dispose();
       super.dispose();
     }
 
     override delete(): void {
-      if (!this[STATE]().deleted) this[DRAWING]().delete(() => super.delete());
+      if (!this[STATE]().deleted) this[CONTROLLER]().delete(() => super.delete());
     }
   }
   // The state's factory makes the bounds, so they are three.js's own.

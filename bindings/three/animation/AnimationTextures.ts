@@ -31,7 +31,7 @@ export class AnimationTextures {
     this.clock.fromArray(floats, myr_animation_state.clock / 4);
     const [animations, count] = [words[myr_animation_state.animations / 4], words[myr_animation_state.texel_count / 4]];
     const serial = doubles[myr_animation_state.last_serial / 8];
-    if (this.frames.fit("the models' clips", count, 1.5 * count)) this.#serial = 0;
+    if (this.frames.reserve("the models' clips", count, 1.5 * count)) this.#serial = 0;
     if (serial !== this.#serial) this.#writeFrames(animations);
     this.#serial = serial;
   }

@@ -2,7 +2,7 @@
 import { type AnimationClip, type BufferGeometry, Matrix4, type Object3D, type SkinnedMesh } from 'three';
 import { wrongType } from '../../engine/errors.js';
 import type { MeshState } from '../../mesh/MeshState.js';
-import { naming } from '../../models/naming.js';
+import { withErrorContext } from '../../models/errorContext.js';
 import type { Level, Model, Part } from '../../models/shapes.js';
 import type { ObjectPart } from '../batched/objectShapes.js';
 import { threeEngine } from '../engine.js';
@@ -49,7 +49,7 @@ function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints):
     return {
       ...moved('skinned'),
       matrix: place.elements,
-      skin: naming(method, part.name, () => joints.skinOf(method, skinned, place)),
+      skin: withErrorContext(method, part.name, () => joints.skinOf(method, skinned, place)),
     };
   }
   if (!source && 'skinWeight' in (part.geometry as BufferGeometry).attributes) {

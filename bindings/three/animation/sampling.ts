@@ -1,7 +1,7 @@
 /** Turns clips into evenly spaced frames, by playing them on stand-ins with three.js's own mixer. */
 import { AnimationClip, AnimationMixer, InterpolateDiscrete, Object3D } from 'three';
 import { MYR_TRANSFORM_FLOATS } from '../../generated/abi.js';
-import { naming } from '../../models/naming.js';
+import { withErrorContext } from '../../models/errorContext.js';
 import type { Bones } from './Bones.js';
 import type { BoundClip } from './tracks.js';
 import { writeTransform } from './transforms.js';
@@ -84,7 +84,7 @@ export function sampleClip(method: string, bones: Bones, bound: BoundClip, reser
   for (let intervals = intervalsFor(clip, keys), doublings = 0; ; intervals *= 2, doublings++) {
     reserve(intervals + 1);
     const transforms = sampleAt(bones, bound, frameTimes(clip.duration, intervals, keys));
-    naming(method, `the clip ${JSON.stringify(clip.name)}`, () => bones.checkFinite(method, transforms));
+    withErrorContext(method, `the clip ${JSON.stringify(clip.name)}`, () => bones.checkFinite(method, transforms));
     if (doublings === MOST_DOUBLINGS || !turnsTooFar(bones, bound, transforms)) return { intervals, transforms };
   }
 }

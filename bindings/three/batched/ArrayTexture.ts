@@ -33,7 +33,7 @@ export class ArrayTexture {
   }
 
   /** Makes room for `needed` texels, or for `wanted` if it can. Returns whether that lost its contents. */
-  fit(subject: string, needed: number, wanted: number): boolean {
+  reserve(subject: string, needed: number, wanted: number): boolean {
     const { maxLines } = this.#maker;
     if (needed > maxLines * LINE_TEXELS) {
       throw new RangeError(

@@ -21,7 +21,7 @@ import { WebGLBatches } from './WebGLBatches.js';
 import { WebGPUBatches } from './WebGPUBatches.js';
 
 /** What a mesh and its subsets share. */
-export interface SharedDrawing {
+export interface SharedResources {
   /** Gets the shared buffers ready for a render, and returns the last model that they hold. */
   prepareBuffers(): number;
   texturesOn(renderer: BatchRenderer): InstanceTextures;
@@ -57,7 +57,7 @@ export class Batches implements BatchSource {
   readonly subset: SubsetMembers | undefined;
   readonly lists = new PartLists();
   readonly #state: MeshState;
-  readonly #shared: SharedDrawing;
+  readonly #shared: SharedResources;
   readonly #viewers = new Viewers();
   readonly #holder = new Holder(
     (camera) => this.#startRender(camera),
@@ -70,7 +70,7 @@ export class Batches implements BatchSource {
   /** These hold for one render. */
   #request = { lastModel: 0, blended: new Uint8Array(), mirrorOffsets: new Uint32Array() };
 
-  constructor(state: MeshState, shared: SharedDrawing, subset?: SubsetMembers) {
+  constructor(state: MeshState, shared: SharedResources, subset?: SubsetMembers) {
     this.owner = state.owner as BatchedOwner;
     this.subset = subset;
     this.#state = state;

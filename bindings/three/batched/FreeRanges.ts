@@ -17,7 +17,7 @@ export class FreeRanges {
     return threeEngine().words[(this.#owned.pointer + myr_free_ranges.end) >>> 2];
   }
 
-  fit(count: number, limit: number): boolean {
+  canTake(count: number, limit: number): boolean {
     return threeEngine().c._myr_free_ranges_fit(this.#owned.pointer, count, limit) !== 0;
   }
 

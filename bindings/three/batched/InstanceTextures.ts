@@ -45,7 +45,7 @@ export class InstanceTextures {
     const { pointer, words } = engine.scratch;
     engine.c._myr_pool_part_matrices(pointer, this.#state.currentPool(METHOD), this.#lastModel);
     const slots = words[myr_part_matrices.slot_count / 4];
-    const isNew = this.parts.fit("the models' parts", slots * MATRIX_TEXELS, 2 * slots * MATRIX_TEXELS);
+    const isNew = this.parts.reserve("the models' parts", slots * MATRIX_TEXELS, 2 * slots * MATRIX_TEXELS);
     const first = isNew ? 0 : words[(myr_part_matrices.changed + myr_range.first) / 4];
     const count = (isNew ? slots : words[(myr_part_matrices.changed + myr_range.end) / 4]) - first;
     const address = words[myr_part_matrices.values / 4] + first * MYR_AFFINE_FLOATS * 4;

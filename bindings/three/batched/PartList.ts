@@ -62,7 +62,7 @@ export class PartList {
   }
 
   /** Leaves the material's `myr_multi_draw_call` in the scratch space, and returns whether it has any draws. */
-  #ask(material: number): boolean {
+  #putCall(material: number): boolean {
     const { c, scratch } = threeEngine();
     c._myr_multi_draw_of(scratch.pointer, this.#owned.pointer, material);
     return scratch.words[myr_multi_draw_call.draw_count / 4] > 0;
@@ -70,12 +70,12 @@ export class PartList {
 
   /** Moves `center` to the middle of the material's parts, if it has any that are sorted. */
   findCenter(material: number, center: Vector3): void {
-    if (this.#ask(material)) center.fromArray(threeEngine().scratch.floats, myr_multi_draw_call.center / 4);
+    if (this.#putCall(material)) center.fromArray(threeEngine().scratch.floats, myr_multi_draw_call.center / 4);
   }
 
   /** The material's draws, if it has any, with the list uploaded. They hold until the next update. */
   drawsOf(material: number, renderer: BatchRenderer): Draws | undefined {
-    if (!this.#owned.pointer || !this.#ask(material)) return undefined;
+    if (!this.#owned.pointer || !this.#putCall(material)) return undefined;
     const engine = threeEngine();
     const { buffer } = engine.heap();
     const { words, doubles } = engine.scratch;
@@ -85,7 +85,7 @@ export class PartList {
     this.#copies.set(renderer, copy);
     if (copy.version !== field('words_version')) {
       const count = renderer.readsFirstEntries ? field('word_count') : field('entry_count') * field('entry_words');
-      copy.texture.fit('the parts in view', count, 2 * count);
+      copy.texture.reserve('the parts in view', count, 2 * count);
       copy.texture.write(0, count, new Uint32Array(buffer, field('words'), count));
       copy.version = field('words_version');
     }

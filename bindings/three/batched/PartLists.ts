@@ -7,7 +7,7 @@ import { PartList } from './PartList.js';
 const IDLE_RENDERS = 240;
 const SPARE_AFTER_RENDERS = 16;
 /** With fewer lists than this, none that was drawn in the present task serves another camera. */
-const PLENTY = 256;
+const MANY_LISTS = 256;
 
 /** A point light turns one camera to each of six directions. */
 function faceOf({ matrixWorld: { elements } }: Camera): number {
@@ -49,9 +49,9 @@ export class PartLists {
 
   /** Some programs make a new camera for each frame. */
   #takeSpare(): PartList | undefined {
-    const hasPlenty = this.#lists.size >= PLENTY;
+    const hasMany = this.#lists.size >= MANY_LISTS;
     for (const [key, list] of this.#lists) {
-      if (this.render - list.usedIn <= SPARE_AFTER_RENDERS || (!hasPlenty && this.#usedInTask.has(list))) continue;
+      if (this.render - list.usedIn <= SPARE_AFTER_RENDERS || (!hasMany && this.#usedInTask.has(list))) continue;
       this.#lists.delete(key);
       return list;
     }

@@ -33,7 +33,7 @@ export class RowTexture extends ArrayTexture {
     const engine = threeEngine();
     const pool = this.#state.currentPool(METHOD);
     if (rows.version === this.#version && layout === this.#layout) return;
-    const isNew = this.fit('the instances', rows.count * stride, rows.capacity * stride);
+    const isNew = this.reserve('the instances', rows.count * stride, rows.capacity * stride);
     if (isNew || layout !== this.#layout) this.#tracker?.free();
     if (!this.#tracker?.pointer) {
       engine.check(METHOD, this.#createTracker(engine.resultPointer));

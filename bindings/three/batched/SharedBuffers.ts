@@ -9,7 +9,7 @@ const MOST_ATTRIBUTES = 12;
 const ALL_OR_NONE = ['tangent', 'skinWeight'];
 
 /** Where one geometry is. */
-export interface Placement {
+export interface GeometryRange {
   firstVertex: number;
   vertexCount: number;
   firstIndex: number;
@@ -77,28 +77,28 @@ export class SharedBuffers {
       else if (values.itemSize !== itemSize || values.array.constructor !== array.constructor) return false;
     }
     if (names > Math.max(own.size, MOST_ATTRIBUTES)) return false;
-    return this.#vertices.fit(count, MOST_VERTICES) && this.#indices.fit(indices.length, MOST_INDICES);
+    return this.#vertices.canTake(count, MOST_VERTICES) && this.#indices.canTake(indices.length, MOST_INDICES);
   }
 
-  add(method: string, data: VertexData): Placement {
+  add(method: string, data: VertexData): GeometryRange {
     const names = [...data.attributes.keys()];
-    const placement = { firstVertex: 0, vertexCount: 0, firstIndex: 0, indexCount: 0, names };
+    const range = { firstVertex: 0, vertexCount: 0, firstIndex: 0, indexCount: 0, names };
     try {
-      placement.firstVertex = this.#vertices.take(method, data.count);
-      placement.vertexCount = data.count;
-      placement.firstIndex = this.#indices.take(method, data.indices.length);
-      placement.indexCount = data.indices.length;
+      range.firstVertex = this.#vertices.take(method, data.count);
+      range.vertexCount = data.count;
+      range.firstIndex = this.#indices.take(method, data.indices.length);
+      range.indexCount = data.indices.length;
       this.#reserve(1);
       this.#addAttributes(data);
     } catch (error) {
-      this.remove(placement);
+      this.remove(range);
       throw error;
     }
-    this.#write(data, placement);
-    return placement;
+    this.#write(data, range);
+    return range;
   }
 
-  remove({ firstVertex, vertexCount, firstIndex, indexCount }: Placement): void {
+  remove({ firstVertex, vertexCount, firstIndex, indexCount }: GeometryRange): void {
     this.#vertices.give(firstVertex, vertexCount);
     this.#indices.give(firstIndex, indexCount);
   }
@@ -146,7 +146,7 @@ export class SharedBuffers {
     }
   }
 
-  #write({ attributes, indices }: VertexData, { firstVertex, vertexCount, firstIndex }: Placement): void {
+  #write({ attributes, indices }: VertexData, { firstVertex, vertexCount, firstIndex }: GeometryRange): void {
     const drawn = this.#isStale ? undefined : this.#geometry;
     for (const [name, values] of this.#attributes) {
       const given = attributes.get(name);
@@ -207,13 +207,13 @@ export class SharedBuffers {
   }
 
   /** The attribute's values for all geometries, and the vertices of a triangle in them. */
-  cornersOf(name: string, { firstIndex }: Placement, triangle: number) {
+  cornersOf(name: string, { firstIndex }: GeometryRange, triangle: number) {
     const [a, b, c] = this.#index.subarray(firstIndex + 3 * triangle);
     return { attribute: attributeOf(this.#attributes.get(name) as Values), a, b, c };
   }
 
   /** A geometry with a copy of one's vertices, and of these of its triangles. */
-  read({ firstVertex, vertexCount, firstIndex, names }: Placement, first: number, end: number): BufferGeometry {
+  read({ firstVertex, vertexCount, firstIndex, names }: GeometryRange, first: number, end: number): BufferGeometry {
     const geometry = new BufferGeometry();
     for (const name of names) {
       const { array, itemSize } = this.#attributes.get(name) as Values;

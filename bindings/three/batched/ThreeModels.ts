@@ -10,7 +10,7 @@ import type { Motion } from '../animation/animatedModel.js';
 import { ThreePlaybacks } from '../animation/ThreePlaybacks.js';
 import { threeEngine } from '../engine.js';
 import { interpolate, sideOf } from '../raycast.js';
-import { type Placement, SharedBuffers } from './SharedBuffers.js';
+import { type GeometryRange, SharedBuffers } from './SharedBuffers.js';
 import { checkInstancedAttributes, checkShareable, type VertexData, vertexDataOf } from './vertexData.js';
 
 export type BatchedOwner = Object3D & MeshOwner & { material: Material };
@@ -26,7 +26,7 @@ export interface Settings
   material?: Material;
 }
 
-export interface SharedCopy extends GeometryCopy, Placement {
+export interface SharedCopy extends GeometryCopy, GeometryRange {
   buffer: number;
   firstIndex: number;
   isFlat: boolean;
@@ -99,22 +99,22 @@ export class ThreeModels extends ModelSet<SharedCopy> {
       const data = vertexDataOf(method, geometry, arrays, isFlat, skin);
       this.checkIsCurrent(method);
       if (skin) setSkin(method, copy.pointer, skin);
-      return { ...copy, ...this.#place(method, data), isFlat, skin: skin && new WeakRef(skin) };
+      return { ...copy, ...this.#store(method, data), isFlat, skin: skin && new WeakRef(skin) };
     } catch (error) {
       engine.c._myr_geometry_release(copy.pointer);
       throw error;
     }
   }
 
-  #place(method: string, data: VertexData): Placement & { buffer: number } {
+  #store(method: string, data: VertexData): GeometryRange & { buffer: number } {
     const { buffers } = this;
     let buffer = buffers.findIndex((each) => each?.shared.accepts(data));
     if (buffer < 0) buffer = buffers.includes(undefined) ? buffers.indexOf(undefined) : buffers.length;
     const chosen = buffers[buffer] ?? { shared: new SharedBuffers(method), geometries: 0 };
-    const placement = chosen.shared.add(method, data);
+    const range = chosen.shared.add(method, data);
     chosen.geometries++;
     buffers[buffer] = chosen;
-    return { ...placement, buffer };
+    return { ...range, buffer };
   }
 
   protected override releaseGeometry(copy: SharedCopy): void {

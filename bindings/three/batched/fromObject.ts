@@ -7,7 +7,7 @@ import { type MeshState, STATE } from '../../mesh/MeshState.js';
 import type { Level, Part } from '../../models/shapes.js';
 import { isBlended } from '../drawing/levels.js';
 import { levelsOfObject, partOf } from './objectShapes.js';
-import { isLevels, localMatrixOf, nameOf, walk } from './sceneObjects.js';
+import { isAutoLod, localMatrixOf, nameOf, walk } from './sceneObjects.js';
 import { modelsOf, type Settings, type SharedCopy } from './ThreeModels.js';
 
 export interface FromOptions {
@@ -47,9 +47,9 @@ function sourcesUnder(method: string, root: Object3D): Source[] {
       throw new TypeError(
         `${method}: ${nameOf(object)} has matrices that only the GPU knows; take it out or hide it first.`,
       );
-    if (isLevels(object) || 'isMesh' in object)
+    if (isAutoLod(object) || 'isMesh' in object)
       sources.push({ object, matrix, count: isInstancedMesh ? Math.min(count, instanceMatrix.count) : 1 });
-    return !isLevels(object);
+    return !isAutoLod(object);
   });
   return sources;
 }
@@ -59,7 +59,7 @@ function meshesIn(method: string, sources: Source[]): Mesh[] {
   const visit = (object: Object3D, { elements }: Matrix4): boolean => {
     refuseSkinned(method, object);
     // One instance has one distance.
-    if (isLevels(object) && (elements[12] || elements[13] || elements[14]))
+    if (isAutoLod(object) && (elements[12] || elements[13] || elements[14]))
       throw new TypeError(
         `${method}: ${nameOf(object)} is inside an LOD that stands elsewhere; move it out, or hide it first.`,
       );
@@ -67,7 +67,7 @@ function meshesIn(method: string, sources: Source[]): Mesh[] {
     return true;
   };
   for (const { object } of sources) {
-    if (!isLevels(object)) meshes.push(object as Mesh);
+    if (!isAutoLod(object)) meshes.push(object as Mesh);
     else walk(method, object, visit);
   }
   return meshes;
@@ -109,7 +109,7 @@ function addModels(method: string, target: Target, sources: Source[]): number[] 
   const settingsOf = takeSettings(target, meshesIn(method, sources));
   const [keyOf, known, copies] = [keyMaker(), new Map<string, number>(), new Map<object, SharedCopy[]>()];
   return sources.map(({ object }) => {
-    const levels = isLevels(object)
+    const levels = isAutoLod(object)
       ? levelsOfObject(method, object, settingsOf)
       : [{ parts: [partOf(object as Mesh, settingsOf(object as Mesh))], distance: 0, hysteresis: 0 }];
     const key = keyOf(levels);

@@ -1,10 +1,10 @@
 /** The shapes that the three.js entry takes, an `Object3D` among them. */
 import { type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three';
 import { wrongType } from '../../engine/errors.js';
-import { naming } from '../../models/naming.js';
+import { withErrorContext } from '../../models/errorContext.js';
 import { checkPartCount, type Level, type Part, readParts, type ShapeReader } from '../../models/shapes.js';
 import { checkMaterials } from '../arguments.js';
-import { isLevels, nameOf, walk } from './sceneObjects.js';
+import { isAutoLod, nameOf, walk } from './sceneObjects.js';
 import type { Settings } from './ThreeModels.js';
 
 /** The distances at which something is shown. */
@@ -32,7 +32,7 @@ function instancesOf(method: string, mesh: Mesh, earlier: number): (Matrix4 | un
       `${method}: ${nameOf(mesh)} has colours by instance, which the parts of one model cannot have.`,
     );
   const length = Math.min(count, instanceMatrix.count);
-  naming(method, nameOf(mesh), () => checkPartCount(method, earlier + length));
+  withErrorContext(method, nameOf(mesh), () => checkPartCount(method, earlier + length));
   return Array.from({ length }, (_, i) => new Matrix4().fromArray(instanceMatrix.array, 16 * i));
 }
 
@@ -44,7 +44,7 @@ export function levelsOfObject(method: string, root: Object3D, settingsOf: (mesh
   walk(method, root, (object, matrix) => {
     const span = spans.get(object) ?? spans.get(object.parent) ?? { from: 0, to: Infinity };
     spans.set(object, span);
-    const levels = isLevels(object) ? object.levels : [];
+    const levels = isAutoLod(object) ? object.levels : [];
     for (const [i, { object: shown, distance, hysteresis }] of levels.entries()) {
       const to = levels[i + 1]?.distance ?? Infinity;
       if (i > 0) hystereses.set(distance, hysteresis);

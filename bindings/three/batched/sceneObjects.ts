@@ -59,7 +59,7 @@ function worldMatrixOf(object: Object3D | null): Matrix4 {
 }
 
 /** An `LOD` that chooses its levels by itself. */
-export function isLevels(object: Object3D): object is LOD {
+export function isAutoLod(object: Object3D): object is LOD {
   return 'isLOD' in object && (object as LOD).autoUpdate && (object as LOD).levels.length > 1;
 }
 
@@ -77,7 +77,7 @@ export function walk(method: string, root: Object3D, visit: (object: Object3D, m
       );
     }
     if (!visit(object, matrix)) return;
-    const levels = isLevels(object) ? object.levels.map((level) => level.object) : [];
+    const levels = isAutoLod(object) ? object.levels.map((level) => level.object) : [];
     for (const child of callersChildren(object))
       if (child.visible || levels.includes(child)) step(child, placeOf(child, matrix, toRoot));
   };

@@ -56,7 +56,7 @@ export class Children {
   #overriddenByNodes = false;
   /** Spare ones too: WebGPURenderer drops a pipeline with its last user. */
   #meshes = NO_MESHES;
-  /** Those of them that have a part, and the source's stillness when they got it. */
+  /** Those of them that have a part, and the source's `setupId` when they got it. */
   #shown = NO_MESHES;
   #chosenAt = 0;
   /** What their spheres were worked out from. */
@@ -90,7 +90,7 @@ export class Children {
   place(plan: Plan): void {
     const { chunked, hasOtherShapes } = this.#state;
     this.sortsByCamera &&= plan.listed;
-    const hasParts = chunked || hasOtherShapes || plan.hasOpacity || plan.pieces > 1 || this.sortsByCamera;
+    const hasParts = chunked || hasOtherShapes || plan.hasOpacity || plan.spans > 1 || this.sortsByCamera;
     // Only the holder learns of the viewer before WebGPURenderer draws shadows.
     if (hasParts || goesByDistance(this.#state) || this.subset || (this.fallsBack && !plan.stock)) {
       this.#holder ??= new Parts((camera) => this.#source.updateChildren(camera));
@@ -121,7 +121,7 @@ export class Children {
 
   /** What the mesh itself draws. */
   ownPart({ listed }: Plan): Part | undefined {
-    return this.#drawAll ? undefined : { level: 0, block: listed ? undefined : 0, piece: 0 };
+    return this.#drawAll ? undefined : { level: 0, block: listed ? undefined : 0, span: 0 };
   }
 
   /** The addresses of the blocks that are drawn. */
@@ -154,12 +154,12 @@ export class Children {
   /** The farthest level first: renderers draw what is equally deep in the order of its making. */
   #parts(plan: Plan, levels: number): Part[] {
     const { subset } = this;
-    const pieces = subset ? Math.ceil(subset.size / plan.pieceRows) : plan.pieces;
+    const spans = subset ? Math.ceil(subset.size / plan.spanRows) : plan.spans;
     const count = plan.listed ? levels : subset ? 1 : this.blocks().length;
     const parts: Part[] = [];
     for (let i = 0; i < count; i++) {
-      for (let piece = 0; piece < pieces; piece++)
-        parts.push(plan.listed || subset ? { level: count - 1 - i, piece } : { level: 0, block: i, piece });
+      for (let span = 0; span < spans; span++)
+        parts.push(plan.listed || subset ? { level: count - 1 - i, span } : { level: 0, block: i, span });
     }
     return parts;
   }
@@ -169,15 +169,15 @@ export class Children {
     const geometries = levelGeometries(state);
     this.fallback?.dispose();
     this.fallback = undefined;
-    this.#start(geometries);
-    const stillness = this.#source.stillness();
-    const isStill = stillness !== 0 && stillness === this.#chosenAt;
-    if (!isStill) this.#choose(plan, camera, geometries.length);
-    this.#chosenAt = stillness;
+    this.#syncGeometries(geometries);
+    const setupId = this.#source.setupId();
+    const isUnchanged = setupId !== 0 && setupId === this.#chosenAt;
+    if (!isUnchanged) this.#choose(plan, camera, geometries.length);
+    this.#chosenAt = setupId;
     const shown = this.#shown;
     const isAssigned = (state.chunked || !!this.subset) && state.bounds.putAssignedSphere(METHOD) !== 0;
     const ofGeometry = isAssigned ? undefined : geometries[0].boundingSphere;
-    const keepsSpheres = isStill && ofGeometry && this.#geometrySphere?.equals(ofGeometry);
+    const keepsSpheres = isUnchanged && ofGeometry && this.#geometrySphere?.equals(ofGeometry);
     if (!keepsSpheres) this.#geometrySphere = ofGeometry ? new Sphere().copy(ofGeometry) : undefined;
     for (let i = 0; i < shown.length; i++) {
       const mesh = shown[i];
@@ -215,7 +215,7 @@ export class Children {
     // The mesh was made before its children, so it would be drawn before the farther levels.
     this.#drawAll = state.chunked || !!subset || plan.hasOpacity || (ordered && levels > 1) || cameras.length > 0;
     const parts = this.#parts(plan, levels);
-    const seen = this.#drawAll ? parts : parts.filter(({ level, piece }) => level + piece > 0);
+    const seen = this.#drawAll ? parts : parts.filter(({ level, span }) => level + span > 0);
     const all =
       cameras.length > 0
         ? cameras.flatMap((each) => seen.map((part): Part => ({ ...part, camera: each })))
@@ -233,7 +233,7 @@ export class Children {
   #updateFallback(plan: Plan, beforeDraw: () => void): PartMesh {
     const state = this.#state;
     const geometry = state.ownGeometry as BufferGeometry;
-    this.#start([geometry]);
+    this.#syncGeometries([geometry]);
     this.fallback ??= new FallbackMesh(state, this.subset, beforeDraw);
     for (const view of state.views) view.flush(METHOD, 'draw');
     const format = formatOf(state, plan, geometry, true);
@@ -248,7 +248,7 @@ export class Children {
     return mesh;
   }
 
-  #start(geometries: BufferGeometry[]): void {
+  #syncGeometries(geometries: BufferGeometry[]): void {
     const state = this.#state;
     if (state.chunked) for (const geometry of geometries) refuseInstancedAttributes(METHOD, geometry, state.attributes);
     syncShape(METHOD, state, 'bounds', 'sphere');

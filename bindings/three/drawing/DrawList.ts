@@ -31,7 +31,7 @@ export function putCameras(method: string, cameras: readonly CameraLike[]): numb
   return array;
 }
 
-/** Instances as columns in the engine's heap: a mirror of one block, or a list of chosen ones, or a piece of either. */
+/** Instances as columns in the engine's heap: a mirror of one block, or a list of chosen ones, or a span of either. */
 export class DrawList {
   readonly #whole: DrawList;
   readonly #owned: Owned;
@@ -104,7 +104,7 @@ export class DrawList {
   }
 
   /** Up to `mostRows` rows from `first` on. Freeing it frees the whole. */
-  piece(first: number, mostRows: number): DrawList {
+  span(first: number, mostRows: number): DrawList {
     return new DrawList(this.#whole, first, mostRows);
   }
 

@@ -50,8 +50,8 @@ class OpenDraw implements Change {
 export interface DrawSource {
   present(target: DrawTarget, adapter: Adapter, draw: Draw): Presentation;
   /** A number that stays the same for as long as nothing but the mesh's rows changes, or 0 if that cannot be told. */
-  stillness(): number;
-  /** Moves with the rows that the object draws. It means something only while the stillness stands. */
+  setupId(): number;
+  /** Moves with the rows that the object draws. It means something only while `setupId` stays the same. */
   rowsVersion(object: Mesh): number;
 }
 
@@ -65,7 +65,7 @@ export class DrawTarget {
   #stack: DrawStack<OpenDraw> | undefined;
   #weights: WeightTexture[] | undefined;
   /** The last draw by WebGLRenderer that later ones may repeat. It has no entry if the object showed itself. */
-  #stillness = 0;
+  #setupId = 0;
   #rowsVersion = 0;
   #renderer: unknown;
   #repeated: OpenDraw | undefined;
@@ -81,14 +81,14 @@ export class DrawTarget {
   }
 
   /** Whether WebGLRenderer has drawn the object as it is now. */
-  get isStill(): boolean {
+  get isUnchanged(): boolean {
     const source = this.#source;
-    const isPrepared = this.#stillness !== 0 && this.#stillness === source.stillness();
+    const isPrepared = this.#setupId !== 0 && this.#setupId === source.setupId();
     return isPrepared && this.#rowsVersion === source.rowsVersion(this.object);
   }
 
   /** Runs `action` while the object has its own members, also in the middle of a draw. */
-  asItIs<Result>(action: () => Result): Result {
+  withOwnMembers<Result>(action: () => Result): Result {
     const stack = this.#draws;
     const { depth } = stack;
     stack.push(undefined);
@@ -101,7 +101,7 @@ export class DrawTarget {
 
   /** Begins a draw like the last one, and returns false if it may have to differ. */
   repeat(renderer: unknown, scene: Scene | undefined): boolean {
-    if (renderer !== this.#renderer || this.isBeingDrawn || !this.isStill) return false;
+    if (renderer !== this.#renderer || this.isBeingDrawn || !this.isUnchanged) return false;
     const entry = this.#repeated;
     if (usesNodes(scene?.overrideMaterial ?? null) || entry?.adapter.isLost) return false;
     // A draw gives the geometry its sphere.
@@ -112,7 +112,7 @@ export class DrawTarget {
 
   /** The next draw must not be a repeat. */
   forgetDraw(): void {
-    this.#stillness = 0;
+    this.#setupId = 0;
     this.#renderer = this.#repeated = undefined;
   }
 
@@ -121,14 +121,14 @@ export class DrawTarget {
     const adapter =
       'isWebGPURenderer' in draw.renderer ? WebGPUAdapter.of(draw.renderer) : WebGLAdapter.of(draw.renderer);
     const presentation = this.#stack?.top
-      ? this.asItIs(() => source.present(this, adapter, draw))
+      ? this.withOwnMembers(() => source.present(this, adapter, draw))
       : source.present(this, adapter, draw);
     const entry = new OpenDraw(this, adapter, draw, presentation);
     this.forgetDraw();
     if (!adapter.isWebGPU && presentation.changes.length === 0 && !this.isBeingDrawn) {
-      this.#stillness = source.stillness();
+      this.#setupId = source.setupId();
       this.#rowsVersion = source.rowsVersion(this.object);
-      this.#renderer = this.#stillness === 0 ? undefined : draw.renderer;
+      this.#renderer = this.#setupId === 0 ? undefined : draw.renderer;
       this.#repeated = this.#renderer && presentation.shown ? entry : undefined;
     }
     this.#draws.push(entry);

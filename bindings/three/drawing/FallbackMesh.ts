@@ -36,7 +36,7 @@ export class FallbackMesh {
         beforeDraw();
         return { changes: [] };
       };
-      const object = new PartMesh(state.owner as Owner, { present, stillness: () => 0, rowsVersion: () => 0 }, subset);
+      const object = new PartMesh(state.owner as Owner, { present, setupId: () => 0, rowsVersion: () => 0 }, subset);
       // Its members are plain ones, which a renderer reads at any time.
       for (const key of ['count', 'instanceMatrix', 'instanceColor', 'morphTexture'])
         Object.defineProperty(object, key, { value: Reflect.get(object, key), writable: true, enumerable: true });

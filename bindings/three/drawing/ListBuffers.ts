@@ -35,7 +35,7 @@ function isSameFormat(a: BufferFormat, b: BufferFormat): boolean {
   return a.itemSize === b.itemSize && a.normalized === b.normalized && a.storage === b.storage;
 }
 
-/** One renderer's buffers for a draw list, or for one piece of it. Without a list, it shows no instances. */
+/** One renderer's buffers for a draw list, or for one span of it. Without a list, it shows no instances. */
 export class ListBuffers {
   readonly #adapter: Adapter;
   readonly #list: DrawList | undefined;

@@ -16,23 +16,23 @@ const RECENT_FRAMES = 8;
 export class CachedList {
   readonly list: DrawList;
   readonly #adapter: Adapter;
-  #pieces: ListBuffers[] = [];
-  #pieceRows = 0;
+  #spans: ListBuffers[] = [];
+  #spanRows = 0;
 
   constructor(adapter: Adapter, list: DrawList) {
     this.#adapter = adapter;
     this.list = list;
   }
 
-  piece(piece: number, rows: number): ListBuffers {
-    if (rows !== this.#pieceRows) this.#disposeBuffers();
-    this.#pieceRows = rows;
-    this.#pieces[piece] ??= new ListBuffers(this.#adapter, this.list.piece(piece * rows, rows));
-    return this.#pieces[piece];
+  span(span: number, rows: number): ListBuffers {
+    if (rows !== this.#spanRows) this.#disposeBuffers();
+    this.#spanRows = rows;
+    this.#spans[span] ??= new ListBuffers(this.#adapter, this.list.span(span * rows, rows));
+    return this.#spans[span];
   }
 
   #disposeBuffers(): void {
-    for (const piece of this.#pieces.splice(0)) piece?.dispose();
+    for (const span of this.#spans.splice(0)) span?.dispose();
   }
 
   dispose(): void {

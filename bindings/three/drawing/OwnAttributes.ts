@@ -115,7 +115,7 @@ export class OwnAttributes implements Change {
     for (const view of this.#state.views) {
       if (view.column > MYR_COLUMN_COLOR) continue;
       const usage = (assignedAttribute(view.rows) ?? uploadsOf(view.rows))?.usage;
-      if (usage === DynamicDrawUsage && (view.isLinked || view.rows.reads > 0)) view.announce();
+      if (usage === DynamicDrawUsage && (view.isLinked || view.rows.reads > 0)) view.flag();
     }
   }
 

@@ -20,8 +20,8 @@ export interface Part {
   level: number;
   /** Among the chunks that have instances. Undefined for a list that is gathered for each pass. */
   block?: number;
-  /** Rows come in pieces, where one buffer or texture cannot hold all. */
-  piece: number;
+  /** Where one buffer or texture cannot hold all rows, they are split into spans. This is the number of one. */
+  span: number;
   /** The one camera of an `ArrayCamera` that it is for. */
   camera?: Camera;
   /** It casts the level's shadow with the shadow geometry, and is in no other pass. */
@@ -63,7 +63,7 @@ export class PartMesh extends InstancedMesh {
   declare readonly [OWNER]: () => Owner;
   declare readonly [SUBSET]: () => DrawnSubset | undefined;
   declare [OWN_MATRIX]: InstancedBufferAttribute;
-  part: Part = { level: 0, piece: 0 };
+  part: Part = { level: 0, span: 0 };
   /** The version of the rows that its bounding sphere was worked out from. */
   sphereVersion = 0;
   /** The last that `follow` was given. */
@@ -118,7 +118,7 @@ export class PartMesh extends InstancedMesh {
   override dispose(): void {
     this[TARGET]().dispose();
     // A material's hook may call this in the middle of a draw.
-    this[TARGET]().asItIs(() => super.dispose());
+    this[TARGET]().withOwnMembers(() => super.dispose());
   }
 
   static {

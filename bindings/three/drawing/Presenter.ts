@@ -17,7 +17,7 @@ import { formatOf, goesByDistance, METHOD, type Plan, planOf, ROWS_IN_BUFFER, un
 import { Viewers } from './Viewers.js';
 
 /** Sets a property for the length of a draw. */
-function setting<Holder extends object, Key extends keyof Holder>(
+function propertyChange<Holder extends object, Key extends keyof Holder>(
   holder: Holder,
   key: Key,
   value: Holder[Key],
@@ -84,15 +84,15 @@ export class Presenter {
     const changes: Change[] = adapter.isWebGPU && !isChild ? [this.#own] : [];
     if (!children.fallsBack) {
       const chosen = this.#state.chunked || children.subset ? plan : this.#planForShader(adapter, draw, plan);
-      const crowded = adapter.isCrowded(
+      const nearBufferLimit = adapter.isNearBufferLimit(
         draw.geometry,
         this.#state.attributes.size + 1 + +plan.colored + +plan.hasOpacity,
       );
-      const ownColumns = isChild ? [] : this.#ownColumns(adapter, chosen, crowded);
-      if (chosen.stock && !crowded && ownColumns.length === 1 + +plan.colored) return { changes };
+      const ownColumns = isChild ? [] : this.#ownColumns(adapter, chosen, nearBufferLimit);
+      if (chosen.stock && !nearBufferLimit && ownColumns.length === 1 + +plan.colored) return { changes };
       if (adapter.check(draw)) {
-        const shown = this.#show(target, adapter, draw, chosen, ownColumns, crowded);
-        return { shown, changes: [...changes, ...this.#changesFor(target, adapter, draw, shown, crowded)] };
+        const shown = this.#show(target, adapter, draw, chosen, ownColumns, nearBufferLimit);
+        return { shown, changes: [...changes, ...this.#changesFor(target, adapter, draw, shown, nearBufferLimit)] };
       }
       children.checkFailed = true;
     }
@@ -112,21 +112,28 @@ export class Presenter {
   #planForShader(adapter: Adapter, draw: Draw, plan: Plan): Plan {
     const state = this.#state;
     const { sortObjects, material } = state.owner as Owner;
-    if (!plan.listed || goesByDistance(state) || plan.pieces > 1 || (sortObjects && isBlended(material))) return plan;
+    if (!plan.listed || goesByDistance(state) || plan.spans > 1 || (sortObjects && isBlended(material))) return plan;
     return adapter.readsInstanceIndex(draw) ? planOf(state, false) : plan;
   }
 
   /** The columns that the mesh's own attributes serve in this draw. */
-  #ownColumns({ isWebGPU }: Adapter, plan: Plan, crowded: boolean): number[] {
+  #ownColumns({ isWebGPU }: Adapter, plan: Plan, nearBufferLimit: boolean): number[] {
     const columns: number[] = [];
     if (plan.listed || (isWebGPU && plan.capacity > ROWS_IN_BUFFER && !this.#state.hasStorageMatrices)) return columns;
-    const matrices = plan.ownMatrices && (!crowded || this.#state.hasStorageMatrices);
+    const matrices = plan.ownMatrices && (!nearBufferLimit || this.#state.hasStorageMatrices);
     if (matrices && this.#own.use(MYR_COLUMN_MATRIX, isWebGPU)) columns.push(MYR_COLUMN_MATRIX);
     if (plan.colored && plan.ownColors && this.#own.use(MYR_COLUMN_COLOR, isWebGPU)) columns.push(MYR_COLUMN_COLOR);
     return columns;
   }
 
-  #show(target: DrawTarget, adapter: Adapter, draw: Draw, plan: Plan, ownColumns: number[], crowded: boolean): Shown {
+  #show(
+    target: DrawTarget,
+    adapter: Adapter,
+    draw: Draw,
+    plan: Plan,
+    ownColumns: number[],
+    nearBufferLimit: boolean,
+  ): Shown {
     const state = this.#state;
     const part = this.#partOf(target, draw, plan);
     // Only the mesh's own geometry has the caller's instanced attributes.
@@ -134,7 +141,7 @@ export class Presenter {
       state,
       plan,
       draw.geometry,
-      part?.block === undefined || part.piece !== 0 || !!part.isShadow,
+      part?.block === undefined || part.span !== 0 || !!part.isShadow,
     );
     // Opacities that are given as vertex colours would hide the geometry's from an override material.
     if (plan.hasOpacity && !(adapter.isWebGPU && isOverridden(draw)))
@@ -142,7 +149,7 @@ export class Presenter {
     // The outline node draws with a material whose colour is a mask, which the instances' colours would spoil.
     if (this.#children.subset && adapter.isWebGPU && !hasMaterial(target.object, draw.material))
       format.columns = format.columns.filter(({ column }) => column !== MYR_COLUMN_COLOR);
-    if (crowded) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
+    if (nearBufferLimit) format.columns[0].storage = adapter.fitsStorage(plan.capacity);
     const borrowed = target.object instanceof PartMesh && part?.block === 0 ? this.#borrowedBy(format) : undefined;
     if (ownColumns.length > 0 || borrowed)
       format.columns = format.columns.filter(
@@ -175,25 +182,24 @@ export class Presenter {
     return borrowed;
   }
 
-  #changesFor({ object }: DrawTarget, adapter: Adapter, draw: Draw, shown: Shown, crowded: boolean): Change[] {
+  #changesFor({ object }: DrawTarget, adapter: Adapter, draw: Draw, shown: Shown, nearBufferLimit: boolean): Change[] {
     // WebGPURenderer does not look at the attributes of a static object again.
-    const changes = object.static ? [setting(object, 'static', false)] : [];
-    if (!shown.attributes && !crowded) return changes;
+    const changes = object.static ? [propertyChange(object, 'static', false)] : [];
+    if (!shown.attributes && !nearBufferLimit) return changes;
     // Bounds and queries go on using the mesh's own geometry while a renderer is shown another.
     if (!(object instanceof PartMesh))
-      changes.push(setting(this.#state, 'hiddenGeometry', object.geometry as BufferGeometry));
-    return [...changes, adapter.addAttributes(object, draw, shown.attributes ?? {}, crowded)];
+      changes.push(propertyChange(this.#state, 'hiddenGeometry', object.geometry as BufferGeometry));
+    return [...changes, adapter.addAttributes(object, draw, shown.attributes ?? {}, nearBufferLimit)];
   }
 
   /** Brings the part's list up to date. There is none if a hook has changed the mesh since its parts were chosen. */
   #buffersOf(part: Part, adapter: Adapter, draw: Draw, plan: Plan): ListBuffers | undefined {
     const { subset } = this.#children;
-    const { block, level, piece } = part;
+    const { block, level, span } = part;
     if (subset?.pointer === 0 || (level > 0 && !plan.listed)) return undefined;
-    if (subset ? plan.listed : block === undefined)
-      return this.#gather(part, adapter, draw)?.piece(piece, plan.pieceRows);
+    if (subset ? plan.listed : block === undefined) return this.#gather(part, adapter, draw)?.span(span, plan.spanRows);
     const list = subset ? this.#wholeSubset(subset.pointer, adapter) : this.#mirror(block as number, adapter);
-    return list?.piece(piece, plan.pieceRows);
+    return list?.span(span, plan.spanRows);
   }
 
   #wholeSubset(subset: number, adapter: Adapter): CachedList {

@@ -65,10 +65,10 @@ export class Uploads {
     return this.inGpuDraw || this.#isOutgrownOnGpu ? StaticDrawUsage : this.usage;
   }
 
-  announce(): void {
+  flag(): void {
     // This is the caller's code, such as a node's update, whose reads of the array were not counted.
     if (this.inGpuDraw) this.#rows.reads++;
-    this.#rows.announce();
+    this.#rows.flag();
   }
 
   /** The attribute's version. If that is new to a renderer, `updateRanges` then say what it lacks. */
@@ -78,14 +78,14 @@ export class Uploads {
     this.#usageWasRead = false;
     this.#reads = rows.reads;
     // A renderer would fail on a new version of another size.
-    if ((this.gl.count > 0 && !this.gl.fit(this.#bytes)) || this.#isOutgrownOnGpu) return this.#version;
+    if ((this.gl.count > 0 && !this.gl.haveSize(this.#bytes)) || this.#isOutgrownOnGpu) return this.#version;
     const flags = rows.flags - this.#flags;
     this.#flags = rows.flags;
     this.#version += flags;
     if (copies + rows.reads === 0 && !rows.source) return this.#version;
     if ((flags > 0 || !this.idle) && this.#collectChanges() && flags === 0) {
       this.#version++;
-      this.hadUnflaggedEdits ||= !rows.view?.announcement.isOpen;
+      this.hadUnflaggedEdits ||= !rows.view?.pending.isOpen;
     }
     if (copies !== 1 || this.#version !== this.#sentVersion) this.#offerRanges(copies === 1);
     return this.#version;
@@ -112,7 +112,7 @@ export class Uploads {
   #offerRanges(narrow: boolean): void {
     const rows = this.#rows;
     // The caller's own ranges wait for their `needsUpdate`.
-    rows.takeRanges(rows.view?.announcement.ranges ?? []);
+    rows.takeRanges(rows.view?.pending.ranges ?? []);
     if (!narrow) return;
     const { length } = rows.peek();
     if (this.#unsent !== 'all' && this.#unsent.length > 0) rows.ranges.push(...this.#unsent);
@@ -124,7 +124,7 @@ export class Uploads {
     this.#rows.view?.noteActivity();
     this.#sentVersion = this.#version;
     this.#unsent = [];
-    this.#rows.view?.announcement.close();
+    this.#rows.view?.pending.close();
   }
 
   /** A new copy has all the rows as they are. */
@@ -133,7 +133,7 @@ export class Uploads {
     this.idle = false;
     this.pollVersion();
     this.idle = idle;
-    this.#rows.takeRanges(this.#rows.view?.announcement.ranges ?? []);
+    this.#rows.takeRanges(this.#rows.view?.pending.ranges ?? []);
     this.#rows.view?.revise();
     this.#sent();
   }
@@ -142,7 +142,7 @@ export class Uploads {
   clearRanges(): void {
     const { ranges, view } = this.#rows;
     if (this.inGpuDraw) this.#sent();
-    else if (this.usedByWebGPU && !this.idle && ranges[0]?.automatic) view?.announcement.close();
+    else if (this.usedByWebGPU && !this.idle && ranges[0]?.automatic) view?.pending.close();
     ranges.length = 0;
   }
 
@@ -184,13 +184,13 @@ export class Uploads {
 
   /** Whether WebGLRenderer, which uploads before it calls any hook, has the rows as they are now. */
   isCurrentOnGl(): boolean {
-    return this.gl.count > 0 && this.gl.fit(this.#bytes) && this.pollVersion() === this.#sentVersion;
+    return this.gl.count > 0 && this.gl.haveSize(this.#bytes) && this.pollVersion() === this.#sentVersion;
   }
 
   /** Frees the buffers that the rows have outgrown, so that renderers make new ones. */
   renew(meshId: number): void {
     this.gl.forgetLost();
-    if (this.gl.isUsed && !this.gl.fit(this.#bytes)) this.#freeOnGl(meshId);
+    if (this.gl.isUsed && !this.gl.haveSize(this.#bytes)) this.#freeOnGl(meshId);
     this.renewOnGpu();
   }
 

@@ -79,7 +79,7 @@ export class GlCopies {
     return this.count + this.#listeners.length > 0;
   }
 
-  fit(bytes: number): boolean {
+  haveSize(bytes: number): boolean {
     return this.#bytes === bytes;
   }
 
@@ -266,7 +266,7 @@ export class WebGLAdapter implements Adapter {
     return vertexShader.includes('gl_InstanceID') || String(onBeforeCompile).includes('gl_InstanceID');
   }
 
-  isCrowded(): boolean {
+  isNearBufferLimit(): boolean {
     return false;
   }
 

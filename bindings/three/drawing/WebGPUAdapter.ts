@@ -83,7 +83,7 @@ class GpuBuffer implements InstanceBuffer {
   }
 }
 
-export function isCrowded(geometry: BufferGeometry, instanced: number): boolean {
+export function isNearBufferLimit(geometry: BufferGeometry, instanced: number): boolean {
   // One more, for the last frame's matrices, which motion vectors need.
   return Object.keys(geometry.attributes).length + instanced + 1 > MOST_VERTEX_BUFFERS;
 }
@@ -167,7 +167,7 @@ export class WebGPUAdapter implements Adapter {
     return finding.readsIndex ?? true;
   }
 
-  readonly isCrowded = isCrowded;
+  readonly isNearBufferLimit = isNearBufferLimit;
 
   fitsStorage(rows: number): boolean {
     const limits = this.#renderer.backend.device?.limits;
@@ -179,12 +179,12 @@ export class WebGPUAdapter implements Adapter {
   }
 
   /** Other objects are drawn in the middle of this draw, for shadows, so the object gets a geometry of its own. */
-  addAttributes(object: Mesh, _: Draw, added: Record<string, AnyAttribute>, crowded: boolean): Change {
+  addAttributes(object: Mesh, _: Draw, added: Record<string, AnyAttribute>, nearBufferLimit: boolean): Change {
     const own = Object.getOwnPropertyDescriptor(object, 'geometry');
     const source = object.geometry;
     const geometry = overlayFor(object, source);
     const all = { ...source.attributes, ...added };
-    const attributes = crowded ? uncounted(all) : all;
+    const attributes = nearBufferLimit ? uncounted(all) : all;
     // A subclass may have made it an accessor, with effects of its own.
     const isPlain = own && 'value' in own;
     return {

@@ -79,12 +79,12 @@ export interface Adapter {
   /** Whether the shader may go by the number of the instance, which culling would change. */
   readsInstanceIndex(draw: Draw): boolean;
   /** Whether the geometry and that many instanced attributes come near the limit on vertex buffers. */
-  isCrowded(geometry: BufferGeometry, instanced: number): boolean;
+  isNearBufferLimit(geometry: BufferGeometry, instanced: number): boolean;
   /** Whether matrices for that many rows can be a storage buffer. */
   fitsStorage(rows: number): boolean;
   createBuffer(format: BufferFormat, array: TypedArray, draw: Draw): InstanceBuffer;
   /** Gives the object's geometry further attributes. Other users of the geometry never see them. */
-  addAttributes(object: Mesh, draw: Draw, attributes: Record<string, AnyAttribute>, crowded: boolean): Change;
+  addAttributes(object: Mesh, draw: Draw, attributes: Record<string, AnyAttribute>, nearBufferLimit: boolean): Change;
   /** Called at the end of a draw, while the object still shows `shown`. */
   drawn(object: Mesh, draw: Draw, shown: Shown | undefined): void;
 }

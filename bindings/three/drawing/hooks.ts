@@ -50,7 +50,7 @@ function hasOurPair(object: Object3D, isShadowHook: boolean): boolean {
 
 function runCallers(hook: Hook, object: Drawn, parameters: unknown[]): void {
   const run = () => Reflect.apply(hook, object, parameters);
-  if (object[TARGET]) object[TARGET]().asItIs(run);
+  if (object[TARGET]) object[TARGET]().withOwnMembers(run);
   else run();
 }
 

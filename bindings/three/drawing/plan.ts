@@ -31,9 +31,9 @@ export interface Plan {
   colored: boolean;
   hasOpacity: boolean;
   morphWidth: number;
-  /** Each list or chunk is drawn in this many pieces of up to `pieceRows`. */
-  pieces: number;
-  pieceRows: number;
+  /** Each list or chunk is drawn in this many spans of up to `spanRows`. */
+  spans: number;
+  spanRows: number;
   /** Whether the mesh's own attributes show what is to be drawn, row for row. */
   ownMatrices: boolean;
   ownColors: boolean;
@@ -75,9 +75,9 @@ export function planOf(state: MeshState, mayList: boolean): Plan {
   const hasOpacity = state.rows.width(MYR_COLUMN_OPACITY) !== 0;
   const morphWidth = state.rows.width(MYR_COLUMN_MORPH);
   const { count, capacity, instanceCount } = state.rows;
-  const pieceRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
-  const rows = state.chunked && !listed && count > pieceRows ? c._myr_pool_longest_block(pool) : count;
-  const pieces = (!state.hasStorageMatrices && Math.ceil(rows / pieceRows)) || 1;
+  const spanRows = morphWidth ? ROWS_IN_TEXTURE : ROWS_IN_BUFFER;
+  const rows = state.chunked && !listed && count > spanRows ? c._myr_pool_longest_block(pool) : count;
+  const spans = (!state.hasStorageMatrices && Math.ceil(rows / spanRows)) || 1;
 
   const matrices = state.view(MYR_COLUMN_MATRIX);
   // An array outside the mesh may hold anything in a hole.
@@ -85,9 +85,9 @@ export function planOf(state: MeshState, mayList: boolean): Plan {
   const hidesRows = openHoles || state.rows.width(MYR_COLUMN_VISIBLE) !== 0 || state.subsets.length > 0;
   const ownMatrices = !state.chunked && (state.hasStorageMatrices || (!hidesRows && isDrawable(matrices, count)));
   const ownColors = !state.chunked && (!colored || isDrawable(state.view(MYR_COLUMN_COLOR), count));
-  const extras = state.attributes.size + morphWidth + pieces - 1 + +hasOpacity + +!!state.shadowGeometry;
+  const extras = state.attributes.size + morphWidth + spans - 1 + +hasOpacity + +!!state.shadowGeometry;
   const stock = !listed && ownMatrices && ownColors && extras === 0;
-  return { listed, capacity, colored, hasOpacity, morphWidth, pieces, pieceRows, ownMatrices, ownColors, stock };
+  return { listed, capacity, colored, hasOpacity, morphWidth, spans, spanRows, ownMatrices, ownColors, stock };
 }
 
 /** A level's own attribute goes before the mesh's of the same name, and a declared one before both. */

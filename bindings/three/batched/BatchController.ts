@@ -3,8 +3,8 @@ import type { DrawnSubset } from '../drawing/Parts.js';
 import { METHOD } from '../drawing/plan.js';
 import { SubsetMembers } from '../drawing/SubsetMembers.js';
 import { threeEngine } from '../engine.js';
-import type { MeshDrawing } from '../withThreeMembers.js';
-import { Batches, type SharedDrawing } from './Batches.js';
+import type { MeshController } from '../withThreeMembers.js';
+import { Batches, type SharedResources } from './Batches.js';
 import type { BatchRenderer } from './BatchRenderer.js';
 import { InstanceTextures } from './InstanceTextures.js';
 import { modelsOf } from './ThreeModels.js';
@@ -12,7 +12,7 @@ import { modelsOf } from './ThreeModels.js';
 class BatchedSubset extends SubsetMembers {
   readonly batches: Batches;
 
-  constructor(state: MeshState, shared: SharedDrawing, object: DrawnSubset['object']) {
+  constructor(state: MeshState, shared: SharedResources, object: DrawnSubset['object']) {
     super(state, object);
     this.batches = new Batches(state, shared, this);
   }
@@ -36,7 +36,7 @@ class BatchedSubset extends SubsetMembers {
 }
 
 /** Draws a batched mesh, and keeps what its subsets share with it on each GPU. */
-export class BatchedDrawing implements MeshDrawing, SharedDrawing {
+export class BatchController implements MeshController, SharedResources {
   readonly #state: MeshState;
   readonly #batches: Batches;
   readonly #textures = new Map<BatchRenderer, InstanceTextures>();

@@ -9,13 +9,13 @@ const NONE: readonly UpdateRange[] = [];
 const MOST_REREAD_RANGES = 256;
 
 /** Those that this task has read. */
-const ageing: Announcement[] = [];
+const ageing: PendingUpdate[] = [];
 
 /**
  * A `needsUpdate` that no frame has drawn yet. In three.js the write may come after the flag, up to that frame, so
  * rows that were read in between have to be read again.
  */
-export class Announcement {
+export class PendingUpdate {
   /** The ranges that narrow it. */
   readonly ranges: UpdateRange[] = [];
   /** Whether another `needsUpdate` with no ranges would change nothing. */
@@ -70,7 +70,7 @@ export class Announcement {
 
   #ageAfterTask(): void {
     this.#ageing = true;
-    if (ageing.push(this) === 1) queueMicrotask(Announcement.#ageAll);
+    if (ageing.push(this) === 1) queueMicrotask(PendingUpdate.#ageAll);
   }
 
   static #ageAll(): void {

@@ -14,11 +14,11 @@ import { OwnAttributes } from './OwnAttributes.js';
 import type { DrawnSubset, PartMesh } from './Parts.js';
 import { Presenter } from './Presenter.js';
 import { METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
-import { SubsetDrawing } from './SubsetDrawing.js';
+import { SubsetController } from './SubsetController.js';
 import type { DisposeListener } from './WebGLAdapter.js';
-import { isCrowded } from './WebGPUAdapter.js';
+import { isNearBufferLimit } from './WebGPUAdapter.js';
 
-let lastStillness = 0;
+let lastSetupId = 0;
 
 /**
  * Gets a mesh ready for each stage of a frame: the update of the scene, the renderer's walk of it, and each draw.
@@ -27,7 +27,7 @@ let lastStillness = 0;
  * hooks give it, for the length of each draw, the attributes of a list of instances. A mesh without lists stays prepared
  * until it changes in more than its rows, and while those stay the same too, its draws are repeated as they were.
  */
-export class Drawing implements DrawSource {
+export class DrawController implements DrawSource {
   readonly morphs: Morphs;
   /** The mesh itself, unless it is chunked. */
   readonly target: DrawTarget | undefined;
@@ -48,8 +48,8 @@ export class Drawing implements DrawSource {
   /** The one that was last asked about, and whether a draw has shown it to be a renderer's. */
   #listener: DisposeListener | undefined;
   #listenerDraws = false;
-  /** The last result of `stillness`, and what it stands for. */
-  #stillness = 0;
+  /** The last result of `setupId`, and what it stands for. */
+  #setupId = 0;
   #blocksVersion = 0;
   #activity = 0;
 
@@ -79,15 +79,15 @@ export class Drawing implements DrawSource {
     return geometry && morphTargetCount(geometry) === 0 ? plan : undefined;
   }
 
-  stillness(): number {
+  setupId(): number {
     if (!this.#currentPlan()) return 0;
     const { activity, rows } = this.#state;
-    if (this.#stillness === 0 || activity !== this.#activity || rows.blocksVersion !== this.#blocksVersion) {
-      this.#stillness = ++lastStillness;
+    if (this.#setupId === 0 || activity !== this.#activity || rows.blocksVersion !== this.#blocksVersion) {
+      this.#setupId = ++lastSetupId;
       this.#activity = activity;
       this.#blocksVersion = rows.blocksVersion;
     }
-    return this.#stillness;
+    return this.#setupId;
   }
 
   rowsVersion(object: Mesh): number {
@@ -103,10 +103,10 @@ export class Drawing implements DrawSource {
   startFrame(): void {
     // Nothing tells a mesh that it has been put in a bundle.
     if (this.own.usedByWebGPU && bundleOf(this.#owner)) this.#preparedPlan = undefined;
-    if (this.target?.isStill) return;
+    if (this.target?.isUnchanged) return;
     this.#presenter.startFrame();
     const { views } = this.#state;
-    for (let i = 0; i < views.length; i++) views[i].announcement.expectFrame();
+    for (let i = 0; i < views.length; i++) views[i].pending.expectFrame();
     if ((this.#listener && !this.#listenerDraws) || !this.#currentPlan()) this.prepare();
     else if (!this.target) this.placeChildren();
   }
@@ -116,7 +116,7 @@ export class Drawing implements DrawSource {
     if (listener === this.#listener && this.#listenerDraws && this.#currentPlan()) return;
     if (this.#state.deleted || this.target?.isBeingDrawn) return;
     const owner = this.#owner as Owner & Shown;
-    this.#boundGeometry();
+    this.#ensureGeometrySphere();
     // Reading them makes the attributes, if nobody has yet.
     void [owner.instanceMatrix, owner.instanceColor];
     this.prepare(listener);
@@ -141,11 +141,11 @@ export class Drawing implements DrawSource {
     if (bundle) this.#keepBundleCurrent(bundle, plan);
     this.#listener = listener;
     this.#listenerDraws = false;
-    if (!bundle && this.#canBeStill(plan)) this.#notePreparation(plan);
+    if (!bundle && this.#canStayPrepared(plan)) this.#notePreparation(plan);
   }
 
   /** Assigned attributes and textures change without telling the mesh, and a list depends on the camera. */
-  #canBeStill({ capacity, morphWidth, listed, hasOpacity }: Plan): boolean {
+  #canStayPrepared({ capacity, morphWidth, listed, hasOpacity }: Plan): boolean {
     const { linked, hasOtherShapes, subsets, maxDistance } = this.#state;
     const hasExtras = hasOtherShapes || hasOpacity || subsets.length > 0 || maxDistance < Infinity || morphWidth > 0;
     const isPlain = !linked && !hasExtras && capacity <= ROWS_IN_BUFFER && !listed;
@@ -153,7 +153,7 @@ export class Drawing implements DrawSource {
   }
 
   #notePreparation(plan: Plan): void {
-    this.#stillness = 0;
+    this.#setupId = 0;
     this.#preparedPlan = plan;
     this.#columns = this.#state.rows.columns;
     this.#revision = this.#state.revision;
@@ -182,7 +182,7 @@ export class Drawing implements DrawSource {
   #needsHooks(plan: Plan): boolean {
     const geometry = this.#state.ownGeometry as BufferGeometry;
     if (!plan.stock || this.#children.fallsBack || morphTargetCount(geometry) > 0) return true;
-    return isCrowded(geometry, 1 + +plan.colored) || plan.capacity > ROWS_IN_BUFFER;
+    return isNearBufferLimit(geometry, 1 + +plan.colored) || plan.capacity > ROWS_IN_BUFFER;
   }
 
   /** A bundle that is not static follows stock attributes by itself, but no count, and nothing that a hook shows. */
@@ -195,14 +195,14 @@ export class Drawing implements DrawSource {
   }
 
   /** As with a stock mesh, the geometry keeps the sphere that it has when first drawn. */
-  #boundGeometry(): void {
+  #ensureGeometrySphere(): void {
     const geometry = this.#state.ownGeometry as BufferGeometry | null;
     if (geometry?.boundingSphere === null) geometry.computeBoundingSphere();
   }
 
   /** Gives the geometries of all levels what children need of them. */
   prepareGeometries(): void {
-    this.#boundGeometry();
+    this.#ensureGeometrySphere();
     for (const geometry of levelGeometries(this.#state)) this.morphs.prepare(METHOD, geometry, true);
   }
 
@@ -221,7 +221,7 @@ export class Drawing implements DrawSource {
     if (adapter.isWebGPU) own.drawnByGpu();
     else own.drawnByGl(adapter);
     this.#listenerDraws ||= !adapter.isWebGPU;
-    this.#boundGeometry();
+    this.#ensureGeometrySphere();
     this.morphs.prepare(METHOD, draw.geometry, adapter.isWebGPU);
     this.#children.noteDraw(adapter, draw);
     if (this.#children.fallsBack) this.#preparedPlan = undefined;
@@ -233,15 +233,15 @@ export class Drawing implements DrawSource {
     return presentation;
   }
 
-  drawSubset(subset: DrawnSubset['object']): SubsetDrawing {
-    return new SubsetDrawing(this.#state, this, subset);
+  drawSubset(subset: DrawnSubset['object']): SubsetController {
+    return new SubsetController(this.#state, this, subset);
   }
 
   dispose(): void {
     this.#preparedPlan = undefined;
     this.#children.dispose();
     this.#presenter.clear();
-    for (const subset of this.#state.subsets as SubsetDrawing[]) subset.freeBuffers();
+    for (const subset of this.#state.subsets as SubsetController[]) subset.freeBuffers();
     this.own.dispose();
     this.target?.dispose();
   }

@@ -1,5 +1,5 @@
 /** Runs `action`, and puts into any error of `method` the name of what it arose from. */
-export function naming<Result>(method: string, name: string | undefined, action: () => Result): Result {
+export function withErrorContext<Result>(method: string, name: string | undefined, action: () => Result): Result {
   try {
     return action();
   } catch (error) {

@@ -3,7 +3,7 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import type { Adapter, Draw } from './adapter.js';
 import { bundleOf, keepRecorded } from './bundles.js';
 import { Children, type ChildSource } from './Children.js';
-import type { Drawing } from './Drawing.js';
+import type { DrawController } from './DrawController.js';
 import type { DrawTarget, Presentation } from './DrawTarget.js';
 import type { DrawnSubset, PartMesh } from './Parts.js';
 import { Presenter } from './Presenter.js';
@@ -11,13 +11,13 @@ import { METHOD, type Plan, planOf } from './plan.js';
 import { SubsetMembers } from './SubsetMembers.js';
 
 /** The children that draw a subset of a mesh with one geometry. */
-export class SubsetDrawing extends SubsetMembers implements ChildSource {
-  readonly #ofMesh: Drawing;
+export class SubsetController extends SubsetMembers implements ChildSource {
+  readonly #ofMesh: DrawController;
   readonly #children: Children;
   readonly #presenter: Presenter;
   readonly #keepNodesCurrent = () => this.#presenter.keepNodesCurrent();
 
-  constructor(state: MeshState, ofMesh: Drawing, object: DrawnSubset['object']) {
+  constructor(state: MeshState, ofMesh: DrawController, object: DrawnSubset['object']) {
     super(state, object);
     this.#ofMesh = ofMesh;
     this.#children = new Children(state, object, this, this);
@@ -80,7 +80,7 @@ export class SubsetDrawing extends SubsetMembers implements ChildSource {
   }
 
   /** Its draws are never repeated as they were. */
-  stillness(): number {
+  setupId(): number {
     return 0;
   }
 
