@@ -38,7 +38,7 @@ import { READER } from './batched/objectShapes.js';
 import { modelsOf, ThreeModels } from './batched/ThreeModels.js';
 import { toGroup } from './batched/toGroup.js';
 import { CONTROLLER, createState, type EventMap, type Materials } from './common.js';
-import { callersChildren } from './drawing/Parts.js';
+import { callersChildren } from './drawing/ChildHolder.js';
 import { threeEngine } from './engine.js';
 import { allowInSubclasses } from './ownProperties.js';
 import { prepareCopy } from './prepareCopy.js';

@@ -2,8 +2,9 @@ import { type JSONMeta, Object3D, type Object3DEventMap, type Object3DJSON } fro
 import type { MeshState } from '../mesh/MeshState.js';
 import { checkMaterials } from './arguments.js';
 import type { Materials, Owner } from './common.js';
-import { callersChildren, INHERITED } from './drawing/Parts.js';
+import { callersChildren } from './drawing/ChildHolder.js';
 import type { SubsetMembers } from './drawing/SubsetMembers.js';
+import { INHERITED } from './drawing/SubsetMembers.js';
 
 const MEMBERS = Symbol('myriad-mesh members');
 const MATERIAL = Symbol('myriad-mesh material');

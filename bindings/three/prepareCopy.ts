@@ -1,7 +1,7 @@
 import type { Object3D } from 'three';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import { ChunkContents } from './ChunkContents.js';
-import { callersChildren } from './drawing/Parts.js';
+import { callersChildren } from './drawing/ChildHolder.js';
 import { Subset } from './Subset.js';
 import type { ThreeHandleMembers } from './withThreeMembers.js';
 

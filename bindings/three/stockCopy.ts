@@ -3,9 +3,9 @@
 import { BufferGeometry, type DataTexture, InstancedBufferAttribute, type Object3D } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_MATRIX, MYR_COLUMN_MORPH } from '../generated/abi.js';
 import type { MeshState } from '../mesh/MeshState.js';
+import { callersChildren } from './drawing/ChildHolder.js';
 import { DrawList } from './drawing/DrawList.js';
 import { emptyLike, gatherRows, instancedAttributes } from './drawing/geometries.js';
-import { callersChildren } from './drawing/Parts.js';
 import { weightTexture } from './drawing/WeightTexture.js';
 
 export interface StockCopy {

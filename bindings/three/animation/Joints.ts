@@ -3,7 +3,7 @@ import { outOfRange, wrongType } from '../../engine/errors.js';
 import { MYR_INFLUENCES } from '../../generated/abi.js';
 import { type AttributeLike, unpack } from '../../geometry/bufferGeometry.js';
 import type { Skin } from '../../models/shapes.js';
-import type { Bones } from './Bones.js';
+import type { BoneMatcher } from './BoneMatcher.js';
 
 export interface Joint {
   bone: number;
@@ -36,10 +36,10 @@ export class Joints {
   readonly all: Joint[] = [];
   readonly #numbers = new Map<string, number>();
   readonly #skins = new Map<SkinnedMesh, Map<string, Skin>>();
-  readonly #bones: Bones;
+  readonly #matcher: BoneMatcher;
 
-  constructor(bones: Bones) {
-    this.#bones = bones;
+  constructor(matcher: BoneMatcher) {
+    this.#matcher = matcher;
   }
 
   numberOf(bone: number, before = new Matrix4(), after = new Matrix4()): number {
@@ -65,7 +65,7 @@ export class Joints {
     if (bindMode !== 'attached')
       throw new TypeError(`${method}: the bindMode is ${JSON.stringify(bindMode)}; bind it as "attached".`);
     const [joints, weights] = [readAttribute(method, mesh, 'skinIndex'), readAttribute(method, mesh, 'skinWeight')];
-    const bones = this.#bones.numbersOf(skeleton);
+    const bones = this.#matcher.numbersOf(skeleton);
     const numbers: number[] = [];
     const jointFor = (index: number, at: number): number => {
       const [given, bone] = [skeleton.bones[index], bones[index]];

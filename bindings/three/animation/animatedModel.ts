@@ -6,6 +6,7 @@ import { withErrorContext } from '../../models/errorContext.js';
 import type { Level, Model, Part } from '../../models/shapes.js';
 import type { ObjectPart } from '../batched/objectShapes.js';
 import { threeEngine } from '../engine.js';
+import { BoneMatcher } from './BoneMatcher.js';
 import { Bones } from './Bones.js';
 import { Joints } from './Joints.js';
 import { putSkeleton, type SampledClip } from './nativeSkeleton.js';
@@ -18,6 +19,7 @@ export type Motion = 'skinned' | 'rigid';
 /** What is kept of an animated model. */
 export interface Rig {
   bones: Bones;
+  matcher: BoneMatcher;
   jointCount: number;
   clips: readonly AnimationClip[];
 }
@@ -26,7 +28,7 @@ function skinnedMeshOf({ source }: ObjectPart): SkinnedMesh | undefined {
   return source && 'isSkinnedMesh' in source.mesh ? (source.mesh as SkinnedMesh) : undefined;
 }
 
-function bonesOf(root: Object3D, clips: BoundClip[]): Bones {
+function bonesOf(root: Object3D, clips: BoundClip[]): [Bones, BoneMatcher] {
   const moving = new Set(clips.flatMap(({ tracks }) => tracks.map(({ object }) => object)));
   const skeletons = new Set<SkinnedMesh['skeleton']>();
   root.traverse((object) => {
@@ -35,10 +37,11 @@ function bonesOf(root: Object3D, clips: BoundClip[]): Bones {
     if (skeleton) skeletons.add(skeleton);
   });
   for (const { bones } of skeletons) for (const bone of bones) moving.add(bone);
-  return new Bones(root, moving, skeletons);
+  const bones = new Bones(root, moving);
+  return [bones, new BoneMatcher(root, bones, skeletons)];
 }
 
-function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints): Part {
+function attach(method: string, part: ObjectPart, matcher: BoneMatcher, joints: Joints): Part {
   const { source } = part;
   const skinned = skinnedMeshOf(part);
   const moved = (motion: Motion) => ({ ...part, settings: { ...part.settings, motion } });
@@ -57,7 +60,7 @@ function attach(method: string, part: ObjectPart, bones: Bones, joints: Joints):
       `${method}: ${part.name} is a skinned geometry without its skeleton; pass Object.assign(skinnedMesh.clone(), {geometry}).`,
     );
   }
-  const attachment = source && bones.attachmentOf(source.mesh, source.top);
+  const attachment = source && matcher.attachmentOf(source.mesh, source.top);
   if (!attachment) return part;
   if (source.instance) attachment.matrix.multiply(source.instance);
   return { ...moved('rigid'), joint: joints.numberOf(attachment.bone), matrix: attachment.matrix.elements };
@@ -100,16 +103,16 @@ export function animateModel(
       'a THREE.Object3D, which holds what the animations or a skinned level go by',
     );
   const { bound, unplayed } = bindClips(root, clips);
-  const bones = bonesOf(root, bound);
+  const [bones, matcher] = bonesOf(root, bound);
   const rest = bones.transforms(method);
-  const joints = new Joints(bones);
-  const attachAll = (parts: Part[]) => parts.map((part) => attach(method, part, bones, joints));
+  const joints = new Joints(matcher);
+  const attachAll = (parts: Part[]) => parts.map((part) => attach(method, part, matcher, joints));
   const levels = model.levels.map((level) => ({
     ...level,
     parts: attachAll(level.parts),
     shadow: level.shadow && attachAll(level.shadow),
   }));
-  const rig: Rig = { bones, jointCount: joints.all.length, clips };
+  const rig: Rig = { bones, matcher, jointCount: joints.all.length, clips };
   const sampled = sampleAll(method, state, rig, bound);
   if (unplayed.length > 0) {
     console.warn(

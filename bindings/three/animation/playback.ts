@@ -101,7 +101,7 @@ export function setInstancePose(method: string, state: MeshState, handle: number
   const engine = threeEngine();
   const rig = requireRig(method, state, handle);
   if (!Array.isArray(skeleton?.bones)) throw wrongType(method, 'skeleton', skeleton, 'a THREE.Skeleton');
-  const transforms = rig.bones.poseOf(method, skeleton);
+  const transforms = rig.matcher.poseOf(method, skeleton);
   // The engine takes as many transforms as the instance's model has bones, and a getter may have changed the model.
   if (requireRig(method, state, handle) !== rig)
     throw new TypeError(`${method}: the instance was given another model during this call; make the call again.`);
@@ -113,7 +113,7 @@ export function setInstancePose(method: string, state: MeshState, handle: number
 
 export function getInstanceBone<T>(method: string, state: MeshState, handle: number, name: string, target: T): T {
   const engine = threeEngine();
-  const { attachments } = requireRig(method, state, handle).bones;
+  const { attachments } = requireRig(method, state, handle).matcher;
   const attachment = attachments.get(name);
   if (!attachment) {
     const wanted = `one of the model's bones (${[...attachments.keys()].join(', ') || 'none has a name'})`;

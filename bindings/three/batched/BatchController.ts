@@ -1,7 +1,6 @@
 import type { MeshState } from '../../mesh/MeshState.js';
-import type { DrawnSubset } from '../drawing/Parts.js';
 import { METHOD } from '../drawing/plan.js';
-import { SubsetMembers } from '../drawing/SubsetMembers.js';
+import { type DrawnSubset, SubsetMembers } from '../drawing/SubsetMembers.js';
 import { threeEngine } from '../engine.js';
 import type { MeshController } from '../withThreeMembers.js';
 import { Batches, type SharedResources } from './Batches.js';

@@ -12,7 +12,7 @@ import type { MaterialEntry } from '../../models/MaterialTable.js';
 import type { Draw } from '../drawing/adapter.js';
 import { deriveGeometry } from '../drawing/geometries.js';
 import { callersHook, drawOf, HOOKS, type HookName, isForUs } from '../drawing/hooks.js';
-import { type DrawnSubset, INHERITED } from '../drawing/Parts.js';
+import { type DrawnSubset, INHERITED } from '../drawing/SubsetMembers.js';
 import { closeDraw, openDraw } from './openDraws.js';
 import type { SharedBuffers } from './SharedBuffers.js';
 import type { BatchedOwner, Settings } from './ThreeModels.js';

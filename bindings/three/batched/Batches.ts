@@ -5,8 +5,8 @@ import type { MeshState } from '../../mesh/MeshState.js';
 import { syncMesh } from '../../mesh/sync.js';
 import type { Draw } from '../drawing/adapter.js';
 import { bundleOf } from '../drawing/bundles.js';
+import { ChildHolder } from '../drawing/ChildHolder.js';
 import { isBlended } from '../drawing/levels.js';
-import { Parts } from '../drawing/Parts.js';
 import { METHOD } from '../drawing/plan.js';
 import type { SubsetMembers } from '../drawing/SubsetMembers.js';
 import { Viewers } from '../drawing/Viewers.js';
@@ -28,7 +28,7 @@ export interface SharedResources {
 }
 
 /** Unlike its base, it shows its children to traversals: outline passes find what to hide that way. */
-class Holder extends Parts {
+class BatchHolder extends ChildHolder {
   /** Keeps it and its children out of Vue's proxies, through which neither we nor WebGLRenderer can draw. */
   readonly __v_skip = true;
 
@@ -59,7 +59,7 @@ export class Batches implements BatchSource {
   readonly #state: MeshState;
   readonly #shared: SharedResources;
   readonly #viewers = new Viewers();
-  readonly #holder = new Holder(
+  readonly #holder = new BatchHolder(
     (camera) => this.#startRender(camera),
     () => this.#children(),
   );

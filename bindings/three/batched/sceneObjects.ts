@@ -1,8 +1,8 @@
 /** Walks an object for what a batched mesh can show of it, and refuses the rest. */
 import { type InstancedMesh, type LOD, Matrix4, type Mesh, Object3D } from 'three';
 import { STATE } from '../../mesh/MeshState.js';
+import { callersChildren } from '../drawing/ChildHolder.js';
 import { callersHook, HOOKS } from '../drawing/hooks.js';
-import { callersChildren } from '../drawing/Parts.js';
 
 /** What errors call the object. */
 export function nameOf({ type, name, id }: Object3D): string {

@@ -5,14 +5,17 @@ import { syncShape } from '../../mesh/sync.js';
 import type { Materials, Owner } from '../common.js';
 import { threeEngine } from '../engine.js';
 import type { Adapter, Draw } from './adapter.js';
+import { ChildHolder } from './ChildHolder.js';
 import type { DrawSource } from './DrawTarget.js';
 import { FallbackMesh } from './FallbackMesh.js';
+import { withSphereOf } from './geometries.js';
 import { TARGET } from './hooks.js';
 import { addedLevel, isBlended, levelGeometries, materialOf, shadowGeometryOf, someMaterial } from './levels.js';
 import { usesNodes } from './nodesHandler.js';
 import { prepareOpacity, withOpacity } from './opacity.js';
-import { type DrawnSubset, type Part, PartMesh, Parts, withSphereOf } from './Parts.js';
+import { type Part, PartMesh } from './PartMesh.js';
 import { formatOf, goesByDistance, METHOD, type Plan, refuseInstancedAttributes } from './plan.js';
+import type { DrawnSubset } from './SubsetMembers.js';
 
 /** The cameras of an `ArrayCamera`, if a renderer can be made to draw an object for one of them alone. */
 function camerasOf(camera: Camera): Camera[] | undefined {
@@ -50,7 +53,7 @@ export class Children {
   readonly #state: MeshState;
   readonly #parent: Object3D;
   readonly #source: ChildSource;
-  #holder: Parts | undefined;
+  #holder: ChildHolder | undefined;
   /** Whether WebGLRenderer drew last, and whether it has ever drawn with a node material in place of the mesh's. */
   #onGl = false;
   #overriddenByNodes = false;
@@ -93,7 +96,7 @@ export class Children {
     const hasParts = chunked || hasOtherShapes || plan.hasOpacity || plan.spans > 1 || this.sortsByCamera;
     // Only the holder learns of the viewer before WebGPURenderer draws shadows.
     if (hasParts || goesByDistance(this.#state) || this.subset || (this.fallsBack && !plan.stock)) {
-      this.#holder ??= new Parts((camera) => this.#source.updateChildren(camera));
+      this.#holder ??= new ChildHolder((camera) => this.#source.updateChildren(camera));
       this.#holder.keepLastIn(this.#parent);
     } else {
       this.remove();

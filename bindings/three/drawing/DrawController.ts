@@ -11,10 +11,11 @@ import { chainHooks, hasOurHooks } from './hooks.js';
 import { levelGeometries } from './levels.js';
 import { usesNodes } from './nodesHandler.js';
 import { OwnAttributes } from './OwnAttributes.js';
-import type { DrawnSubset, PartMesh } from './Parts.js';
+import type { PartMesh } from './PartMesh.js';
 import { Presenter } from './Presenter.js';
 import { METHOD, type Plan, planOf, ROWS_IN_BUFFER } from './plan.js';
 import { SubsetController } from './SubsetController.js';
+import type { DrawnSubset } from './SubsetMembers.js';
 import type { DisposeListener } from './WebGLAdapter.js';
 import { isNearBufferLimit } from './WebGPUAdapter.js';
 

@@ -6,7 +6,8 @@ import type { Shown } from './adapter.js';
 import { DrawList } from './DrawList.js';
 import { deriveGeometry, emptyLike, gatherRows, storageOf, uncounted } from './geometries.js';
 import type { Format } from './ListBuffers.js';
-import { type DrawnSubset, PartMesh } from './Parts.js';
+import { PartMesh } from './PartMesh.js';
+import type { DrawnSubset } from './SubsetMembers.js';
 import { WeightTexture } from './WeightTexture.js';
 
 const METHOD = 'render';

@@ -12,7 +12,7 @@ import { isBlended, materialOf, shadowGeometryOf, someMaterial } from './levels.
 import { rebuildForArrays, usesNodes } from './nodesHandler.js';
 import type { OwnAttributes } from './OwnAttributes.js';
 import { prepareOpacity } from './opacity.js';
-import { type Part, PartMesh } from './Parts.js';
+import { type Part, PartMesh } from './PartMesh.js';
 import { formatOf, goesByDistance, METHOD, type Plan, planOf, ROWS_IN_BUFFER, ungatherable } from './plan.js';
 import { Viewers } from './Viewers.js';
 

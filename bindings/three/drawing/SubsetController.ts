@@ -5,10 +5,10 @@ import { bundleOf, keepRecorded } from './bundles.js';
 import { Children, type ChildSource } from './Children.js';
 import type { DrawController } from './DrawController.js';
 import type { DrawTarget, Presentation } from './DrawTarget.js';
-import type { DrawnSubset, PartMesh } from './Parts.js';
+import type { PartMesh } from './PartMesh.js';
 import { Presenter } from './Presenter.js';
 import { METHOD, type Plan, planOf } from './plan.js';
-import { SubsetMembers } from './SubsetMembers.js';
+import { type DrawnSubset, SubsetMembers } from './SubsetMembers.js';
 
 /** The children that draw a subset of a mesh with one geometry. */
 export class SubsetController extends SubsetMembers implements ChildSource {

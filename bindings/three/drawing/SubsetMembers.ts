@@ -2,8 +2,28 @@ import type { Object3D } from 'three';
 import { wholeNumbers } from '../../arguments.js';
 import { myr_found } from '../../generated/abi.js';
 import type { MeshState } from '../../mesh/MeshState.js';
+import type { Materials } from '../common.js';
 import { threeEngine } from '../engine.js';
-import type { DrawnSubset } from './Parts.js';
+
+/** What a subset takes from its mesh until it is given its own. */
+export const INHERITED = [
+  'castShadow',
+  'receiveShadow',
+  'frustumCulled',
+  'renderOrder',
+  'customDepthMaterial',
+  'customDistanceMaterial',
+] as const;
+
+/** A subset, as the children that draw it know it. */
+export interface DrawnSubset {
+  readonly object: Object3D & { material: Materials | null };
+  readonly assigned: Partial<Pick<Object3D, (typeof INHERITED)[number]>>;
+  /** The address of the engine's subset, or 0 while there is none. */
+  readonly pointer: number;
+  /** It has no more instances than this. */
+  readonly size: number;
+}
 
 /** A subset's side of the engine. A subclass draws it. The mesh keeps it until it is disposed of. */
 export abstract class SubsetMembers implements DrawnSubset {

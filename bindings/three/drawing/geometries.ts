@@ -14,6 +14,17 @@ export function deriveGeometry(source: BufferGeometry): BufferGeometry {
   return Object.assign(Object.create(source), { addEventListener: source.addEventListener.bind(source) });
 }
 
+const sortedAlike = new WeakMap<BufferGeometry, BufferGeometry>();
+
+/** `geometry` with the bounds of `first`, since WebGPURenderer sorts by those, and levels must keep their order. */
+export function withSphereOf(geometry: BufferGeometry, first: BufferGeometry): BufferGeometry {
+  if (geometry === first) return geometry;
+  const derived = sortedAlike.get(geometry) ?? deriveGeometry(geometry);
+  sortedAlike.set(geometry, derived);
+  derived.boundingSphere = first.boundingSphere;
+  return derived;
+}
+
 const overlays = new WeakMap<object, BufferGeometry>();
 /** A renderer keeps each geometry that it has drawn until that is disposed, so overlays are used again. */
 const spareOverlays = new WeakMap<BufferGeometry, BufferGeometry[]>();

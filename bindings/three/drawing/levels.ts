@@ -3,7 +3,7 @@ import type { BufferGeometry, Material, MeshPhysicalMaterial } from 'three';
 import type { Level } from '../../mesh/levels.js';
 import type { MeshState } from '../../mesh/MeshState.js';
 import type { LevelOptions, Materials, Owner } from '../common.js';
-import type { DrawnSubset } from './Parts.js';
+import type { DrawnSubset } from './SubsetMembers.js';
 
 export function addedLevel(state: MeshState, level: number): Level<LevelOptions, BufferGeometry> | undefined {
   return level > 0 ? (state.levels[level - 1] as Level<LevelOptions, BufferGeometry>) : undefined;
