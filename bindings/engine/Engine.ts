@@ -30,7 +30,7 @@ interface ViewType {
 /** The word of the scratch space where a call leaves a result, clear of any argument. */
 const RESULT_WORD = MYR_SCRATCH_BYTES / 4 - 1;
 
-/** Those that have been started, by id. */
+/** The engines that have been started, by id. */
 export const engines: Engine[] = [];
 
 /** A running WebAssembly module with its heap, and the ways in which values pass in and out. Each entry has one. */

@@ -5,14 +5,14 @@ import { isWebKit } from './support.js';
 // before any heap is full.
 const FULL_HEAP_BYTES = 2 ** 32;
 const LEAST_WEIGHT = 2;
-/** The sizes of a buffer. */
+/** The smallest and the largest buffer that is made. */
 const LEAST_BYTES = 2 ** 23;
 const MOST_BYTES = 2 ** 27;
 /** What one of WebKit's tiny memories stands for. */
 const WEBKIT_BYTES = FULL_HEAP_BYTES / 24;
 
 /**
- * Makes the garbage collector feel what is allocated in the heap. A mesh looks small to it, so dropped ones would fill
+ * Makes the garbage collector count what is allocated in the heap. A mesh looks small to it, so dropped ones would fill
  * the heap before it saw a reason to run. It does count an `ArrayBuffer`, and one that is never touched takes no memory.
  */
 export class Pressure {

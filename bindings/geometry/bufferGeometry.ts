@@ -104,7 +104,7 @@ function firstIndexOf({ drawRange }: BufferGeometryLike): number {
   return Math.max(drawRange?.start ?? 0, 0);
 }
 
-/** Those within its draw range. */
+/** The indices within its draw range. */
 export function drawnIndices(geometry: BufferGeometryLike): { first: number; end: number } {
   const { position } = geometry.attributes as Attributes;
   const { index, drawRange = { start: 0, count: Infinity } } = geometry;

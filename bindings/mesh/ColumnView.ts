@@ -20,7 +20,7 @@ export class ColumnView {
   #array: Float32Array | undefined;
   #link: AttributeLink | undefined;
   #tracker: Owned | undefined;
-  /** The pool's, when the tracker was last asked. */
+  /** The pool's version when the tracker was last asked. */
   #takenVersion: number | undefined;
   /** The rows' `reads` at the last flush, and at the last one for a query. */
   #readsAtFlush = 0;

@@ -70,12 +70,12 @@ export class MeshState {
   views: readonly ColumnView[] = NO_VIEWS;
   /** Its counts mean something only once `pool` has found that the mesh is not deleted. */
   declare readonly rows: RowAccess;
-  /** Once there is one, and until the mesh is deleted. */
+  /** The one of `views` that is behind `instanceMatrix`, kept apart for speed. */
   matrixView: ColumnView | undefined;
   /** What the pool was made with, and the attributes that it has now. */
   options: PoolOptions;
   attributes: AttributeColumns;
-  /** Those that were added or removed since, which older records may lack or have. */
+  /** The attributes that have been added or removed since. Older records may lack or have them. */
   changedAttributes = NO_NAMES;
   /** Of a batched mesh. */
   models: ModelSet | undefined;
@@ -83,7 +83,7 @@ export class MeshState {
   levels = NO_LEVELS;
   maxDistance = Infinity;
   shadowGeometry: GeometryLike | null = null;
-  /** Those that have been given instances and not disposed of. */
+  /** The subsets that have been given instances and not disposed of. */
   subsets = NO_SUBSETS;
   /** The owner's geometry, while a renderer is shown another in its place. */
   hiddenGeometry: GeometryLike | undefined;
@@ -107,7 +107,7 @@ export class MeshState {
   #beforeUse: (() => void) | undefined;
   #observed = false;
   #listensToMoves = false;
-  /** As the views know it, and as listeners last heard it. */
+  /** The capacity as the views know it, and as listeners last heard it. */
   #capacity = 0;
   #reportedCapacity = 0;
 

@@ -8,7 +8,7 @@ const NONE: readonly UpdateRange[] = [];
 /** More ranges than this are not read a second time one by one. */
 const MOST_REREAD_RANGES = 256;
 
-/** Those that this task has read. */
+/** The updates whose rows the present task has read. They grow older when it ends. */
 const ageing: PendingUpdate[] = [];
 
 /**
@@ -16,7 +16,7 @@ const ageing: PendingUpdate[] = [];
  * rows that were read in between have to be read again.
  */
 export class PendingUpdate {
-  /** The ranges that narrow it. */
+  /** What the caller gave `addUpdateRange`. They count only while no flag has come without any. */
   readonly ranges: UpdateRange[] = [];
   /** Whether another `needsUpdate` with no ranges would change nothing. */
   isComplete = false;
@@ -24,7 +24,7 @@ export class PendingUpdate {
   #whole = false;
   /** Whether the caller may have written since the rows were last read. */
   #stale = false;
-  /** The tasks that have read the rows and ended. Rereading stops with age, as a mesh may never be drawn. */
+  /** Counts the tasks that have read the rows and ended. Rereading stops at 2, as a mesh may never be drawn. */
   #age = 0;
   #ageing = false;
 
@@ -48,7 +48,7 @@ export class PendingUpdate {
     this.#stale ||= this.#age < 2;
   }
 
-  /** The ranges to read now. A renderer asks for the bounds many times in a row, so that does not repeat. */
+  /** The ranges to read now. Bounds get them only once, since a renderer asks for those many times in a row. */
   take(use: Use): readonly UpdateRange[] {
     if (!this.#open) return NONE;
     this.isComplete = false;

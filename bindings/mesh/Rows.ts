@@ -66,7 +66,7 @@ export class Rows {
   readonly ranges: UpdateRange[] = [];
   /** The objects through which callers see these rows, by the id of each entry's engine. */
   readonly attributes: unknown[] = [undefined, undefined];
-  /** The one of them that the mesh gave last, for as long as it needs no second look. */
+  /** The one of them that the mesh gave last. It is unset when its buffers may have to be renewed. */
   checkedAttribute: unknown;
   /** Exactly one of these two is set. */
   view: ColumnView | undefined;

@@ -61,7 +61,7 @@ export function syncShape(method: string, state: MeshState, use: Use, need: Geom
 }
 
 /** Passes on all of the owner's properties, for a query or a draw. */
-export function syncMesh(method: string, state: MeshState, use: Use = 'query', need: GeometryNeed = 'sphere'): void {
+export function syncMesh(method: string, state: MeshState, use: Use, need: GeometryNeed = 'sphere'): void {
   const { engine, owner } = state;
   const { scratch } = engine;
   state.beforeFrame?.();

@@ -45,7 +45,7 @@ function write(method: string, state: MeshState, index: number, column: number):
   );
 }
 
-/** The next four are for what the mesh's own columns have refused. */
+/** This and the next three are the slow paths, for a value or a row that plainRows.ts has refused. */
 function readMatrix<T>(method: string, state: MeshState, index: number, target: T): T {
   const link = state.linkOf(method, MYR_COLUMN_MATRIX);
   if (link && loadMatrix(target, link, index)) return target;

@@ -145,7 +145,7 @@ export abstract class ModelSet<Copy extends GeometryCopy = GeometryCopy> {
   check(method: string, model: number): void {
     const { engine } = this.state;
     const pool = this.state.currentPool(method);
-    // For the engine's own words.
+    // The engine refuses this call, which gives the same error as elsewhere.
     if (!this.models.has(model))
       engine.check(method, engine.c._myr_pool_instances_of(pool, model, 0, engine.resultPointer));
   }

@@ -9,7 +9,7 @@ export interface ActionRecord {
 }
 
 export interface AnimationRecord extends ActionRecord {
-  /** One that is under way. `weight` is that of the new clip, and grows by `rate` in a second. */
+  /** A cross-fade that is under way. `weight` is that of the new clip, and grows by `rate` in a second. */
   fade?: { from: ActionRecord; weight: number; rate: number };
   /** Position, quaternion and scale for each bone. */
   pose?: number[];

@@ -9,18 +9,18 @@ import type { Model } from './shapes.js';
 export interface AddedPart<Copy extends GeometryCopy = GeometryCopy> extends Omit<Group, 'material'> {
   geometry: Copy;
   matrix: ArrayLike<number> | undefined;
-  /** That it follows as a whole. */
+  /** The joint that it follows as a whole, if any. */
   joint: number | undefined;
-  /** In the `MaterialTable`. */
+  /** Its number in the `MaterialTable`. */
   material: number;
   level: number;
   /** `MYR_PASS_COLOR`, `MYR_PASS_SHADOW` or both. */
   passes: number;
-  /** In its shape. */
+  /** Among the parts of the shape that the caller gave. */
   position: number;
 }
 
-/** Returns its number. */
+/** Returns the model's number. */
 export function addNativeModel(method: string, state: MeshState, model: Model, parts: readonly AddedPart[]): number {
   const { engine } = state;
   const { scratch } = engine;

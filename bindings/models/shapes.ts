@@ -97,8 +97,10 @@ export function readParts(
     const { geometry, material, matrix } = options(method, name, given, ['geometry', 'material', 'matrix']);
     const part: Part = { geometry, name };
     checkGeometry(method, geometry, `${name}.geometry`);
-    if (material != null) checkMaterial(method, `${name}.material`, material);
-    if (material != null) part.material = Array.isArray(material) ? material.slice() : material;
+    if (material != null) {
+      checkMaterial(method, `${name}.material`, material);
+      part.material = Array.isArray(material) ? material.slice() : material;
+    }
     if (matrix == null) return part;
     const elements = new Float64Array(16);
     putMatrix(method, `${name}.matrix`, matrix, elements);

@@ -65,7 +65,7 @@ export class Renderer extends Emitter<RendererEvents> {
   #picking = false;
   #spare: Drawable[] = [];
   #lateError: Error | undefined;
-  /** The late error as of the last frame, which has no part in it. */
+  /** What `#lateError` was when the last frame was drawn. That error is not the frame's. */
   #pastError: Error | undefined;
 
   /** @internal */
@@ -222,7 +222,7 @@ export class Renderer extends Emitter<RendererEvents> {
     queueMicrotask(() => renderer.#report(error));
   }
 
-  /** Tells what has spoilt the last frame, also once later ones have been drawn. */
+  /** Returns a function that gives the error, if any, that the GPU has reported since the frame that is now the last. */
   #watchLastFrame(): () => Error | undefined {
     const past = this.#pastError;
     return () => (this.#lateError === past ? undefined : this.#lateError);

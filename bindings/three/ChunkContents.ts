@@ -1,21 +1,11 @@
 import { InstancedMesh, type InstancedMeshJSON, type JSONMeta, Layers, type Object3D } from 'three';
 import { type MeshState, STATE } from '../mesh/MeshState.js';
 import type { Owner } from './common.js';
+import { INHERITED } from './drawing/SubsetMembers.js';
 import { asStock, type StockCopy, stockCopy } from './stockCopy.js';
 
 /** Read from the chunked mesh and written to it, so that a `traverse` that sets up meshes reaches it. */
-const FOLLOWED = [
-  'geometry',
-  'material',
-  'castShadow',
-  'receiveShadow',
-  'frustumCulled',
-  'renderOrder',
-  'customDepthMaterial',
-  'customDistanceMaterial',
-  'boundingBox',
-  'boundingSphere',
-] as const;
+const FOLLOWED = ['geometry', 'material', ...INHERITED, 'boundingBox', 'boundingSphere'] as const;
 const COPIED = ['count', 'instanceMatrix', 'instanceColor', 'morphTexture'] as const;
 const SETTERS = ['setMatrixAt', 'setColorAt', 'setMorphAt'] as const;
 

@@ -55,7 +55,7 @@ export function weightsWidth(method: string, state: MeshState): number {
 /** A mesh's morph weights, which are a column of its pool, behind the stock class's members. */
 export class Morphs {
   readonly #state: MeshState;
-  /** Of our texture, when it was last looked at. */
+  /** The version of our texture when it was last looked at. */
   #version = 0;
 
   constructor(state: MeshState) {
@@ -66,17 +66,17 @@ export class Morphs {
     return weightsWidth(method, this.#state);
   }
 
-  /** The view of the column, unless that has since been dropped or given another width. */
-  #currentView(width: number): ColumnView | undefined {
+  /** Frees the view of the column, unless that is of the given width. With 0 it frees any. */
+  #freeStaleView(width: number): void {
     const view = this.#state.view(MYR_COLUMN_MORPH);
-    if (!view || view.itemSize === width) return view;
+    if (!view || view.itemSize === width) return;
     view.free();
     this.#state.views = this.#state.views.filter((each) => each !== view);
-    return undefined;
   }
 
   #viewOf(width: number): ColumnView {
-    return this.#currentView(width) ?? new ColumnView(this.#state, 'morphTexture', MYR_COLUMN_MORPH, width);
+    this.#freeStaleView(width);
+    return this.#state.view(MYR_COLUMN_MORPH) ?? new ColumnView(this.#state, 'morphTexture', MYR_COLUMN_MORPH, width);
   }
 
   /** Makes each row hold `width` floats. */
@@ -84,7 +84,7 @@ export class Morphs {
     const engine = threeEngine();
     if (width === this.#width(method)) return;
     engine.check(method, engine.c._myr_pool_use_morphs(this.#state.currentPool(method), width));
-    this.#currentView(0);
+    this.#freeStaleView(0);
   }
 
   get texture(): DataTexture | null {
@@ -104,9 +104,9 @@ export class Morphs {
   set texture(texture: DataTexture | null) {
     const method = 'morphTexture';
     if (texture === null) {
-      this.#currentView(this.#width(method));
+      this.#freeStaleView(this.#width(method));
       this.#state.dropColumn(method, MYR_COLUMN_MORPH);
-      this.#currentView(0);
+      this.#freeStaleView(0);
       return;
     }
     const width = checkWeights(method, texture);
@@ -161,7 +161,7 @@ export class Morphs {
     }
     scratch.floats[0] = geometry.morphTargetsRelative ? 1 : 1 - sum;
     const status = engine.c._myr_pool_set_morphs(state.currentPool(method), index, scratch.pointer, targets + 1);
-    if (width !== this.#width(method)) this.#currentView(0);
+    if (width !== this.#width(method)) this.#freeStaleView(0);
     state.edited(method, status);
   }
 }

@@ -1,4 +1,4 @@
-/** The state of a mesh of any three.js class. */
+/** What the mesh classes of the three.js entry share: their types, and how their state is made. */
 import {
   Box3,
   type BufferGeometry,
@@ -33,7 +33,7 @@ export interface LevelOptions extends SharedLevelOptions {
   castShadow?: boolean;
 }
 
-/** A mesh of either class. */
+/** A dynamic or a chunked mesh. */
 export interface Owner extends Object3D {
   geometry: BufferGeometry;
   material: Materials;

@@ -6,6 +6,7 @@ import type { HostTextures, Output } from '../Output.js';
 import { type ColorSpace, type HostTarget, putHostTarget } from './hostTarget.js';
 
 const RENDER_ATTACHMENT = 0x10;
+/** As many as the layout for instances in src/gpu/webgpu/pipelines.c has. */
 const STORAGE_BUFFERS_OF_VERTEX_STAGE = 4;
 const FIRST_IMAGE: GPUTextureViewDescriptor = { dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 };
 

@@ -13,7 +13,7 @@ export class AnimationTextures {
   /** A `myr_clock`, as of the last update. */
   readonly clock = new Vector2();
   readonly #state: MeshState;
-  /** Of the last texels that `frames` has. */
+  /** The engine's serial number for the newest texels that `frames` has. */
   #serial = 0;
 
   constructor(state: MeshState, maker: TextureMaker) {

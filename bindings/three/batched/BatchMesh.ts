@@ -39,9 +39,9 @@ interface Own {
   /** What a traversal gave a subset's child. The mesh's children keep theirs in the entry. */
   swapped: Material | undefined;
   layers: Layers;
-  /** Whose corners stand for its vertices. */
+  /** The box whose corners `getVertexPosition` gives. */
   box?: Box3;
-  /** With the mesh's own sphere, if it is sorted by that. */
+  /** The shared geometry with this child's bounding sphere, for when it is sorted by that. */
   sorted: BufferGeometry | undefined;
   /** Ours, around those that a traversal assigned. */
   hooks: Partial<Record<HookName, Hook>>;
@@ -61,7 +61,7 @@ function usualMaterial({ source: { subset, owner }, entry }: Own): Material {
  */
 export class BatchMesh extends Mesh<BufferGeometry, Material> {
   declare readonly [OWN]: () => Own;
-  /** Of its material, in the engine. */
+  /** The engine's number for its material. */
   readonly number: number;
   readonly boundingSphere = new Sphere();
   /** Whether its sphere is centred on its own parts, by which renderers sort it. */

@@ -6,7 +6,7 @@ import type { ArrayTexture, TextureMaker } from './ArrayTexture.js';
 import type { InstanceTextures } from './InstanceTextures.js';
 import type { Variant } from './variants.js';
 
-/** Those of one material in one pass. The arrays have an item for each. */
+/** The draws of one material in one pass. The arrays have an item for each. */
 export interface Draws {
   /** The entries, as src/spatial/part_list.h describes them. */
   list: ArrayTexture;

@@ -1,4 +1,4 @@
-import { type ArrayCamera, Box3, type Camera, type Material, type Object3D, type Sphere } from 'three';
+import { Box3, type Camera, type Material, type Object3D, type Sphere } from 'three';
 import { MYR_COLUMN_COLOR, MYR_COLUMN_OPACITY } from '../../generated/abi.js';
 import { boundsOf } from '../../mesh/Bounds.js';
 import type { MeshState } from '../../mesh/MeshState.js';
@@ -6,6 +6,7 @@ import { syncMesh } from '../../mesh/sync.js';
 import type { Draw } from '../drawing/adapter.js';
 import { bundleOf } from '../drawing/bundles.js';
 import { ChildHolder } from '../drawing/ChildHolder.js';
+import { camerasOf } from '../drawing/cameras.js';
 import { isBlended } from '../drawing/levels.js';
 import { METHOD } from '../drawing/plan.js';
 import type { SubsetMembers } from '../drawing/SubsetMembers.js';
@@ -44,11 +45,6 @@ class BatchHolder extends ChildHolder {
   override traverseVisible(callback?: (object: Object3D) => unknown): void {
     for (const child of this.children) if (child.visible) callback?.(child);
   }
-}
-
-function camerasOf(camera: Camera): Camera[] {
-  const { cameras } = camera as Partial<ArrayCamera>;
-  return cameras?.length ? cameras : [camera];
 }
 
 /** Draws a batched mesh's instances, or those of one of its subsets, with a child for each material. */

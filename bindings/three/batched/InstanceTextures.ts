@@ -20,7 +20,7 @@ export class InstanceTextures {
   animation: AnimationTextures | undefined;
   readonly #state: MeshState;
   readonly #maker: TextureMaker;
-  /** The last whose parts the texture has. */
+  /** The last model whose parts the texture has. */
   #lastModel = 0;
 
   constructor(state: MeshState, maker: TextureMaker) {

@@ -1,20 +1,15 @@
 import type { Camera } from 'three';
 import { cameraId } from '../../arguments.js';
+import { faceOf } from '../drawing/cameras.js';
 import type { BatchRenderer } from './BatchRenderer.js';
 import { PartList } from './PartList.js';
 
-/** A list that has not been drawn for this many renders is freed, or else serves another camera. */
+/** A list that has not been drawn for this many renders is freed. */
 const IDLE_RENDERS = 240;
+/** After this many, it may be given to another camera. */
 const SPARE_AFTER_RENDERS = 16;
 /** With fewer lists than this, none that was drawn in the present task serves another camera. */
 const MANY_LISTS = 256;
-
-/** A point light turns one camera to each of six directions. */
-function faceOf({ matrixWorld: { elements } }: Camera): number {
-  const [x, y, z] = [Math.abs(elements[8]), Math.abs(elements[9]), Math.abs(elements[10])];
-  const axis = x > y && x > z ? 0 : y > z ? 1 : 2;
-  return 2 * axis + +(elements[8 + axis] < 0);
-}
 
 /** A list for each camera and each face of a light, so that one that stands still uploads nothing. */
 export class PartLists {

@@ -8,13 +8,13 @@ const MOST_ATTRIBUTES = 12;
 /** Tangents change how a shader reads a normal map, so no value stands for having none. A skin is too large to spare. */
 const ALL_OR_NONE = ['tangent', 'skinWeight'];
 
-/** Where one geometry is. */
+/** Where one geometry lies in the buffers. */
 export interface GeometryRange {
   firstVertex: number;
   vertexCount: number;
   firstIndex: number;
   indexCount: number;
-  /** Of the attributes that it has. */
+  /** The names of the attributes that it has. */
   names: readonly string[];
 }
 
@@ -50,7 +50,7 @@ export class SharedBuffers {
   #geometry: InstancedBufferGeometry | undefined;
   /** The geometry has arrays that have been replaced since. */
   #isStale = false;
-  /** That of the geometry. */
+  /** Where the mirrored triangles start in the index of `geometry`, or 0 if it has none. */
   mirrorOffset = 0;
   /** One renderer clears the ranges that another would need, so with several, uploads are whole. */
   #renderer: WeakRef<object> | undefined;

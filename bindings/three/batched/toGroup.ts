@@ -7,6 +7,7 @@ import type { AddedModel } from '../../models/ModelSet.js';
 import type { AddedPart } from '../../models/nativeModel.js';
 import type { ModelMembers } from '../../models/withModels.js';
 import { jointsNow, skinnedMeshIn } from '../animation/posedMeshes.js';
+import { INHERITED } from '../drawing/SubsetMembers.js';
 import { type BatchedOwner, modelsOf, type Settings, type SharedCopy, type ThreeModels } from './ThreeModels.js';
 
 type Owner = BatchedOwner & HandleMembers & ModelMembers;
@@ -68,23 +69,14 @@ class MeshMaker {
   #meshOf(part: Part, { handle, joints }: Instance, matrix: Matrix4): Mesh {
     const [geometry, material] = [this.#geometryOf(part), this.#materialOf(part, handle)];
     const mesh = part.geometry.skin ? skinnedMeshIn(joints, geometry, material) : new Mesh(geometry, material);
-    const { castShadow, receiveShadow, frustumCulled, renderOrder, customDepthMaterial, customDistanceMaterial } =
-      this.#owner;
     const {
       layers,
       material: _,
       motion: __,
       ...settings
     } = (this.#models.materials.at(part.material)?.settings ?? {}) as Settings;
-    const ofOwner = {
-      castShadow,
-      receiveShadow,
-      frustumCulled,
-      renderOrder,
-      customDepthMaterial,
-      customDistanceMaterial,
-    };
-    Object.assign(mesh, ofOwner, settings).layers.mask = layers ?? this.#owner.layers.mask;
+    for (const key of INHERITED) Reflect.set(mesh, key, this.#owner[key]);
+    Object.assign(mesh, settings).layers.mask = layers ?? this.#owner.layers.mask;
     const placed = part.joint === undefined ? matrix : matrix.clone().multiply(joints[part.joint]);
     return place(mesh, part.matrix ? new Matrix4().fromArray(part.matrix).premultiply(placed) : placed);
   }

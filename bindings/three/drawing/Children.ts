@@ -18,7 +18,7 @@ import { formatOf, goesByDistance, METHOD, type Plan, refuseInstancedAttributes 
 import type { DrawnSubset } from './SubsetMembers.js';
 
 /** The cameras of an `ArrayCamera`, if a renderer can be made to draw an object for one of them alone. */
-function camerasOf(camera: Camera): Camera[] | undefined {
+function separableCameras(camera: Camera): Camera[] | undefined {
   const { cameras = [], isMultiViewCamera } = camera as Partial<ArrayCamera>;
   const distinct = new Set([camera, ...cameras].map(({ layers }) => layers)).size > cameras.length;
   return distinct && !isMultiViewCamera ? cameras : undefined;
@@ -186,7 +186,7 @@ export class Children {
       const mesh = shown[i];
       const { block, camera: ofPart } = mesh.part;
       this.#follow(mesh, plan, geometries);
-      if (ofPart && camera) mesh.layers = layersFor(ofPart, camerasOf(camera) ?? [], mesh.layers);
+      if (ofPart && camera) mesh.layers = layersFor(ofPart, separableCameras(camera) ?? [], mesh.layers);
       const version = this.versionOf(mesh.part);
       if (keepsSpheres && version === mesh.sphereVersion) continue;
       mesh.sphereVersion = version;
@@ -214,7 +214,7 @@ export class Children {
     const state = this.#state;
     const { subset } = this;
     const ordered = plan.listed && someMaterial(state, subset, isBlended);
-    const cameras = (ordered && this.sortsByCamera && camera && camerasOf(camera)) || [];
+    const cameras = (ordered && this.sortsByCamera && camera && separableCameras(camera)) || [];
     // The mesh was made before its children, so it would be drawn before the farther levels.
     this.#drawAll = state.chunked || !!subset || plan.hasOpacity || (ordered && levels > 1) || cameras.length > 0;
     const parts = this.#parts(plan, levels);

@@ -46,7 +46,7 @@ export class DrawController implements DrawSource {
   /** What the last `keepChildrenPlaced` found. */
   #placedRevision = -1;
   #placedColumns = 0;
-  /** The one that was last asked about, and whether a draw has shown it to be a renderer's. */
+  /** The `dispose` listener that the mesh was last asked about, and whether a draw has shown it to be a renderer's. */
   #listener: DisposeListener | undefined;
   #listenerDraws = false;
   /** The last result of `setupId`, and what it stands for. */
@@ -250,11 +250,13 @@ export class DrawController implements DrawSource {
   /** Frees all, around `deleteMesh`. */
   delete(deleteMesh: () => void): void {
     this.dispose();
-    // A chunked mesh that is left in a scene says that it was deleted when its children are asked for.
-    if (this.target) this.#children.remove();
     const { target } = this;
-    // Renderers read the attributes when they hear `dispose`.
-    if (target) target.shown = this.own.release();
+    // A chunked mesh keeps its children, so that a render of it, if it is left in a scene, says that it was deleted.
+    if (target) {
+      this.#children.remove();
+      // Renderers read the attributes when they hear `dispose`.
+      target.shown = this.own.release();
+    }
     try {
       deleteMesh();
     } finally {

@@ -7,10 +7,9 @@ import { DrawList } from './DrawList.js';
 import { deriveGeometry, emptyLike, gatherRows, storageOf, uncounted } from './geometries.js';
 import type { Format } from './ListBuffers.js';
 import { PartMesh } from './PartMesh.js';
+import { METHOD } from './plan.js';
 import type { DrawnSubset } from './SubsetMembers.js';
 import { WeightTexture } from './WeightTexture.js';
-
-const METHOD = 'render';
 
 /**
  * Draws all visible instances through nothing but stock attributes, which are uploaded whole after each edit. It is for
@@ -18,7 +17,7 @@ const METHOD = 'render';
  */
 export class FallbackMesh {
   /** Replaced when its attributes have to be. */
-  object: PartMesh | undefined;
+  #object: PartMesh | undefined;
   readonly #state: MeshState;
   readonly #subset: DrawnSubset | undefined;
   readonly #list: DrawList;
@@ -47,7 +46,7 @@ export class FallbackMesh {
 
   /** Its attributes with no instances, for its owner's own draw, which may be the one that builds the shader. */
   get shownEmpty(): Shown {
-    const { instanceMatrix, instanceColor, morphTexture } = this.object ?? new InstancedMesh(undefined, undefined, 0);
+    const { instanceMatrix, instanceColor, morphTexture } = this.#object ?? new InstancedMesh(undefined, undefined, 0);
     return { count: 0, instanceMatrix, instanceColor, morphTexture };
   }
 
@@ -65,14 +64,14 @@ export class FallbackMesh {
     const layout = [owner.geometry, morphWidth, ...arrays, ...columns.map(({ name }) => name), ...indexed.flat()];
     const same = layout.length === this.#layout.length && layout.every((each, i) => each === this.#layout[i]);
     this.#layout = layout;
-    if (!same || !this.object) {
+    if (!same || !this.#object) {
       const rows = arrays[0].length / 16;
       this.#attributes = new Map([
         ...columns.map(({ name, itemSize }, i) => [name, new InstancedBufferAttribute(arrays[i], itemSize)] as const),
         ...indexed.map(([name, source]) => [name, emptyLike(source, rows)] as const),
       ]);
     }
-    const object = same && this.object ? this.object : this.#replaceObject(owner);
+    const object = same && this.#object ? this.#object : this.#replaceObject(owner);
     object.follow(object.geometry, material);
     if (!edited && same) return object;
 
@@ -96,12 +95,12 @@ export class FallbackMesh {
     const { instanceMatrix, instanceColor = null, ...others } = Object.fromEntries(this.#attributes);
     const geometry = deriveGeometry(owner.geometry);
     geometry.attributes = uncounted(Object.assign(Object.create(owner.geometry.attributes), others));
-    this.object = Object.assign(this.#createObject(), { geometry, instanceMatrix, instanceColor });
-    return this.object;
+    this.#object = Object.assign(this.#createObject(), { geometry, instanceMatrix, instanceColor });
+    return this.#object;
   }
 
   #disposeObject(): void {
-    if (this.object) Object.assign(this.object, { morphTexture: null }).dispose();
+    if (this.#object) Object.assign(this.#object, { morphTexture: null }).dispose();
   }
 
   dispose(): void {

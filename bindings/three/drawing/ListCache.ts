@@ -2,11 +2,12 @@ import type { Camera } from 'three';
 import { cameraId } from '../../arguments.js';
 import { MYR_MAX_LEVELS } from '../../generated/abi.js';
 import type { Adapter } from './adapter.js';
+import { faceOf } from './cameras.js';
 import { DrawList } from './DrawList.js';
 import { ListBuffers } from './ListBuffers.js';
+import { METHOD } from './plan.js';
 
-const METHOD = 'render';
-/** Passes that keep their lists. More do while all are in use, as with many point lights, up to the second number. */
+/** So many passes keep their lists. While all are in use, as with many point lights, up to `MOST_PASSES` do. */
 const USUAL_PASSES = 32;
 const MOST_PASSES = 256;
 /** A pass counts as in use for this many updates of the scene, since a frame may render it several times. */
@@ -47,13 +48,6 @@ interface RendererLists {
   /** Each has a list for each level. */
   passes: Map<string, { lists: CachedList[]; frame: number }>;
   empty: ListBuffers;
-}
-
-/** The six faces of a point light's shadow share one camera, and differ in the axis that it looks along. */
-function faceOf({ matrixWorld: { elements } }: Camera): number {
-  let axis = 8;
-  for (const other of [9, 10]) if (Math.abs(elements[other]) > Math.abs(elements[axis])) axis = other;
-  return elements[axis] < 0 ? -axis : axis;
 }
 
 /** A mesh's lists. Each pass has its own, so that nothing is uploaded while nothing moves. */

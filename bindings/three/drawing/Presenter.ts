@@ -5,6 +5,7 @@ import { syncMesh } from '../../mesh/sync.js';
 import type { Owner } from '../common.js';
 import type { Adapter, Change, Draw, Shown } from './adapter.js';
 import type { Children } from './Children.js';
+import { camerasOf } from './cameras.js';
 import type { DrawTarget, Presentation } from './DrawTarget.js';
 import type { Format, ListBuffers } from './ListBuffers.js';
 import { type CachedList, ListCache } from './ListCache.js';
@@ -228,8 +229,6 @@ export class Presenter {
     const blended = someMaterial(state, subset, isBlended);
     this.#children.sortsByCamera ||= !!cameras?.length && sortObjects && blended;
     const cached = this.lists.list(adapter, camera, draw.isShadow, level);
-    return cached.list.gather(METHOD, subset?.pointer ?? 0, cameras?.length ? cameras : [camera], level, blended)
-      ? cached
-      : undefined;
+    return cached.list.gather(METHOD, subset?.pointer ?? 0, camerasOf(camera), level, blended) ? cached : undefined;
   }
 }

@@ -83,6 +83,7 @@ class GpuBuffer implements InstanceBuffer {
   }
 }
 
+/** Whether the geometry's attributes and that many instanced ones may be too many. */
 export function isNearBufferLimit(geometry: BufferGeometry, instanced: number): boolean {
   // One more, for the last frame's matrices, which motion vectors need.
   return Object.keys(geometry.attributes).length + instanced + 1 > MOST_VERTEX_BUFFERS;
@@ -216,7 +217,7 @@ export class WebGPUAdapter implements Adapter {
     for (let i = items.length - 1; items[i]?.object === object; i--) items[i].object = fixed;
   }
 
-  #builtShaderReadsIndex(object: Mesh, { material, scene }: Draw): boolean | undefined {
+  #builtShaderReadsIndex(object: Mesh, { material, scene }: Draw): boolean {
     const used = (material.allowOverride && scene?.overrideMaterial) || material;
     let reads: boolean | undefined;
     for (const each of this.#renderer._objects?._renderObjects ?? []) {
