@@ -149,6 +149,16 @@ export class Engine<Functions extends SharedFunctions = SharedFunctions> {
     };
   }
 
+  /** Runs `action` in the middle of another call, whose arguments in the scratch space then stay as they were. */
+  keepScratch<Result>(action: () => Result): Result {
+    const saved = this.scratch.words.slice();
+    try {
+      return action();
+    } finally {
+      this.scratch.words.set(saved);
+    }
+  }
+
   /** Memory that lasts until `freeTemporaries`, which the caller runs in a `finally`. */
   temporary(method: string, count: number, size: number): number {
     const pointer = this.c._myr_alloc(Math.min(count, 0xffffffff), size) >>> 0;

@@ -47,13 +47,18 @@ function putDesc(method: string, chosen: GPUInstancesOptions, ticket: number): n
   const { scratch } = engine;
   const desc = myr_gpu_instances_desc;
   const words = new Uint32Array(desc.sizeof / 4);
-  const { capacity, maxCapacity } = options(method, 'options', chosen, ['capacity', 'maxCapacity', 'spawn', 'update']);
+  const { capacity, maxCapacity, spawn, update } = options(method, 'options', chosen, [
+    'capacity',
+    'maxCapacity',
+    'spawn',
+    'update',
+  ]);
   // Zero would ask for the default, and a buffer cannot be empty.
   if (capacity !== undefined) words[desc.capacity / 4] = whole(method, 'capacity', capacity) || 1;
   if (maxCapacity === 0) throw outOfRange(method, 'maxCapacity', 0, 'a whole number from 1');
   if (maxCapacity !== undefined) words[desc.max_capacity / 4] = whole(method, 'maxCapacity', maxCapacity);
   for (const name of ['spawn', 'update'] as const) {
-    const source = chosen[name];
+    const source = { spawn, update }[name];
     if (source !== undefined && typeof source !== 'string') throw wrongType(method, name, source, 'a string of WGSL');
     words[desc[name] / 4] = engine.temporaryString(method, source);
   }

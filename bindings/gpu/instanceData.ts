@@ -36,6 +36,7 @@ export function putInstanceData(method: string, given: GPUInstanceData): number 
   const fields = Object.keys(ITEM_SIZES) as Field[];
   options(method, 'data', given, fields);
   const words = new Uint32Array(myr_instance_data.sizeof / 4);
+  const arrays: [Field, ArrayLike<number>][] = [];
   let count: number | undefined;
   for (const field of fields) {
     if (given[field] === undefined) continue;
@@ -44,9 +45,12 @@ export function putInstanceData(method: string, given: GPUInstanceData): number 
     count ??= Math.floor(values.length / size);
     if (values.length !== count * size)
       throw outOfRange(method, field, values, `${size} numbers for each of ${count} instances`);
-    words[offsetOf(field) / 4] = engine.temporaryArray(method, Float32Array, values);
+    arrays.push([field, Array.isArray(values) ? new Float32Array(values) : values]);
   }
   if (count === undefined) throw wrongType(method, 'data', given, '{matrices} or {positions}');
+  // Only now: a getter of the caller's may make a call that frees the temporaries.
+  for (const [field, values] of arrays)
+    words[offsetOf(field) / 4] = engine.temporaryArray(method, Float32Array, values);
   words[myr_instance_data.count / 4] = count;
   scratch.words.set(words);
   return scratch.pointer;

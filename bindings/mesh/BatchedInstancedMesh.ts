@@ -60,7 +60,10 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(MeshBase) {
 
   /** Copies the shape's geometry, and returns a number above 0 that is never given out twice. */
   addModel(shape: Shape, options?: ModelOptions): number {
-    return (this[STATE]().models as ModelSet).add('addModel', readModel('addModel', READER, shape, options));
+    const { engine, models } = this[STATE]();
+    const model = readModel('addModel', READER, shape, options);
+    // A getter among another call's arguments may be making this call.
+    return engine.keepScratch(() => (models as ModelSet).add('addModel', model));
   }
 
   override addInstances(data: BatchedInstanceData): Uint32Array {

@@ -71,16 +71,15 @@ export class Material {
   }
 }
 
-function putSnippets(method: string, subject: string, offset: number, snippets: Snippets = {}): void {
-  const engine = rootEngine();
-  const { scratch } = engine;
-  options(method, subject, snippets, ['vertex', 'fragment']);
-  for (const stage of ['vertex', 'fragment'] as const) {
+/** The text of each stage, after the offset of its pointer in a `myr_material_desc`. */
+function readSnippets(method: string, language: 'glsl' | 'wgsl', snippets: Snippets = {}) {
+  options(method, `shader.${language}`, snippets, ['vertex', 'fragment']);
+  return (['vertex', 'fragment'] as const).map((stage) => {
     const text = snippets[stage];
     if (text !== undefined && typeof text !== 'string')
-      throw wrongType(method, `${subject}.${stage}`, text, 'a string');
-    scratch.words[(offset + myr_snippets[stage]) / 4] = engine.temporaryString(method, text);
-  }
+      throw wrongType(method, `shader.${language}.${stage}`, text, 'a string');
+    return [myr_material_desc[language] + myr_snippets[stage], text] as const;
+  });
 }
 
 function build(method: string, material: Material): Built {
@@ -89,6 +88,7 @@ function build(method: string, material: Material): Built {
   const { map, mapFilter, mapWrap, shader } = material;
   const { glsl, wgsl } = options(method, 'shader', shader ?? {}, ['glsl', 'wgsl']);
   const pixels = map == null ? undefined : pixelsOf(method, map);
+  const snippets = [...readSnippets(method, 'glsl', glsl), ...readSnippets(method, 'wgsl', wgsl)];
   const desc = myr_material_desc;
   const { words, data } = scratch;
   try {
@@ -97,8 +97,7 @@ function build(method: string, material: Material): Built {
     words[desc.map_height / 4] = pixels?.height ?? 0;
     data.setUint8(desc.map_nearest, choice(method, 'mapFilter', mapFilter, { linear: 0, nearest: 1 }));
     data.setUint8(desc.map_repeats, choice(method, 'mapWrap', mapWrap, { clamp: 0, repeat: 1 }));
-    putSnippets(method, 'shader.glsl', desc.glsl, glsl);
-    putSnippets(method, 'shader.wgsl', desc.wgsl, wgsl);
+    for (const [offset, text] of snippets) words[offset / 4] = engine.temporaryString(method, text);
     engine.check(method, engine.c._myr_material_create(scratch.pointer, engine.resultPointer));
   } finally {
     engine.freeTemporaries();

@@ -97,7 +97,10 @@ export class BatchedInstancedMesh extends /* @__PURE__ */ withModels(SharedObjec
     const state = this[STATE]();
     const models = modelsOf(state);
     const model = readModel(method, READER, shape, options);
-    return models.add(method, animateModel(method, state, model, shape, options?.animations ?? []));
+    // A getter among another call's arguments may be making this call.
+    return state.engine.keepScratch(() =>
+      models.add(method, animateModel(method, state, model, shape, options?.animations ?? [])),
+    );
   }
 
   /** `clip` is one of its model's, or the name of one. `null` is the rest pose. */

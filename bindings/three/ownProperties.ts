@@ -40,11 +40,9 @@ function adoptFields({ owner, engine }: MeshState): void {
   for (const key of KEYS) {
     const own = Object.getOwnPropertyDescriptor(owner, key);
     if (!own || !('value' in own) || 'value' in accessors[key]) continue;
-    // This runs at the start of some other call, whose arguments may be there.
-    const scratch = engine.scratch.words.slice();
     Object.defineProperty(owner, key, accessors[key]);
-    if (own.value !== undefined) Reflect.set(owner, key, own.value);
-    engine.scratch.words.set(scratch);
+    // This runs at the start of some other call.
+    if (own.value !== undefined) engine.keepScratch(() => Reflect.set(owner, key, own.value));
   }
 }
 

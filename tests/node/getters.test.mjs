@@ -86,14 +86,6 @@ function defineInterruptions({ Class, chunked, batched, create, entry }) {
     return [mesh, [...mesh.addInstances({ ...data(4), ...(batched && { model: BOX_MODEL }) })]];
   };
 
-  /** Without models, since adding one from inside a getter would overwrite the arguments that have been read. */
-  const bystander = () => {
-    if (!batched) return filled()[0];
-    const mesh = new entry.DynamicInstancedMesh(undefined, undefined, { attributes: tint, capacity: 4 });
-    mesh.addInstances(data(4));
-    return mesh;
-  };
-
   /** Returns false once the call makes fewer reads than `step`. */
   function interrupt(method, action, step) {
     const [mesh, handles] = filled();
@@ -102,7 +94,7 @@ function defineInterruptions({ Class, chunked, batched, create, entry }) {
       if (++reads !== step) return;
       action(mesh);
       // It gets the memory that has just been freed.
-      other = bystander();
+      other = filled()[0];
       before = contentsOf(other);
     };
     try {
@@ -143,5 +135,18 @@ forEachMesh(({ create }) => {
       },
     });
     assert.deepEqual([xOf(mesh, handles[0]), xOf(mesh, handles[1]), xOf(other, other.handles()[0])], [0, 1, 5]);
+  });
+});
+
+forEachBatchedMesh(({ create }) => {
+  test('a getter may add a model, and the outer call keeps the numbers that it has read', () => {
+    const mesh = create();
+    const addModel = () => mesh.addModel([part()], { maxDistance: 77 });
+    const matrix = new THREE.Matrix4().makeScale(2, 3, 4).setPosition(7, 0, 0);
+    const handle = mesh.addInstance(BOX_MODEL, watched(matrix, addModel), watched([0.25, 0.5, 1], addModel));
+    assert.deepEqual(mesh.getInstanceMatrix(handle, []), matrix.elements);
+    assert.deepEqual(mesh.getInstanceColor(handle, []), [0.25, 0.5, 1]);
+    mesh.addInstance(BOX_MODEL, at(0));
+    assert.deepEqual([...mesh.queryBox(watched({ min: [6, -1, -1], max: [8, 1, 1] }, addModel))], [handle]);
   });
 });
