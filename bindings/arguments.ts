@@ -10,6 +10,7 @@ import {
   myr_camera,
   myr_sphere,
 } from './generated/abi.js';
+import { objectId } from './objectId.js';
 import type { CameraLike, Matrix, NumberArray, Rgb, VectorLike } from './shapes.js';
 
 const MATRIX = 'a matrix: {elements} or 16 numbers';
@@ -169,16 +170,6 @@ export function takeMatrix<T>(method: string, floats: ArrayLike<number>, target:
   return target;
 }
 
-let cameraIds: WeakMap<object, number> | undefined;
-let lastCameraId = 0;
-
-/** What C tells cameras apart by. Never 0. */
-export function cameraId(camera: object): number {
-  cameraIds ??= new WeakMap();
-  if (!cameraIds.has(camera)) cameraIds.set(camera, ++lastCameraId);
-  return cameraIds.get(camera) as number;
-}
-
 /** Leaves a `myr_camera` at the start of the scratch space, and returns its address. */
 export function putCamera(method: string, scratch: Scratch, camera: CameraLike): number {
   object(method, 'camera', camera, 'a camera: anything with projectionMatrix and matrixWorldInverse');
@@ -187,7 +178,7 @@ export function putCamera(method: string, scratch: Scratch, camera: CameraLike):
   const forward =
     camera.coordinateSystem === THREE_WEBGPU_COORDINATES ? MYR_DEPTH_ZERO_TO_ONE : MYR_DEPTH_MINUS_ONE_TO_ONE;
   scratch.words[myr_camera.depth_range / 4] = camera.reversedDepth ? MYR_DEPTH_ONE_TO_ZERO : forward;
-  scratch.words[myr_camera.id / 4] = cameraId(camera);
+  scratch.words[myr_camera.id / 4] = objectId(camera);
   return scratch.pointer;
 }
 

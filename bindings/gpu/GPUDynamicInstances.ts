@@ -57,8 +57,10 @@ function putDesc(method: string, chosen: GPUInstancesOptions, ticket: number): n
   if (capacity !== undefined) words[desc.capacity / 4] = whole(method, 'capacity', capacity) || 1;
   if (maxCapacity === 0) throw outOfRange(method, 'maxCapacity', 0, 'a whole number from 1');
   if (maxCapacity !== undefined) words[desc.max_capacity / 4] = whole(method, 'maxCapacity', maxCapacity);
-  for (const name of ['spawn', 'update'] as const) {
-    const source = { spawn, update }[name];
+  for (const [name, source] of [
+    ['spawn', spawn],
+    ['update', update],
+  ] as const) {
     if (source !== undefined && typeof source !== 'string') throw wrongType(method, name, source, 'a string of WGSL');
     words[desc[name] / 4] = engine.temporaryString(method, source);
   }

@@ -1,3 +1,5 @@
+import { objectId } from '../objectId.js';
+
 /** What parts that are drawn together have in common. */
 export interface MaterialEntry {
   /** Undefined for the mesh's own. */
@@ -13,13 +15,8 @@ function isEqual(a: object, b: object): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => Reflect.get(a, key) === Reflect.get(b, key));
 }
 
-const ids = new WeakMap<object, number>();
-let lastId = 0;
-
 function textOf(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (!ids.has(value)) ids.set(value, ++lastId);
-  return `#${ids.get(value)}`;
+  return typeof value === 'object' && value !== null ? `#${objectId(value)}` : String(value);
 }
 
 /** Gives the engine small numbers for materials. A number is used again once its last part has gone. */

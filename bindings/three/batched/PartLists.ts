@@ -1,5 +1,5 @@
 import type { Camera } from 'three';
-import { cameraId } from '../../arguments.js';
+import { objectId } from '../../objectId.js';
 import { faceOf } from '../drawing/cameras.js';
 import type { BatchRenderer } from './BatchRenderer.js';
 import { PartList } from './PartList.js';
@@ -29,7 +29,7 @@ export class PartLists {
   }
 
   of(camera: Camera, isShadow: boolean): PartList {
-    const key = cameraId(camera) * 7 + (isShadow ? 1 + faceOf(camera) : 0);
+    const key = objectId(camera) * 7 + (isShadow ? 1 + faceOf(camera) : 0);
     const list =
       this.#lists.get(key) ?? this.#takeSpare() ?? Object.assign(new PartList(), { usedIn: this.render - 1 });
     this.#lists.set(key, list);

@@ -1,6 +1,6 @@
 import type { Camera } from 'three';
-import { cameraId } from '../../arguments.js';
 import { MYR_MAX_LEVELS } from '../../generated/abi.js';
+import { objectId } from '../../objectId.js';
 import type { Adapter } from './adapter.js';
 import { faceOf } from './cameras.js';
 import { DrawList } from './DrawList.js';
@@ -92,7 +92,7 @@ export class ListCache {
   /** The list of one pass and level. Without a camera, it is the same for every pass. */
   list(adapter: Adapter, camera: Camera | undefined, isShadow: boolean, level: number): CachedList {
     const { passes } = this.#of(adapter);
-    const key = camera ? `${cameraId(camera)} ${isShadow && faceOf(camera)} ${adapter.depth}` : '';
+    const key = camera ? `${objectId(camera)} ${isShadow && faceOf(camera)} ${adapter.depth}` : '';
     let pass = passes.get(key);
     if (!pass) {
       this.#dropOldPasses(passes);

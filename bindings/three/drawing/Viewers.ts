@@ -1,5 +1,5 @@
 import type { ArrayCamera, Camera } from 'three';
-import { cameraId } from '../../arguments.js';
+import { objectId } from '../../objectId.js';
 import { threeEngine } from '../engine.js';
 import type { Draw } from './adapter.js';
 
@@ -25,7 +25,7 @@ export class Viewers {
   send(mesh: number, draw: Draw): void {
     const viewer: Camera & { zoom?: number } = this.#of(draw);
     const { 12: x, 13: y, 14: z } = viewer.matrixWorld.elements;
-    threeEngine().c._myr_mesh_set_viewer(mesh, cameraId(viewer), x, y, z, viewer.zoom ?? 1);
+    threeEngine().c._myr_mesh_set_viewer(mesh, objectId(viewer), x, y, z, viewer.zoom ?? 1);
   }
 
   #of({ camera, isShadow, viewer }: Draw): Camera {
