@@ -27,9 +27,9 @@ async function openUpBuilding(page) {
   await mouse.down();
   await mouse.move(400, 250);
   await mouse.up();
-  await mouse.wheel(0, -120);
+  await mouse.wheel(0, -60);
   await nextFrame(page);
-  await mouse.click(385, 283);
+  await mouse.click(395, 271);
   await nextFrame(page);
 }
 

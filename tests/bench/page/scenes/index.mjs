@@ -30,6 +30,6 @@ const SIDES = {
 export async function measureScene({ workload, side: name, size, shape, api, budget }) {
   const side = await SIDES[name](api);
   const content = new CONTENTS[shape](size);
-  const startStage = () => (side.createStage ?? createStage)(api, content);
+  const startStage = () => createStage(api, content);
   return sceneWorkloads[workload]({ side, content, startStage, budget });
 }

@@ -3,16 +3,12 @@ import { Matrix4 } from 'three';
 import { LEVELS } from './content.mjs';
 import { FRAME_SECONDS } from './crowd.mjs';
 
-/** `partOf(model)` gives a model's geometry and material as the entry takes them. */
-export function ours(
-  { BatchedInstancedMesh, memoryStats },
-  partOf = ({ geometry, material }) => ({ geometry, material }),
-) {
+export function ours({ BatchedInstancedMesh, memoryStats }) {
   function building(models) {
     const object = new BatchedInstancedMesh();
     const numbers = [];
     function add(model) {
-      numbers.push(object.addModel([partOf(model)]));
+      numbers.push(object.addModel([{ geometry: model.geometry, material: model.material }]));
       object.addInstances({ ...model.batch, model: numbers.at(-1) });
     }
     models.forEach(add);
