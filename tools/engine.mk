@@ -5,12 +5,15 @@ GRAPHICS_FLAGS := -sUSE_WEBGPU -Wno-deprecated -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL
 	-sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0 -sGL_ENABLE_GET_PROC_ADDRESS=0 -sGL_TRACK_ERRORS=0 \
 	-sGL_WORKAROUND_SAFARI_GETCONTEXT_BUG=0 -sEXPORTED_RUNTIME_METHODS=GL,WebGPU --js-library src/bridge/graphics.js
 
+# The bindings make the memory, with as many 64 KiB pages as this header says.
+INITIAL_BYTES = $$((65536 * $(shell sed -n 's/.*MYR_INITIAL_HEAP_PAGES = \([0-9]*\).*/\1/p' src/bridge/bridge.h)))
+
 # One ES module that starts synchronously and uses no eval. The memory is shared, though there are no threads,
 # because only then do the caller's typed arrays outlive a growth of the heap. The smaller emmalloc overflows near
 # 4 GiB, and then hands out memory that does not exist.
 LINK_FLAGS := -O3 --no-entry -nostdlib++ -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sSINGLE_FILE \
 	-sWASM_ASYNC_COMPILATION=0 -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sMALLOC=dlmalloc \
-	-sSTACK_SIZE=256KB -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=2MB -sMAXIMUM_MEMORY=4GB \
+	-sSTACK_SIZE=256KB -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=$(INITIAL_BYTES) -sMAXIMUM_MEMORY=4GB \
 	-sINCOMING_MODULE_JS_API=wasmMemory --js-library src/bridge/host.js --js-library src/bridge/unpack.js
 
 SHADERS := $(patsubst %,build/shaders/%.inc,$(notdir $(wildcard src/render/shaders/* src/simulation/*.wgsl)))

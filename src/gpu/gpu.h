@@ -45,6 +45,9 @@ static inline uint32_t myr_mipmap_side(uint32_t side, uint32_t level) {
 /* The size of one uniform block: the offset alignment that every GPU accepts. */
 enum { MYR_UNIFORM_BYTES = 256 };
 
+/* On WebGPU, the storage buffers that a draw's vertex shader reads. A host's device must allow as many. */
+enum { MYR_VERTEX_STORAGE_BUFFERS = 4 };
+
 enum {
     MYR_INPUT_PROGRAM,
     MYR_INPUT_VERTICES,

@@ -1,13 +1,12 @@
 import { options } from '../../arguments.js';
 import { outOfRange, wrongType } from '../../engine/errors.js';
 import { rootEngine } from '../../engine/root.js';
+import { MYR_VERTEX_STORAGE_BUFFERS } from '../../generated/abi.js';
 import { type Backend, startOnDevice, unavailable } from '../backends.js';
 import type { HostTextures, Output } from '../Output.js';
 import { type ColorSpace, type HostTarget, putHostTarget } from './hostTarget.js';
 
 const RENDER_ATTACHMENT = 0x10;
-/** As many as the layout for instances in src/gpu/webgpu/pipelines.c has. */
-const STORAGE_BUFFERS_OF_VERTEX_STAGE = 4;
 const FIRST_IMAGE: GPUTextureViewDescriptor = { dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 };
 
 function checkTexture(method: string, name: string, value: unknown): GPUTexture {
@@ -43,8 +42,8 @@ export class WebGPUHost implements Output {
 
   open(): Backend {
     const limits = this.#device.limits as { maxStorageBuffersInVertexStage?: number };
-    if ((limits.maxStorageBuffersInVertexStage ?? Infinity) < STORAGE_BUFFERS_OF_VERTEX_STAGE) {
-      const cure = `request it with maxStorageBuffersInVertexStage of ${STORAGE_BUFFERS_OF_VERTEX_STAGE} or more`;
+    if ((limits.maxStorageBuffersInVertexStage ?? Infinity) < MYR_VERTEX_STORAGE_BUFFERS) {
+      const cure = `request it with maxStorageBuffersInVertexStage of ${MYR_VERTEX_STORAGE_BUFFERS} or more`;
       throw unavailable('WebGPU', "the device's vertex shaders have too few storage buffers", cure);
     }
     return startOnDevice(this.#device);

@@ -8,7 +8,7 @@ void myr_wgpu_create_layouts(myr_wgpu *wgpu) {
     const WGPUBindGroupLayoutEntry uniforms[] = {
         {.binding = 0, .visibility = both, .buffer = {.type = WGPUBufferBindingType_Uniform, .hasDynamicOffset = true}},
     };
-    const WGPUBindGroupLayoutEntry instances[] = {
+    const WGPUBindGroupLayoutEntry instances[MYR_VERTEX_STORAGE_BUFFERS] = {
         {.binding = 0, .visibility = WGPUShaderStage_Vertex, .buffer = storage},
         {.binding = 1, .visibility = both, .buffer = storage},
         {.binding = 2, .visibility = WGPUShaderStage_Vertex, .buffer = storage},
