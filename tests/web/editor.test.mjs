@@ -182,6 +182,20 @@ test('a swatch recolours the selection in one step of undo, and is the colour of
     assert.deepEqual(await colors(), [...before, 'f59ab8']);
   }));
 
+test('only the main button places a thing or changes the selection', () =>
+  visit(EDITOR, async (visitor, page) => {
+    const clickOtherButtons = async () => {
+      for (const button of ['right', 'middle']) await page.mouse.click(...MEADOW, { button });
+      await visitor.frame();
+    };
+    await visitor.click(TOWER_ROOF);
+    await clickOtherButtons();
+    assert.deepEqual(await counts(visitor), [AT_FIRST, 1]);
+    await visitor.press('Rock');
+    await clickOtherButtons();
+    assert.deepEqual(await counts(visitor), [AT_FIRST, 0]);
+  }));
+
 test('a finger drags a thing, and a second finger turns the drag into a pinch', () =>
   visit(
     EDITOR,
