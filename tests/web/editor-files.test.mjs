@@ -168,7 +168,7 @@ test('Draco and meshopt files load, with nothing fetched but the decoder from th
     for (const name of ['draco', 'meshopt']) {
       assert.equal(
         await drop(page, { [`${name}.glb`]: await fixture(`${name}.glb`) }),
-        `Click the island to place ${name}.`,
+        `Click or tap the island to place ${name}.`,
       );
       await visitor.click(MEADOW);
       assertAbove(await pyramids(visitor), 0.002, name);
@@ -188,19 +188,19 @@ test('a .gltf takes its texture from the files dropped with it, or loads without
     const files = { 'tent.gltf': texturedPyramid('maps/red%20cloth.png'), 'pyramid.bin': PYRAMID_DATA };
     const without = 'tent.gltf is shown without its texture red cloth.png, which is missing or damaged.';
 
-    assert.equal(await drop(page, files), `${without} Click the island to place tent.`);
+    assert.equal(await drop(page, files), `${without} Click or tap the island to place tent.`);
     await visitor.click(MEADOW);
     assert.deepEqual(await counts(visitor), [AT_FIRST + 1, 0]);
     assert.equal(await pyramids(visitor), 0);
 
     assert.equal(
       await drop(page, { ...files, 'red cloth.png': 'no picture' }),
-      `${without} Click the island to place tent 2.`,
+      `${without} Click or tap the island to place tent 2.`,
     );
     expectInConsole(visitor, /^.*Couldn't load texture.*$/);
 
     const whole = { ...files, 'Red Cloth.png': await fixture('magenta.png') };
-    assert.equal(await drop(page, whole), 'Click the island to place tent 3.');
+    assert.equal(await drop(page, whole), 'Click or tap the island to place tent 3.');
     await visitor.click(SHORE);
     assertAbove(await pyramids(visitor), 0.002, 'textured pyramids');
 
@@ -249,11 +249,11 @@ test('the list of models scrolls and has no twins, and removing one can be undon
     await visitor.click(MEADOW);
     assert.equal(
       await drop(page, { 'copy.glb': pyramid() }),
-      'copy.glb is in the list already. Click the island to place pyramid.',
+      'copy.glb is in the list already. Click or tap the island to place pyramid.',
     );
     assert.equal(
       await drop(page, { 'bad.glb': '', 'pyramid.glb': variant(0), 'Tree.glb': variant(1) }),
-      'Could not open bad.glb: it is empty. Click the island to place Tree 2.',
+      'Could not open bad.glb: it is empty. Click or tap the island to place Tree 2.',
     );
     assert.deepEqual(await listedModels(page), ['pyramid', 'pyramid 2', 'Tree 2']);
 

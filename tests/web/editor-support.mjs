@@ -77,7 +77,7 @@ export async function drop(page, files) {
 
 export async function download({ page }, name) {
   const button = page.getByRole('button', { name, exact: true });
-  const [file] = await Promise.all([page.waitForEvent('download'), button.dispatchEvent('click')]);
+  const [file] = await Promise.all([page.waitForEvent('download'), button.click()]);
   return readFile(await file.path());
 }
 

@@ -196,6 +196,24 @@ test('only the main button places a thing or changes the selection', () =>
     assert.deepEqual(await counts(visitor), [AT_FIRST, 0]);
   }));
 
+test('on a phone, a thing is placed, selected and deleted with the card open', () =>
+  visit(
+    EDITOR,
+    async (visitor, page) => {
+      const tap = (name) => page.getByRole('button', { name, exact: true }).tap();
+      await page.locator('#about h1').tap();
+      await tap('Rock');
+      await page.touchscreen.tap(180, 360);
+      await tap('Select and drag');
+      await visitor.frame();
+      await page.touchscreen.tap(180, 280);
+      assert.deepEqual(await counts(visitor), [AT_FIRST + 1, 1]);
+      await tap('Delete');
+      assert.ok((await exported(visitor)).every(({ name }) => name !== 'Tower'));
+    },
+    { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true },
+  ));
+
 test('a finger drags a thing, and a second finger turns the drag into a pinch', () =>
   visit(
     EDITOR,

@@ -119,7 +119,7 @@ export class FileCommands {
     const mesh = twin ?? this.#editor.addModel(model);
     this.#page.choose(mesh);
     return {
-      summary: `${twin ? `${file.name} is in the list already. ` : ''}Click the island to place ${mesh.name}.`,
+      summary: `${twin ? `${file.name} is in the list already. ` : ''}Click or tap the island to place ${mesh.name}.`,
       warnings: [missingSentence(file.name, model.missing ?? [])],
     };
   }

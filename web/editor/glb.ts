@@ -11,7 +11,7 @@ import type { Model, ModelFile } from './models.js';
 const LONGEST_SIDE = 3.5;
 const MAX_TRIANGLES = 500_000;
 /** What stands in for an attribute that one part has and another lacks. */
-const DEFAULTS = { position: [0, 0, 0], normal: [0, 1, 0], uv: [0, 0], color: [1, 1, 1] };
+const DEFAULTS = { position: [0, 0, 0], normal: [0, 1, 0], uv: [0, 0], uv1: [0, 0], color: [1, 1, 1] };
 
 /** Plain floats with no index, so that any parts can be merged. */
 function flatten(source: THREE.BufferGeometry, matrix: THREE.Matrix4, tint: THREE.Color): THREE.BufferGeometry {

@@ -81,15 +81,17 @@ function updateControls(): void {
 editor.onUpdate = updateControls;
 updateControls();
 palette.show(MIXED_COLORS);
+// The most used come first, since a phone shows only three rows at a time.
 shell.addControls(
   ...toolbox.rows,
-  palette.row,
   row(undoButton, redoButton, deleteButton),
+  palette.row,
   row(
     button('Save', () => files.save()),
     fileButton('Open', `.json,${GLTF_FILE_TYPES}`, (chosen) => files.open(chosen)),
     button('Export glTF', () => files.export()),
   ),
+  shell.size.row,
 );
 
 orbit.onTap = (x, y) => {
