@@ -5,7 +5,7 @@ import { GLTF_FILE_TYPES } from '../shell/gltf.js';
 import { between, TURN } from '../shell/math.js';
 import { Orbit } from '../shell/Orbit.js';
 import { Shell } from '../shell/Shell.js';
-import { openThreeSurface } from '../shell/threeSurface.js';
+import { followOrbit, openThreeSurface } from '../shell/threeSurface.js';
 import { button, row } from '../shell/widgets.js';
 import { Editor } from './Editor.js';
 import { FileCommands } from './FileCommands.js';
@@ -14,13 +14,12 @@ import { Palette } from './Palette.js';
 import { Pointer } from './Pointer.js';
 import { Toolbox, type ToolChoice } from './Toolbox.js';
 
-const FIELD_OF_VIEW = 36;
 /** What the picker shows when there is no one colour to show. */
 const MIXED_COLORS = '#7f8081';
 
 const shell = new Shell({ label: 'Grass', least: 100, start: 3000, most: 20_000 });
-const orbit = new Orbit(shell.stage, { distance: 56, pitch: 0.62, target: [0, -1, 0] });
-const camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 1, 400);
+const orbit = new Orbit(shell.stage, { distance: 56, pitch: 0.62, target: [0, -1, 0], fov: 36 });
+const camera = new THREE.PerspectiveCamera();
 const editor = new Editor(firstVillage());
 const pointer = new Pointer(shell.stage, camera, editor);
 const grass = createGrass();
@@ -113,10 +112,7 @@ addEventListener('keydown', (event) => {
 await shell.run({
   open: (canvas, backend) => openThreeSurface(canvas, backend, createSun),
   frame(surface) {
-    camera.aspect = orbit.aspect;
-    camera.updateProjectionMatrix();
-    camera.position.set(...orbit.eye);
-    camera.lookAt(...orbit.target);
+    followOrbit(camera, orbit);
     sow(grass, shell.size.value);
     const total = (of: (mesh: DynamicInstancedMesh) => number): number =>
       editor.village.meshes.reduce((sum, mesh) => sum + of(mesh), 0);
