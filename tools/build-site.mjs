@@ -7,7 +7,7 @@ const pages = readdirSync('web').filter((name) => existsSync(`web/${name}/index.
 const bundling = { bundle: true, splitting: true, format: 'esm', target: 'es2022', minify: true };
 
 rmSync(site, { recursive: true, force: true });
-cpSync('web', site, { recursive: true, filter: (path) => !/(\.ts|\.glsl|\.wgsl|tsconfig\.json|\/shell)$/.test(path) });
+cpSync('web', site, { recursive: true, filter: (path) => !/(\.ts|\.wgsl|tsconfig\.json|\/shell)$/.test(path) });
 // web/shell/gltf.ts fetches these for a file that is compressed with Draco.
 for (const file of ['draco_decoder.wasm', 'draco_wasm_wrapper.js'])
   cpSync(`node_modules/three/examples/jsm/libs/draco/gltf/${file}`, `${site}/draco/${file}`);
@@ -17,7 +17,7 @@ await build({
   outbase: 'web',
   outdir: site,
   chunkNames: 'chunks/[name]-[hash]',
-  loader: { '.glsl': 'text', '.wgsl': 'text' },
+  loader: { '.wgsl': 'text' },
   sourcemap: true,
 });
 await build({ ...bundling, entryPoints: ['tests/bench/page/cell.mjs'], outdir: `${site}/benchmark/cell` });

@@ -3,8 +3,3 @@ declare module '*.wgsl' {
   const source: string;
   export default source;
 }
-
-declare module '*.glsl' {
-  const source: string;
-  export default source;
-}

@@ -33,6 +33,10 @@ for (const backend of Object.keys(BACKENDS)) {
       assert.equal(share(whole, outline), 0);
 
       await page.mouse.click(...FACADE, { button: 'right' });
+      // As Control and a click do on macOS.
+      await page.mouse.down();
+      await page.dispatchEvent('#stage', 'contextmenu');
+      await page.mouse.up();
       await visitor.frame();
       assert.equal(await selected(), 0);
       await visitor.click(FACADE);

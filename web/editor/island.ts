@@ -80,13 +80,3 @@ export function firstVillage(): Village {
   }
   return village;
 }
-
-export function createSun(texels: number): THREE.DirectionalLight {
-  const sun = new THREE.DirectionalLight(0xfff0d8, 2.4);
-  sun.position.set(-26, 32, 16);
-  sun.castShadow = true;
-  sun.shadow.mapSize.setScalar(texels);
-  sun.shadow.normalBias = 120 / texels;
-  Object.assign(sun.shadow.camera, { left: -26, right: 26, top: 26, bottom: -26, near: 10, far: 80 });
-  return sun;
-}

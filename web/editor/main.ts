@@ -9,11 +9,12 @@ import { followOrbit, openThreeSurface } from '../shell/threeSurface.js';
 import { button, row } from '../shell/widgets.js';
 import { Editor } from './Editor.js';
 import { FileCommands } from './FileCommands.js';
-import { createGrass, createIsland, createSun, firstVillage, SEA, sow } from './island.js';
+import { createGrass, createIsland, firstVillage, SEA, sow } from './island.js';
 import { Palette } from './Palette.js';
 import { Pointer } from './Pointer.js';
 import { Toolbox, type ToolChoice } from './Toolbox.js';
 
+const SHADOW_RADIUS = 26;
 /** What the picker shows when there is no one colour to show. */
 const MIXED_COLORS = '#7f8081';
 
@@ -110,9 +111,10 @@ addEventListener('keydown', (event) => {
 });
 
 await shell.run({
-  open: (canvas, backend) => openThreeSurface(canvas, backend, createSun),
+  open: openThreeSurface,
   frame(surface) {
     followOrbit(camera, orbit);
+    surface.shadowed.radius = SHADOW_RADIUS;
     sow(grass, shell.size.value);
     const total = (of: (mesh: DynamicInstancedMesh) => number): number =>
       editor.village.meshes.reduce((sum, mesh) => sum + of(mesh), 0);

@@ -42,6 +42,7 @@ export class Orbit {
     stage.addEventListener('pointermove', (event) => this.#move(event));
     stage.addEventListener('pointerup', (event) => this.#release(event));
     stage.addEventListener('pointercancel', (event) => this.#pointers.delete(event.pointerId));
+    stage.addEventListener('contextmenu', () => this.#forgetMouse());
     stage.addEventListener('wheel', (event) => this.#wheel(event), { passive: false });
   }
 
@@ -106,6 +107,11 @@ export class Orbit {
   #release(event: PointerEvent): void {
     if (!this.#pointers.delete(event.pointerId) || this.#travelled > TAP_PIXELS) return;
     this.onTap?.((event.x / this.#stage.clientWidth) * 2 - 1, 1 - (event.y / this.#stage.clientHeight) * 2, event);
+  }
+
+  /** A press that opens the menu is no tap. On macOS that may be the main button, with Control held. */
+  #forgetMouse(): void {
+    for (const [id, { pointerType }] of this.#pointers) if (pointerType === 'mouse') this.#pointers.delete(id);
   }
 
   #wheel(event: WheelEvent): void {

@@ -8,7 +8,7 @@ import { aimSun, createSun } from './sun.js';
 
 export interface ThreeSurface extends Surface {
   readonly renderer: THREE.WebGLRenderer | WebGPURenderer;
-  /** The sphere that shadows are drawn in. */
+  /** The sphere that shadows are drawn in, which a demo sets before it renders. */
   readonly shadowed: THREE.Sphere;
   /** Of the last frame, in all its passes. */
   readonly drawCalls: number;
@@ -60,12 +60,8 @@ async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
   return { backend: 'webgpu' as const, renderer: await new WebGPURenderer({ canvas, device, antialias: true }).init() };
 }
 
-/** A shadow map belongs to the renderer that made it, so each surface makes its own sun, with a map `texels` wide. */
-export async function openThreeSurface(
-  canvas: HTMLCanvasElement,
-  choice: Backend | 'auto',
-  makeSun = createSun,
-): Promise<ThreeSurface> {
+/** A shadow map belongs to the renderer that made it, so each surface makes its own sun. */
+export async function openThreeSurface(canvas: HTMLCanvasElement, choice: Backend | 'auto'): Promise<ThreeSurface> {
   let uploaded = 0;
   const count: Count = (bytes) => {
     uploaded += bytes;
@@ -89,13 +85,13 @@ export async function openThreeSurface(
       const texels = clamp(THREE.MathUtils.ceilPowerOfTwo(Math.max(width, height) * pixelRatio * 1.1), 512, 2048);
       if (sun?.shadow.mapSize.x === texels) return;
       sun?.removeFromParent().dispose();
-      sun = makeSun(texels);
+      sun = createSun(texels);
     },
     render(scene, camera, draw = () => renderer.render(scene, camera)) {
       uploaded = 0;
       renderer.info.reset();
       if (sun && !sun.parent) scene.add(sun);
-      if (sun && !shadowed.isEmpty()) aimSun(sun, shadowed);
+      if (sun) aimSun(sun, shadowed);
       draw();
       return uploaded;
     },

@@ -23,11 +23,6 @@ export function checkbox(label: string, checked: boolean): { label: HTMLElement;
   return { label: element('label', {}, input, ` ${label}`), input };
 }
 
-/** By shape, since an error from another document is no `instanceof Error`. */
-export function messageOf(error: unknown): string {
-  return (error as Partial<Error> | undefined)?.message ?? String(error);
-}
-
 /** A row of buttons of which one is pressed. */
 export class Choice<Value> {
   readonly row = row();
