@@ -16,7 +16,7 @@ endif()
 include(GNUInstallDirs)
 
 # The Makefile lists the same folders.
-set(patterns base kernels animation pool spatial gpu render)
+set(patterns base kernels pool spatial gpu render)
 if(EMSCRIPTEN)
   list(APPEND patterns gpu/webgl2 gpu/webgpu render/web simulation)
 endif()

@@ -21,7 +21,7 @@ C_FLAGS := -std=c11 $(WARNINGS) -Isrc -Isrc/include -isystem build/toolchain/inc
 
 # CMakeLists.txt lists the same folders.
 sources_in = $(sort $(wildcard $(patsubst %,src/%/*.c,$1)))
-CORE_SOURCES := $(call sources_in,base kernels animation pool spatial)
+CORE_SOURCES := $(call sources_in,base kernels pool spatial)
 PORTABLE_SOURCES := $(CORE_SOURCES) $(call sources_in,gpu render)
 WEB_SOURCES := $(call sources_in,gpu/webgl2 gpu/webgpu render/web simulation)
 C_HEADERS := $(wildcard src/*/*.h src/*/*/*.h)

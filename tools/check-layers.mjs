@@ -5,7 +5,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 
-const FOLDERS = ['include', 'base', 'kernels', 'animation', 'pool', 'spatial', 'gpu', 'render', 'simulation', 'bridge'];
+const FOLDERS = ['include', 'base', 'kernels', 'pool', 'spatial', 'gpu', 'render', 'simulation', 'bridge'];
 /** The backends know nothing of meshes. */
 const USES_ONLY = { gpu: ['include', 'base', 'gpu'] };
 

@@ -25,9 +25,11 @@ THREE_OBJECTS := $(call wasm_objects,$(CORE_SOURCES) src/bridge/pools.c)
 ROOT_OBJECTS := $(call wasm_objects,$(PORTABLE_SOURCES) $(WEB_SOURCES) $(call sources_in,bridge))
 
 # The files in which the benchmarks spend their time are optimised for speed, and the rest for size.
-HOT := base/bitset kernels/% pool/batch pool/block pool/bulk pool/defragment pool/handles pool/indices pool/instances \
-	pool/model_column pool/ranges spatial/posed_instance spatial/block_index spatial/draw_list spatial/hilbert spatial/order spatial/part_groups \
-	spatial/part_list spatial/pyramid spatial/spheres spatial/tree spatial/tree_search render/draw_ranges
+HOT := base/bitset kernels/bounds kernels/check kernels/compose kernels/cull kernels/depth kernels/gather \
+	kernels/packed kernels/sort pool/batch pool/block pool/bulk pool/defragment pool/handles pool/indices \
+	pool/instances pool/model_column pool/ranges render/draw_ranges spatial/block_index spatial/draw_list \
+	spatial/hilbert spatial/order spatial/part_groups spatial/part_list spatial/posed_instance spatial/pyramid \
+	spatial/spheres spatial/tree spatial/tree_search
 OPTIMIZE = $(if $(filter $(HOT),$*),-O3,-Os)
 
 engine: bindings/generated/root-engine.js bindings/generated/three-engine.js

@@ -1,8 +1,8 @@
 /* The skeletons of a pool's models and the poses of its instances, each with a place in one texture. */
 #pragma once
 
-#include "animation/pose.h"
 #include "base/free_ranges.h"
+#include "kernels/pose.h"
 
 typedef struct myr_model_skeleton {
     myr_model model;

@@ -1,7 +1,7 @@
 #include "pool/columns.h"
 
-#include "animation/playback.h"
 #include "base/doubles.h"
+#include "kernels/playback.h"
 
 #define IN_INSTANCE(field) offsetof(myr_instance, field)
 #define IN_DATA(field) offsetof(myr_instance_data, field)

@@ -1,7 +1,7 @@
 /* What each instance of a pool with models plays, and the poses that go with that. */
 #pragma once
 
-#include "animation/playback.h"
+#include "kernels/playback.h"
 #include "pool/animations.h"
 #include "pool/pool.h"
 

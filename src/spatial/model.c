@@ -1,7 +1,7 @@
 #include "spatial/model.h"
 
-#include "animation/baking.h"
 #include "base/doubles.h"
+#include "kernels/baking.h"
 #include "spatial/level_checks.h"
 
 #include <cglm/vec3.h>

@@ -1,7 +1,7 @@
 /* A model: parts in levels of detail, with their bounds. It never changes, so copies of a pool share it. */
 #pragma once
 
-#include "animation/skeleton.h"
+#include "kernels/skeleton.h"
 #include "spatial/geometry.h"
 
 enum { MYR_PASS_COLOR = 1, MYR_PASS_SHADOW = 2 };

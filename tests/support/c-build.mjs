@@ -9,7 +9,7 @@ export const CC = process.env.CC ?? 'cc';
 /** Runs the command that follows it with Emscripten's tools on PATH. */
 export const withEmscripten = join(repository, 'build/toolchain/with-emscripten');
 /** All but materials and renderers. */
-export const CORE_FOLDERS = ['base', 'kernels', 'animation', 'pool', 'spatial'];
+export const CORE_FOLDERS = ['base', 'kernels', 'pool', 'spatial'];
 
 /** The .c files directly in each of the folders of `root`. */
 export function sourcesIn(folders, root = SOURCE) {

@@ -1,4 +1,4 @@
-#include "animation/skeleton.h"
+#include "kernels/skeleton.h"
 
 #include "base/doubles.h"
 

@@ -1,7 +1,7 @@
 /* What follows from the bones' transforms: the joints' matrices, and bounds. */
 #pragma once
 
-#include "animation/skeleton.h"
+#include "kernels/skeleton.h"
 
 /* Grows a bone's sphere around one in the bone's space. */
 void myr_bone_add_sphere(myr_bone *bone, const float sphere[4]);

@@ -1,4 +1,4 @@
-#include "animation/playback.h"
+#include "kernels/playback.h"
 
 myr_clock myr_clock_of(double seconds) {
     double steps = floor(seconds / MYR_CLOCK_STEP);

@@ -1,4 +1,4 @@
-#include "animation/transforms.h"
+#include "kernels/transforms.h"
 
 #include <math.h>
 #include <string.h>

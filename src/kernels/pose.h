@@ -1,8 +1,8 @@
 /* One frame of a skeleton that none of its clips has. */
 #pragma once
 
-#include "animation/skeleton.h"
 #include "base/doubles.h"
+#include "kernels/skeleton.h"
 
 /* Reference-counted. It never changes once it is placed in a pool, so copies of that share it. */
 typedef struct myr_pose {

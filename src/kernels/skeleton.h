@@ -7,9 +7,9 @@
  *   for each frame   the rows of each joint's matrix, for playing; then each bone's transform, for cross-fades */
 #pragma once
 
-#include "animation/transforms.h"
 #include "base/memory.h"
 #include "kernels/bounds.h"
+#include "kernels/transforms.h"
 
 enum {
     MYR_MAX_BONES = 1024,

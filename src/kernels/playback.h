@@ -1,7 +1,7 @@
 /* What an instance plays. It is kept as of the moment of its last change, so time passes without touching it. */
 #pragma once
 
-#include "animation/pose.h"
+#include "kernels/pose.h"
 
 /* Values of an action's `clip` for the rest pose and for the instance's own pose. Others count the model's clips. */
 enum { MYR_CLIP_REST = -1, MYR_CLIP_POSE = -2 };

@@ -1,4 +1,4 @@
-#include "animation/baking.h"
+#include "kernels/baking.h"
 
 #include "base/doubles.h"
 

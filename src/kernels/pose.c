@@ -1,6 +1,6 @@
-#include "animation/pose.h"
+#include "kernels/pose.h"
 
-#include "animation/baking.h"
+#include "kernels/baking.h"
 
 static myr_pose *allocate(myr_skeleton *skeleton) {
     uint32_t count = myr_frame_texel_count(skeleton);
