@@ -87,6 +87,9 @@ test('publishing replaces the results in the manual, keeps the rest, and draws t
   assert.match(await readFile(join(folder, 'benchmarks.svg'), 'utf8'), />2×</);
 });
 
+/** At 5,000 instances the small building is the same scene, and would repeat its rows. */
+const BUILDING_ROWS = SCENE_TIMED_ROWS.filter(({ id }) => id !== 'small-building');
+
 function inventedBuilding(timesByApi) {
   const results = new Results([5000]);
   for (const [api, times] of Object.entries(timesByApi)) {
@@ -101,7 +104,7 @@ test('a whole scene is set against the peers on the same renderer', () => {
     webgl2: { three: 1, batched: 7, wrapper: 9 },
     webgpu: { three: 4, batched: 12, wrapper: 2 },
   });
-  const [{ rows, notes }] = tablesOf(results, SCENE_TIMED_ROWS);
+  const [{ rows, notes }] = tablesOf(results, BUILDING_ROWS);
   assert.deepEqual(
     rows.slice(0, 2).map((row) => row.at(-1)),
     ['7×', '**0.5×**'],
@@ -114,7 +117,7 @@ test('publishing whole scenes leaves the other results and the chart alone', asy
   const sections = async () => (await readFile(join(folder, 'benchmarks.md'), 'utf8')).split(/<!--.*whole scenes -->/);
   const [above, , below] = await sections();
   const results = inventedBuilding({ webgl2: { three: 111, batched: 777 } });
-  await publish(folder, results, tablesOf(results, SCENE_TIMED_ROWS), '1.0');
+  await publish(folder, results, tablesOf(results, BUILDING_ROWS), '1.0');
   const after = await sections();
   assert.deepEqual([after[0], after[2]], [above, below]);
   assert.match(after[1], /\| 111 ms .*\| 777 ms .*\| 7× +\|/);

@@ -14,11 +14,11 @@ async function versionOf(folder) {
 async function describeRun(chromium) {
   const machine = `${cpus()[0].model.trim()}, ${cpus().length} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${type()}`;
   const rendering = process.env.MYRIAD_GPU === 'hardware' ? 'its own GPU' : 'software rendering';
+  const folders = ['../../node_modules/three', 'node_modules/@three.ez/instanced-mesh', 'node_modules/@babylonjs/core'];
+  const [three, im2, babylon] = await Promise.all(folders.map(versionOf));
   return [
     `Measured by \`make bench\` on ${machine}, in Chromium ${chromium} with ${rendering}.`,
-    `Peers: three.js ${await versionOf('../../node_modules/three')},`,
-    `InstancedMesh2 ${await versionOf('node_modules/@three.ez/instanced-mesh')},`,
-    `Babylon.js ${await versionOf('node_modules/@babylonjs/core')}.`,
+    `Versions: three.js ${three}, InstancedMesh2 ${im2}, Babylon.js ${babylon}.`,
   ].join('\n');
 }
 

@@ -348,10 +348,16 @@ const onWebGPU = (row) => ({
 const onBoth = (row) => [onWebGL(row), onWebGPU(row)];
 
 const BUILDING_FRAME = { ...BUILDING, id: 'building', workload: 'sceneFrame', title: 'A frame of the building' };
+const SMALL_BUILDING_FRAME = {
+  ...BUILDING_FRAME,
+  id: 'small-building',
+  title: 'A frame of a small building',
+  sizes: atMost(100 * IN_A_MODEL),
+};
 const BUILDING_LOAD = { ...BUILDING, id: 'building-load', workload: 'sceneLoad', title: 'Loading the building' };
 const FOREST_FRAME = { ...FOREST, id: 'forest', workload: 'sceneFrame', title: 'A frame of the forest' };
 
-export const SCENE_TIMED_ROWS = [BUILDING_FRAME, BUILDING_LOAD, FOREST_FRAME]
+export const SCENE_TIMED_ROWS = [SMALL_BUILDING_FRAME, BUILDING_FRAME, BUILDING_LOAD, FOREST_FRAME]
   .flatMap(onBoth)
   .map((row) => ({ ...row, figure: 'time' }));
 
