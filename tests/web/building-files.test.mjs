@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import { drop as dropFiles, fixture, magenta, pyramid } from './editor-support.mjs';
 import { assertAbove, assertBelow, BACKENDS, difference, share, visit } from './visitor.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -21,10 +22,16 @@ globalThis.FileReader = class {
 
 const paint = (name, color) => new THREE.MeshStandardMaterial({ name, color, metalness: 1 });
 
+const toGlb = async (object) => Buffer.from(await new GLTFExporter().parseAsync(object, { binary: true }));
+
 /** In millimetres and far from the origin: three red instances, a morphed green box, a bent blue one, a light and a line. */
 async function exportScene() {
   const instanced = new THREE.InstancedMesh(new THREE.BoxGeometry(), paint(MARKUP, 'red'), 3);
   for (let i = 0; i < 3; i++) instanced.setMatrixAt(i, new THREE.Matrix4().makeTranslation(-2, 1.5 * i, 0));
+
+  // The loader gives such a mesh targets but no weights.
+  instanced.geometry.morphAttributes.position = [new THREE.BoxGeometry().attributes.position];
+  instanced.morphTargetInfluences = [0];
 
   // Each of these two is as large as a red box only in its pose.
   const morphed = new THREE.Mesh(new THREE.BoxGeometry(0.1, 0.1, 0.1), paint('Morphed', 'lime'));
@@ -45,19 +52,11 @@ async function exportScene() {
   );
   const root = new THREE.Group().add(instanced, new THREE.PointLight().add(morphed), skinned, line).translateX(50_000);
   root.scale.setScalar(1000);
-  return Buffer.from(await new GLTFExporter().parseAsync(root, { binary: true }));
+  return toGlb(root);
 }
 
 async function drop(visitor, name, bytes) {
-  await visitor.page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    },
-    [name, [...bytes]],
-  );
-  const message = await visitor.page.locator('#message', { hasText: name }).textContent();
+  const message = await dropFiles(visitor.page, { [name]: bytes });
   await visitor.frame();
   return message;
 }
@@ -71,6 +70,7 @@ for (const backend of Object.keys(BACKENDS)) {
         (await page.locator('#kinds label').allTextContents()).map((text) => text.trim()),
         [MARKUP, 'Morphed', 'Skinned'],
       );
+      assert.equal((await visitor.figures()).Instances, 5);
       const ours = await visitor.picture('high');
       assertAbove(share(ours, red), 0.03, 'red');
       for (const color of [green, blue]) assertAbove(share(ours, color), share(ours, red) / 5, 'a posed box');
@@ -90,3 +90,28 @@ for (const backend of Object.keys(BACKENDS)) {
       assertAbove(share(rest, green), 0.9 * share(ours, green), 'green');
     }));
 }
+
+test('quantised meshes and coloured instances look the same on both sides, also after a visit to WebGPU', () =>
+  visit('building/?backend=webgl2&size=2', async (visitor) => {
+    const colored = new THREE.InstancedMesh(new THREE.BoxGeometry(), paint('White', 'white'), 2);
+    colored.setMatrixAt(1, new THREE.Matrix4().makeTranslation(2, 0, 0));
+    for (const [i, color] of ['red', 'blue'].entries()) colored.setColorAt(i, new THREE.Color(color));
+    await drop(visitor, 'colored.glb', await toGlb(colored));
+    const ours = await visitor.picture('high');
+    for (const color of [red, blue]) assertAbove(share(ours, color), 0.02, 'a coloured box');
+    await visitor.press('Stock three.js');
+    assertBelow(difference(ours, await visitor.picture('high')), 0.002, 'change');
+
+    await drop(visitor, 'meshopt.glb', await fixture('meshopt.glb'));
+    const before = await visitor.picture('high');
+    assertAbove(share(before, magenta), 0.02, 'the pyramid');
+    for (const backend of ['webgpu', 'webgl2']) await visitor.switchTo(backend);
+    assert.equal(difference(before, await visitor.picture('high')), 0);
+
+    const many = pyramid((json) => {
+      const TRANSLATION = json.accessors.push({ count: 200_001, type: 'VEC3', componentType: 5126 }) - 1;
+      json.extensionsUsed = ['EXT_mesh_gpu_instancing'];
+      json.nodes[0].extensions = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION } } };
+    });
+    assert.equal(await drop(visitor, 'many.gltf', many), 'Could not open many.gltf: it has more than 200,000 parts.');
+  }));

@@ -69,3 +69,18 @@ test('both backends pose and dress the crowd alike', () =>
     assertAbove(share(before, paving), 0.2, 'paving');
     assertBelow(difference(before, await visitor.picture('high')), 0.003, 'change');
   }));
+
+test('the stock crowd survives a visit to WebGPU, and each renderer that is left gives up its context', () =>
+  visit('crowd/?backend=webgl2&size=100', async (visitor, page) => {
+    await visitor.press('Stock three.js');
+    const before = await visitor.picture('high');
+    const context = await page.evaluateHandle(() => document.querySelector('#stage canvas').getContext('webgl2'));
+    await visitor.switchTo('webgpu');
+    assert.equal(await context.evaluate((gl) => gl.isContextLost()), true);
+    const device = await page.evaluateHandle(
+      () => document.querySelector('#stage canvas').getContext('webgpu').getConfiguration().device,
+    );
+    await visitor.switchTo('webgl2');
+    assert.equal(await device.evaluate(async ({ lost }) => (await lost).reason), 'destroyed');
+    assertBelow(difference(before, await visitor.picture('high')), 0.001, 'change');
+  }));

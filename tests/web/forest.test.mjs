@@ -60,9 +60,19 @@ test("each side's times stay beside the other's until the scene changes, and swi
       await timed('Stock three.js');
       assert.deepEqual(await times('myriad-mesh'), ours);
 
-      await page.getByRole('slider', { name: 'Trees' }).fill('20');
-      await visitor.frame();
-      assert.deepEqual(await times('myriad-mesh'), ['', '']);
+      const changes = [
+        () => page.getByRole('slider', { name: 'Trees' }).fill('20'),
+        () => visitor.drag([400, 400], [450, 400]),
+        () => visitor.switchTo('webgpu'),
+      ];
+      for (const change of changes) {
+        await timed('Stock three.js');
+        await visitor.check('Pause');
+        await page.getByText('turn off Pause').waitFor();
+        await change();
+        assert.deepEqual([await times('myriad-mesh'), await times('Stock')].flat(), ['', '', '', ''], String(change));
+        await visitor.check('Pause', false);
+      }
 
       await visitor.check('Auto');
       await visitor.press('myriad-mesh');

@@ -13,8 +13,8 @@ export class StockView implements View {
     this.#ghost = ghost;
     this.#parts = new Map(parts.map((part) => [part.mesh, { part, material: part.mesh.material }]));
     // Parts do not move, which spares three.js their matrices on each frame.
+    root.updateMatrixWorld();
     root.traverse((object) => {
-      object.updateMatrix();
       object.matrixAutoUpdate = false;
     });
   }

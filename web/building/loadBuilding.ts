@@ -4,50 +4,26 @@ import { loadGltf, missingSentence } from '../shell/gltf.js';
 import { clamp } from '../shell/math.js';
 import { Problem } from '../shell/problems.js';
 import type { Building, Part } from './Building.js';
+import { keepPlainMeshes } from './plainMeshes.js';
 
 /** Metres across, whatever the file's units. */
 const SIZE = 60;
 /** A file has no floors, so it is cut into this many of equal height. */
 const FLOORS = 10;
+/** Each is an object of its own for the stock side. */
+const MOST_PARTS = 200_000;
 /** With no environment to reflect, a pure metal would be black. */
 const MOST_METALNESS = 0.5;
 
-/** A plain mesh in the pose that a skinned or morphed one has now. */
-function bakePose(mesh: THREE.Mesh): THREE.Mesh {
-  const points = Array.from({ length: mesh.geometry.attributes.position.count }, (_, i) =>
-    mesh.getVertexPosition(i, new THREE.Vector3()),
-  );
-  const geometry = mesh.geometry.clone().deleteAttribute('position').deleteAttribute('normal').setFromPoints(points);
-  Object.assign(geometry, { morphAttributes: {}, boundingBox: null, boundingSphere: null }).computeVertexNormals();
-  return new THREE.Mesh(geometry, mesh.material);
-}
-
-/** What takes the place of an object that `BatchedInstancedMesh.from` would refuse. */
-function substituteFor(object: THREE.Object3D): THREE.Object3D | undefined {
-  if (object instanceof THREE.SkinnedMesh) return bakePose(object);
-  if (object instanceof THREE.Mesh) return object.morphTargetInfluences?.some(Boolean) ? bakePose(object) : undefined;
-  return [THREE.Light, THREE.Points, THREE.Line].some((kind) => object instanceof kind) ? new THREE.Group() : undefined;
-}
-
-/** Returns whether any light, point or line was left out. */
-function keepPlainMeshes(scene: THREE.Group): boolean {
-  const substitutes = new Map<THREE.Object3D, THREE.Object3D>();
-  scene.updateMatrixWorld();
-  scene.traverse((object) => {
-    const substitute = substituteFor(object);
-    if (substitute) substitutes.set(object, substitute);
-  });
-  for (const [object, substitute] of substitutes) {
-    THREE.Object3D.prototype.copy.call(substitute, object, false);
-    for (const child of [...object.children]) substitute.add(child);
-    object.parent?.add(substitute).remove(object);
-  }
-  return [...substitutes.values()].some((each) => each instanceof THREE.Group);
+function countParts(scene: THREE.Group): number {
+  const meshes = scene.getObjectsByProperty('isMesh', true);
+  return meshes.reduce((sum, mesh) => sum + (mesh instanceof THREE.InstancedMesh ? mesh.count : 1), 0);
 }
 
 /** `notes` are sentences for the visitor about what is not shown. */
 export async function loadBuilding(file: File, beside: File[]): Promise<{ loaded: Building; notes: string[] }> {
   const { scene, missing } = await loadGltf(file, beside);
+  if (countParts(scene) > MOST_PARTS) throw new Problem(`it has more than ${MOST_PARTS.toLocaleString('en')} parts`);
   const notes = missing.length > 0 ? [missingSentence(file.name, missing)] : [];
   if (keepPlainMeshes(scene)) notes.push('Its lights, points and lines are left out.');
 

@@ -85,15 +85,11 @@ orbit.fly(0);
 const zoomOut = button('Zoom out', () => zoomTo(bounds));
 shell.addControls(filters.element, row(zoomIn, zoomOut, fileButton('Open a .glb', GLTF_FILE_TYPES, openFiles)));
 onDrop(openFiles);
-filters.element.oninput = () => {
-  comparison.restart();
-  showParts();
-};
+filters.element.oninput = showParts;
 orbit.onTap = (x, y, { shiftKey }) => {
   const part = view.raycast(rayAt(x, y, camera)).find((each) => filters.lookOf(each) === 'solid');
   if (!shiftKey) selection.clear();
   if (part && !selection.delete(part)) selection.add(part);
-  comparison.restart();
   showParts();
 };
 

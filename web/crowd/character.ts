@@ -63,10 +63,11 @@ export function createCharacter(outfit: number): THREE.SkinnedMesh {
     box('skin', [x * 0.32, 0.68, 0], [0.12, 0.39, 0.14]);
   }
 
+  // Floats, since WebGPURenderer rewrites small integers in a way that WebGLRenderer cannot draw afterwards.
   const geometry = threeGeometry(shape)
     .setAttribute(
       'skinIndex',
-      new THREE.Uint8BufferAttribute(
+      new THREE.Float32BufferAttribute(
         joints.flatMap((joint) => [joint, 0, 0, 0]),
         4,
       ),

@@ -13,8 +13,9 @@ export class Comparison {
   readonly element = element('div', { id: 'comparison' });
   side: Side = 'ours';
   readonly #cells = { ours: [element('td'), element('td')], stock: [element('td'), element('td')] };
+  readonly #hint = element('p', {}, 'To time them, turn off Pause under Figures.');
   #frames: number[][] = [];
-  #conditions = '';
+  #size = 0;
 
   constructor(onSwitch: () => void) {
     const sides = Object.entries(NAMES) as [Side, string][];
@@ -26,18 +27,23 @@ export class Comparison {
     choice.show(this.side);
     const header = element('tr', {}, ...['', 'Frame', 'Main thread'].map((title) => element('th', {}, title)));
     const lines = sides.map(([side, name]) => element('tr', {}, element('th', {}, name), ...this.#cells[side]));
-    this.element.append(choice.row, element('table', {}, header, ...lines));
+    this.element.append(choice.row, element('table', {}, header, ...lines), this.#hint);
   }
 
-  /** Drops the times so far, for a change of the scene that the shell does not know of. */
+  /** Drops both sides' times, since the scene or the view of it has changed. */
   restart(): void {
-    this.#conditions = '';
+    this.#frames = [];
+    for (const cell of Object.values(this.#cells).flat()) cell.replaceChildren();
   }
 
-  /** The other side's times stay for as long as the `conditions`, such as the scene's size, are the same. */
-  record(conditions: string, frameTime: number, mainThread: number): void {
-    if (conditions !== this.#conditions) {
-      this.#conditions = conditions;
+  set paused(paused: boolean) {
+    this.#hint.hidden = !paused;
+  }
+
+  /** When the scene's `size` changes by itself, this side's times stay until there are new ones. */
+  record(size: number, frameTime: number, mainThread: number): void {
+    if (size !== this.#size) {
+      this.#size = size;
       this.#frames = [];
       for (const cell of this.#cells[this.side === 'ours' ? 'stock' : 'ours']) cell.replaceChildren();
     }

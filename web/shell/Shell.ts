@@ -23,6 +23,7 @@ export interface Demo<Drawn extends Surface> {
 const BACKEND_NAMES: Record<Backend, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2' };
 /** A slower machine sees slow motion, so that simulations stay stable. */
 const LONGEST_STEP_SECONDS = 0.1;
+const SMALL_SCREEN = matchMedia('(max-width: 700px)').matches;
 const INPUT_EVENTS = ['click', 'input', 'keydown', 'pointerdown', 'pointerup', 'wheel', 'resize'];
 
 /** A link to this page on the backend that is not `failed`. */
@@ -47,7 +48,7 @@ export class Shell {
   constructor(size: SizeOptions) {
     this.size = new Size(size);
     // A small screen has room for one open card, and details that share a name close each other.
-    if (matchMedia('(min-width: 701px)').matches) this.#card.open = true;
+    if (!SMALL_SCREEN) this.#card.open = true;
     else for (const card of [this.#about, this.#card]) Object.assign(card, { open: false, name: 'card' });
     this.addControls(this.size.row);
     document.body.append(this.stage, element('div', { id: 'cards' }, this.#about, this.#message.element, this.#card));
@@ -57,14 +58,24 @@ export class Shell {
   }
 
   addControls(...rows: HTMLElement[]): void {
-    this.#about.append(...rows);
+    // A small card scrolls, so there the controls come before the text.
+    if (SMALL_SCREEN) this.#about.querySelector(':scope > p')?.before(...rows);
+    else this.#about.append(...rows);
   }
 
   /** Adds the switch between myriad-mesh and stock three.js. Using it holds the size, so that both draw the same. */
   compare(): Comparison {
-    this.#comparison = new Comparison(() => this.size.hold());
-    this.addControls(this.#comparison.element);
-    return this.#comparison;
+    const comparison = new Comparison(() => this.size.hold());
+    this.#comparison = comparison;
+    this.addControls(comparison.element);
+    // Any other control, and any move of the camera, changes what is being timed.
+    for (const type of ['pointerup', 'wheel']) this.stage.addEventListener(type, () => comparison.restart());
+    for (const type of ['input', 'click']) {
+      this.#about.addEventListener(type, ({ target }) => {
+        if ((target as Element).matches('input, button:not(#comparison *)')) comparison.restart();
+      });
+    }
+    return comparison;
   }
 
   say(text: string): void {
@@ -123,7 +134,10 @@ export class Shell {
         lastFrame = now;
         const pixelRatio = Math.min(devicePixelRatio, 2) * this.size.sharpness;
         const size = [this.stage.clientWidth, this.stage.clientHeight, pixelRatio] as const;
-        if (sized !== String(size)) surface.setSize(...size);
+        if (sized !== String(size)) {
+          surface.setSize(...size);
+          this.#comparison?.restart();
+        }
         sized = String(size);
         if (frameTime && !paused) this.size.adapt(frameTime);
         const seconds = paused ? 0 : Math.min((frameTime ?? 0) / 1000, LONGEST_STEP_SECONDS);
@@ -131,8 +145,8 @@ export class Shell {
         const figures = demo.frame(surface, seconds);
         const mainThread = performance.now() - start;
         panel.record(figures, mainThread, frameTime);
-        const conditions = `${surface.info.backend} ${sized} ${this.size.value}`;
-        if (frameTime && !paused) this.#comparison?.record(conditions, frameTime, mainThread);
+        if (this.#comparison) this.#comparison.paused = paused;
+        if (frameTime && !paused) this.#comparison?.record(this.size.value, frameTime, mainThread);
       }
       requestAnimationFrame(frame);
     };

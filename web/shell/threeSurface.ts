@@ -45,7 +45,11 @@ function openWebGL2(canvas: HTMLCanvasElement, count: Count) {
   watch(gl, 'bufferSubData', (_: number, __: number, data: unknown, offset?: number, length?: number) =>
     count(bytesOf(data, offset, length)),
   );
-  return { backend: 'webgl2' as const, renderer };
+  const close = (): void => {
+    renderer.dispose();
+    renderer.forceContextLoss();
+  };
+  return { backend: 'webgl2' as const, renderer, close };
 }
 
 async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
@@ -57,7 +61,12 @@ async function openWebGPU(canvas: HTMLCanvasElement, count: Count) {
   watch(device.queue, 'writeBuffer', (to: GPUBuffer, _: number, data: unknown, offset?: number, length?: number) => {
     if (!(to.usage & UNIFORM_USAGE)) count(bytesOf(data, offset, length));
   });
-  return { backend: 'webgpu' as const, renderer: await new WebGPURenderer({ canvas, device, antialias: true }).init() };
+  const renderer = await new WebGPURenderer({ canvas, device, antialias: true }).init();
+  const close = async (): Promise<void> => {
+    await renderer.dispose();
+    device.destroy();
+  };
+  return { backend: 'webgpu' as const, renderer, close };
 }
 
 /** A shadow map belongs to the renderer that made it, so each surface makes its own sun. */
@@ -66,7 +75,8 @@ export async function openThreeSurface(canvas: HTMLCanvasElement, choice: Backen
   const count: Count = (bytes) => {
     uploaded += bytes;
   };
-  const { backend, renderer } = choice === 'webgpu' ? await openWebGPU(canvas, count) : openWebGL2(canvas, count);
+  const { backend, renderer, close } =
+    choice === 'webgpu' ? await openWebGPU(canvas, count) : openWebGL2(canvas, count);
   let sun: THREE.DirectionalLight | undefined;
   const shadowed = new THREE.Sphere();
   renderer.shadowMap.enabled = true;
@@ -97,7 +107,8 @@ export async function openThreeSurface(canvas: HTMLCanvasElement, choice: Backen
     },
     dispose() {
       sun?.removeFromParent().dispose();
-      renderer.dispose();
+      // The scene's objects go on referring to the renderer, so its context would never be collected.
+      close();
     },
   };
 }
