@@ -3,7 +3,7 @@ import { median } from './page/timing.mjs';
 import { ROUNDING, TOLERANCES } from './rows.mjs';
 
 const taskOf = ({ workload, shape = 'cube', size }) => `${workload} ${shape} ${size}`;
-const keyOf = (cell) => `${taskOf(cell)} ${cell.side} ${cell.api}`;
+export const keyOf = (cell) => `${taskOf(cell)} ${cell.side} ${cell.api}`;
 
 export const sizesOf = (row, sizes) => row.sizes?.(sizes) ?? sizes;
 

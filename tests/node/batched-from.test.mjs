@@ -8,6 +8,7 @@ import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { seeded } from '../support/random.mjs';
 import { assertSameHits, raysAt, settledBytes, visibleHits } from './batched-helpers.mjs';
+import '../support/file-reader.mjs';
 import { box } from './entries.mjs';
 import { assertClose, at, colorOf, randomMatrix } from './helpers.mjs';
 
@@ -15,14 +16,8 @@ const sample = new URL('../../../shared/data/GpuInstancesMetadata.gltf', import.
 const standard = (side = THREE.FrontSide) => new THREE.MeshStandardMaterial({ side });
 const down = (x = 0.1) => new THREE.Raycaster(new THREE.Vector3(x, 50, 0.2), new THREE.Vector3(0, -1, 0));
 
-// What the exporter and the loader need of a browser.
+// What the loader needs of a browser.
 globalThis.ProgressEvent ??= Event;
-globalThis.FileReader ??= class {
-  async readAsArrayBuffer(blob) {
-    this.result = await blob.arrayBuffer();
-    this.onloadend();
-  }
-};
 
 async function throughGltf(object) {
   const bytes = await new GLTFExporter().parseAsync(object, { binary: true });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as THREE from 'three';
 import { GLTFExporter } from 'three/addons/exporters/GLTFExporter.js';
+import '../support/file-reader.mjs';
 import { drop as dropFiles, fixture, magenta, pyramid } from './editor-support.mjs';
 import { assertAbove, assertBelow, BACKENDS, difference, share, visit } from './visitor.mjs';
 
@@ -11,14 +12,6 @@ const only =
   (...rgb) =>
     rgb.every((value, i) => i === channel || rgb[channel] > 2 * value + 20);
 const [red, green, blue] = [0, 1, 2].map(only);
-
-/** The exporter reads its own blob with this, which Node lacks. */
-globalThis.FileReader = class {
-  async readAsArrayBuffer(blob) {
-    this.result = await blob.arrayBuffer();
-    this.onloadend();
-  }
-};
 
 const paint = (name, color) => new THREE.MeshStandardMaterial({ name, color, metalness: 1 });
 

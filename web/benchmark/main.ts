@@ -7,7 +7,7 @@ import {
   SIZES,
   TIMED_ROWS,
 } from '../../tests/bench/rows.mjs';
-import { planCells, Results, runCells } from '../../tests/bench/suite.mjs';
+import { keyOf, planCells, Results, runCells } from '../../tests/bench/suite.mjs';
 import { tablesOf, whole } from '../../tests/bench/tables.mjs';
 import { causeOf } from '../shell/problems.js';
 import { button, Choice, element, row } from '../shell/widgets.js';
@@ -54,8 +54,8 @@ const sizes = new Choice<number>(
 );
 
 /** The title of the first row that needs `cell`, and who does the work in it. */
-function describe(cell: { side: string }, rows: { title: string }[]): string {
-  const needs = (row: object): boolean => JSON.stringify(planCells([row], [size])).includes(JSON.stringify(cell));
+function describe(cell: { side: string }, rows: { title: string }[], sizes: number[]): string {
+  const needs = (row: object): boolean => planCells([row], sizes).map(keyOf).includes(keyOf(cell));
   const names: Record<string, string> = { ...OTHERS, wrapper: 'stock three.js' };
   return `“${withoutMarkdown(rows.find(needs)?.title ?? '')}” with ${names[cell.side] ?? 'myriad-mesh'}`;
 }
@@ -71,7 +71,7 @@ async function run(): Promise<void> {
   output.replaceChildren();
   for (const cell of cells) {
     if (stop.disabled) break;
-    const task = describe(cell, rows);
+    const task = describe(cell, rows, results.sizes);
     status.textContent = `Measuring ${task}…`;
     try {
       await runCells([cell], results, () => measureIn(screen, cell));

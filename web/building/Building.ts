@@ -33,11 +33,3 @@ export function boundsOf(parts: Part[]): THREE.Sphere {
   for (const { mesh } of parts) box.expandByObject(mesh);
   return box.getBoundingSphere(new THREE.Sphere());
 }
-
-export function disposeBuilding({ parts }: Building): void {
-  const resources = parts.flatMap(({ mesh }) => [mesh.geometry, mesh.material].flat());
-  for (const resource of new Set(resources)) {
-    resource.dispose();
-    for (const value of Object.values(resource)) if (value?.isTexture) value.dispose();
-  }
-}

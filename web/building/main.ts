@@ -1,4 +1,5 @@
 import * as THREE from 'three';
+import { disposeResources } from '../shell/disposeResources.js';
 import { fileButton, onDrop } from '../shell/files.js';
 import { GLTF_FILE_TYPES } from '../shell/gltf.js';
 import { Orbit } from '../shell/Orbit.js';
@@ -7,7 +8,7 @@ import { Shell } from '../shell/Shell.js';
 import { followOrbit, openThreeSurface, rayAt } from '../shell/threeSurface.js';
 import { button, row } from '../shell/widgets.js';
 import { BatchedView } from './BatchedView.js';
-import { type Building, boundsOf, disposeBuilding, type Part, type View } from './Building.js';
+import { type Building, boundsOf, type Part, type View } from './Building.js';
 import { Filters } from './Filters.js';
 import { loadBuilding } from './loadBuilding.js';
 import { openOutline } from './outline.js';
@@ -47,7 +48,7 @@ function showParts(): void {
 function showBuilding(next: Building): void {
   const nextView = new SIDES[comparison.side](next, ghost);
   view?.dispose();
-  if (building) disposeBuilding(building);
+  if (building) disposeResources(building.parts.map(({ mesh }) => mesh));
   [building, bounds, view] = [next, boundsOf(next.parts), nextView];
   scene.add(view.object);
   selection.clear();

@@ -1,4 +1,5 @@
 import * as THREE from 'three';
+import { rayAt } from '../shell/threeSurface.js';
 import { element } from '../shell/widgets.js';
 import type { Editor } from './Editor.js';
 import { ISLAND_RADIUS, limitMove } from './ground.js';
@@ -21,7 +22,6 @@ const levelAt = (height: number): THREE.Plane => new THREE.Plane(new THREE.Vecto
 /** Picking, dragging and box selection. A press that is none of them is left to the camera. */
 export class Pointer {
   tool: Tool = 'select';
-  readonly #raycaster = new THREE.Raycaster();
   readonly #stage: HTMLElement;
   readonly #camera: THREE.PerspectiveCamera;
   readonly #editor: Editor;
@@ -43,8 +43,7 @@ export class Pointer {
 
   /** Where a point of the picture, from -1 to 1, lies on the island. */
   groundAt(x: number, y: number): THREE.Vector3 | undefined {
-    this.#raycaster.setFromCamera(new THREE.Vector2(x, y), this.#camera);
-    const point = this.#raycaster.ray.intersectPlane(levelAt(0), new THREE.Vector3());
+    const point = rayAt(x, y, this.#camera).ray.intersectPlane(levelAt(0), new THREE.Vector3());
     return point && point.length() < SHORE_RADIUS ? point : undefined;
   }
 
@@ -62,9 +61,7 @@ export class Pointer {
   }
 
   #aim({ x, y }: PointerEvent): THREE.Raycaster {
-    const point = new THREE.Vector2((x / this.#stage.clientWidth) * 2 - 1, 1 - (y / this.#stage.clientHeight) * 2);
-    this.#raycaster.setFromCamera(point, this.#camera);
-    return this.#raycaster;
+    return rayAt((x / this.#stage.clientWidth) * 2 - 1, 1 - (y / this.#stage.clientHeight) * 2, this.#camera);
   }
 
   #press(event: PointerEvent): void {

@@ -1,5 +1,6 @@
 import { DynamicInstancedMesh } from 'myriad-mesh/three';
 import * as THREE from 'three';
+import { disposeResources } from '../shell/disposeResources.js';
 import type { Footprint } from './ground.js';
 import type { Model, ModelFile } from './models.js';
 
@@ -92,9 +93,6 @@ export class Village {
   #freeGpuMemory(mesh: DynamicInstancedMesh): void {
     mesh.dispose();
     // Every village shares the built-in models.
-    if (!this.modelOf(mesh).files) return;
-    const materials = [mesh.material].flat();
-    const textures = materials.flatMap(Object.values).filter((value) => value instanceof THREE.Texture);
-    for (const owned of [mesh.geometry, ...materials, ...textures]) owned.dispose();
+    if (this.modelOf(mesh).files) disposeResources([mesh]);
   }
 }

@@ -1,11 +1,10 @@
 /** The hills, and where each tree stands on them. */
 import * as THREE from 'three';
-import { hash, smoothstep, TURN } from '../shell/math.js';
+import { GOLDEN_ANGLE, hash, smoothstep, TURN } from '../shell/math.js';
 import { SPECIES } from './species.js';
 
 export const LAND_RADIUS = 700;
 
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SPACING = 3.8;
 /** The trees that would stand in the glade in the middle. */
 const GLADE = 20;

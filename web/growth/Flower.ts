@@ -1,11 +1,10 @@
 import { DynamicInstancedMesh, Geometry, Material } from 'myriad-mesh';
-import { clamp, hash, linear, mixColors, smoothstep, type Triple } from '../shell/math.js';
+import { clamp, GOLDEN_ANGLE, hash, linear, mixColors, smoothstep, type Triple } from '../shell/math.js';
 import { Shape } from '../shell/Shape.js';
 
 export const FIRST_SEEDS = 64;
 export const MOST_SEEDS = 1_000_000;
 
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const BANDS = [0xffd166, 0xff8a5b, 0xff4f8b, 0xb45cff, 0x4f8dff, 0x2de2c8].map(linear);
 /** Beyond this many, a seed is a few pixels wide and four vertices do. */
 const MOST_CRYSTALS = 20_000;

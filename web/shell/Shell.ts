@@ -116,12 +116,9 @@ export class Shell {
       }
       backends.show(surface?.info.backend);
     };
-    const backends = new Choice<Backend | undefined>(
-      Object.entries(BACKEND_NAMES) as [Backend, string][],
-      (backend) => {
-        switching = switching.then(() => open(backend ?? 'auto'));
-      },
-    );
+    const backends = new Choice<Backend>(Object.entries(BACKEND_NAMES) as [Backend, string][], (backend) => {
+      switching = switching.then(() => open(backend));
+    });
     this.#card.append(backends.row, row(this.#paused.label));
     const panel = new Panel(this.#card);
 

@@ -1,6 +1,8 @@
 export type Triple = [number, number, number];
 
 export const TURN = 2 * Math.PI;
+/** Points that each turn this much further spread evenly over a disc, like a sunflower's seeds. */
+export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);

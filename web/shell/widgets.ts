@@ -49,7 +49,7 @@ export class Choice<Value> {
     this.row.replaceChildren();
   }
 
-  show(chosen: Value): void {
+  show(chosen: Value | undefined): void {
     for (const [value, each] of this.#buttons) each.ariaPressed = String(value === chosen);
   }
 }
